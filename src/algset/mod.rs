@@ -1,0 +1,1 @@
+//! Alg sets: their cases, and the best algs for each.

@@ -1,0 +1,51 @@
+//! The `turnwise` command. It is here so that the Python package can ship it too, and is no part
+//! of the library's API.
+
+mod classic;
+mod commands;
+#[cfg(feature = "web")]
+mod serve;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+/// A workbench and solver for the Rubik's cube and every other permutation puzzle
+#[derive(Parser)]
+#[command(name = "turnwise", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Expand, invert, simplify, mirror, rotate, measure or compare algs
+    Alg(commands::alg::Arguments),
+    /// List the cases of an alg set with the best algs for each
+    Algset(commands::algset::Arguments),
+    /// Ask about the group that a puzzle's moves generate
+    Group(commands::group::Arguments),
+    /// Serve the web page
+    #[cfg(feature = "web")]
+    Serve(serve::Arguments),
+}
+
+/// Runs the command and returns its exit code. The first argument is the program's own name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    if let Some(code) = classic::run(&arguments) {
+        return code;
+    }
+    let result = match Arguments::parse_from(arguments).command {
+        Command::Alg(arguments) => commands::alg::run(&arguments),
+        Command::Algset(arguments) => commands::algset::run(&arguments),
+        Command::Group(arguments) => commands::group::run(&arguments),
+        #[cfg(feature = "web")]
+        Command::Serve(arguments) => serve::run(&arguments),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        1
+    })
+}

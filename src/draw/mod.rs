@@ -1,0 +1,1 @@
+//! Pictures of positions: nets for the terminal, and SVG.

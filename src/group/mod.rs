@@ -1,0 +1,1 @@
+//! The group that some moves generate: order, membership, short words, distance counts.

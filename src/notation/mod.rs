@@ -1,0 +1,3 @@
+//! Text to values and back. Nothing here knows of solvers.
+
+mod moves;

@@ -1,0 +1,137 @@
+//! What is asked of a position: where to take it, with which moves, and how well.
+
+use std::time::Duration;
+
+use super::{Costs, Goal, Method, Metric};
+use crate::{MoveSet, Puzzle};
+
+/// A question to ask of any number of positions of one puzzle.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub(crate) puzzle: Puzzle,
+    /// Any one will do; none means solved.
+    pub(crate) goals: Vec<Goal>,
+    /// `None` means the puzzle's standard moves, with its slices in `stm`.
+    pub(crate) moves: Option<MoveSet>,
+    pub(crate) free: Option<MoveSet>,
+    pub(crate) metric: Metric,
+    pub(crate) costs: Option<Costs>,
+    pub(crate) max_length: Option<u32>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) optimal: bool,
+    pub(crate) method: Option<Method>,
+    pub(crate) cancel_moves: bool,
+    /// Share `.0` (from 0) of `.1` of one deep search.
+    pub(crate) shard: Option<(u32, u32)>,
+}
+
+impl Problem {
+    /// To solve `puzzle` with its usual moves, shortly but without proof.
+    pub fn new(puzzle: &Puzzle) -> Self {
+        Self {
+            puzzle: puzzle.clone(),
+            goals: Vec::new(),
+            moves: None,
+            free: None,
+            metric: Metric::default(),
+            costs: None,
+            max_length: None,
+            time: None,
+            optimal: false,
+            method: None,
+            cancel_moves: true,
+            shard: None,
+        }
+    }
+
+    /// The puzzle that it is about.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// Reaches `goal` in place of the solved position. With several goals, any one will do.
+    #[must_use]
+    pub fn goal(mut self, goal: impl Into<Goal>) -> Self {
+        self.goals.push(goal.into());
+        self
+    }
+
+    /// Uses these moves alone.
+    #[must_use]
+    pub fn moves(mut self, moves: MoveSet) -> Self {
+        self.moves = Some(moves);
+        self
+    }
+
+    /// Allows these turns at no cost before and after the solution.
+    #[must_use]
+    pub fn free(mut self, turns: MoveSet) -> Self {
+        self.free = Some(turns);
+        self
+    }
+
+    /// Counts length in `metric`.
+    #[must_use]
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.metric = metric;
+        self
+    }
+
+    /// Minimises a robot's own costs in place of the length.
+    #[must_use]
+    pub fn costs(mut self, costs: Costs) -> Self {
+        self.costs = Some(costs);
+        self
+    }
+
+    /// Takes the first solution of at most this length.
+    #[must_use]
+    pub fn max_length(mut self, length: u32) -> Self {
+        self.max_length = Some(length);
+        self
+    }
+
+    /// Takes the best solution found in this time, not counting the time spent on tables.
+    #[must_use]
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Whether the solution must be proven shortest.
+    #[must_use]
+    pub fn optimal(mut self, optimal: bool) -> Self {
+        self.optimal = optimal;
+        self
+    }
+
+    /// Solves in the stages of `method`.
+    #[must_use]
+    pub fn method(mut self, method: Method) -> Self {
+        self.method = Some(method);
+        self
+    }
+
+    /// Whether moves that cancel between stages are taken out, as they are unless told.
+    #[must_use]
+    pub fn cancel_moves(mut self, cancel: bool) -> Self {
+        self.cancel_moves = cancel;
+        self
+    }
+
+    /// Searches only share `index` (from 1) of `count` of the first moves. The shortest of the
+    /// shares' answers is a shortest solution, and their lists together are the whole list.
+    ///
+    /// # Panics
+    ///
+    /// Unless `index` is from 1 to `count`.
+    #[must_use]
+    pub fn shard(mut self, index: u32, count: u32) -> Self {
+        assert!(
+            (1..=count).contains(&index),
+            "there is no share {index} of {count}"
+        );
+        self.shard = (count > 1).then_some((index - 1, count));
+        self
+    }
+}

@@ -1,0 +1,33 @@
+//! Tests that run the real program.
+
+mod acube;
+mod alg;
+mod algset;
+mod commands;
+mod cubex;
+mod digicube;
+mod general;
+mod group;
+mod methods;
+#[cfg(feature = "web")]
+mod serve;
+mod solve3x;
+mod whole;
+
+/// The program, with a table folder that all tests share.
+fn turnwise() -> assert_cmd::Command {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_turnwise"));
+    command.env(
+        "TURNWISE_TABLES",
+        concat!(env!("CARGO_TARGET_TMPDIR"), "/tables"),
+    );
+    command.timeout(std::time::Duration::from_secs(120));
+    command
+}
+
+/// The standard output of a run that must succeed, without its last line end.
+fn stdout(arguments: &[&str]) -> String {
+    let output = turnwise().args(arguments).assert().success();
+    let text = String::from_utf8_lossy(&output.get_output().stdout);
+    text.strip_suffix('\n').unwrap_or(&text).to_owned()
+}
