@@ -2,6 +2,8 @@
 //!
 //! An alg belongs to no puzzle. Its moves are names, and a [`Puzzle`](crate::Puzzle) says what they do.
 
+mod simplify;
+
 use std::borrow::Cow;
 use std::fmt;
 

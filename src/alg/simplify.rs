@@ -1,0 +1,124 @@
+//! Cancelling and merging moves, also across moves that commute with them.
+
+use std::collections::HashMap;
+
+use crate::puzzle::MoveDef;
+use crate::{Alg, Move, Puzzle, Result};
+
+/// One of the puzzle's moves, and where it stands in the output so far.
+struct Letter<'a> {
+    def: &'a MoveDef,
+    /// The letters that it cannot be taken past.
+    blockers: Vec<usize>,
+    places: Vec<usize>,
+}
+
+/// The letters met so far. Only their pairs are tested, since a puzzle may have many moves.
+struct Alphabet<'a> {
+    puzzle: &'a Puzzle,
+    letters: Vec<Letter<'a>>,
+    by_name: HashMap<String, usize>,
+}
+
+impl Alphabet<'_> {
+    fn letter(&mut self, name: &str) -> Result<usize> {
+        if let Some(&known) = self.by_name.get(name) {
+            return Ok(known);
+        }
+        let (puzzle, new) = (self.puzzle, self.letters.len());
+        let def = puzzle.move_def(name)?;
+        let alias = (self.letters.iter()).position(|letter| std::ptr::eq(letter.def, def));
+        if alias.is_none() {
+            let mut blockers = Vec::new();
+            for (index, other) in self.letters.iter_mut().enumerate() {
+                let (a, b) = (&def.transform, &other.def.transform);
+                if puzzle.compose(a, b) != puzzle.compose(b, a) {
+                    blockers.push(index);
+                    other.blockers.push(new);
+                }
+            }
+            self.letters.push(Letter {
+                def,
+                blockers,
+                places: Vec::new(),
+            });
+        }
+        self.by_name.insert(name.into(), alias.unwrap_or(new));
+        Ok(alias.unwrap_or(new))
+    }
+
+    /// The earlier use of `letter` that a new one can be taken back to.
+    fn within_reach(&self, letter: usize) -> Option<usize> {
+        let last = |letter: usize| self.letters[letter].places.last().copied();
+        let place = last(letter)?;
+        let mut blockers = self.letters[letter].blockers.iter();
+        blockers.all(|&b| last(b) < Some(place)).then_some(place)
+    }
+}
+
+/// `amount` steps of a move of this order, the short way round. A half turn is positive.
+pub(crate) fn short_way(amount: i64, order: u32) -> i32 {
+    let order = i64::from(order.max(1));
+    let steps = amount.rem_euclid(order);
+    (if steps * 2 > order {
+        steps - order
+    } else {
+        steps
+    }) as i32
+}
+
+impl Puzzle {
+    /// `alg` written out, with the turns of each move merged wherever only moves that commute with
+    /// it lie between them. The effect is the same.
+    ///
+    /// ```
+    /// let cube = turnwise::Puzzle::cube();
+    /// let alg = cube.parse_alg("F R L R' L' F U")?;
+    /// assert_eq!(cube.simplify(&alg)?.to_string(), "F2 U");
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the alg has a move that the puzzle does not, or is too long to write out.
+    pub fn simplify(&self, alg: &Alg) -> Result<Alg> {
+        let mut parts = self.simplify_parts(std::slice::from_ref(alg))?;
+        Ok(parts.pop().unwrap_or_default())
+    }
+
+    /// Simplifies `parts` as one alg and keeps them apart. A merged turn stays in the earlier part.
+    pub(crate) fn simplify_parts(&self, parts: &[Alg]) -> Result<Vec<Alg>> {
+        let mut alphabet = Alphabet {
+            puzzle: self,
+            letters: Vec::new(),
+            by_name: HashMap::new(),
+        };
+        // A cancelled move stays here with amount 0. Everything after it commutes with it, so its
+        // going never lets two other moves meet.
+        let mut out: Vec<Move> = Vec::new();
+        let mut lengths = Vec::with_capacity(parts.len());
+        for part in parts {
+            let start = out.len();
+            for step in part.moves()? {
+                let index = alphabet.letter(step.name())?;
+                let reach = alphabet.within_reach(index);
+                let letter = &mut alphabet.letters[index];
+                let before = reach.map_or(0, |place| i64::from(out[place].amount));
+                let amount = short_way(before + i64::from(step.amount), letter.def.order);
+                if let Some(place) = reach {
+                    out[place].amount = amount;
+                    if amount == 0 {
+                        letter.places.pop();
+                    }
+                } else if amount != 0 {
+                    letter.places.push(out.len());
+                    out.push(Move { amount, ..step });
+                }
+            }
+            lengths.push(out.len() - start);
+        }
+        let mut out = out.into_iter();
+        let part = |length| (out.by_ref().take(length).filter(|step| step.amount != 0)).collect();
+        Ok(lengths.into_iter().map(part).collect())
+    }
+}
