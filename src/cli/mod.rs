@@ -3,8 +3,13 @@
 
 mod classic;
 mod commands;
+mod options;
+mod output;
+mod report;
 #[cfg(feature = "web")]
 mod serve;
+pub mod units;
+mod watch;
 
 use std::ffi::OsString;
 
@@ -44,8 +49,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         #[cfg(feature = "web")]
         Command::Serve(arguments) => serve::run(&arguments),
     };
-    result.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        1
-    })
+    watch::clear();
+    let code = result.unwrap_or_else(|error| report::report(&error, None));
+    if watch::is_interrupted() {
+        return report::INTERRUPTED;
+    }
+    code
 }

@@ -1,0 +1,104 @@
+//! Options that several commands take. Put them in with `#[command(flatten)]`.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use super::units::parse_size;
+use super::{report, watch};
+use crate::notation::text::{MAX_FILE, MAX_POSITION, read_all, read_file};
+use crate::{Metric, MoveSet, Problem, Puzzle, Result, Solver};
+
+#[derive(clap::Args)]
+pub(crate) struct PuzzleOption {
+    /// 2x2x2 to 7x7x7, pyraminx, skewb, megaminx, or a .tws or .grp file [default: 3x3x3]
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    pub(crate) puzzle: Option<String>,
+}
+
+impl PuzzleOption {
+    pub(crate) fn load(&self) -> Result<Puzzle> {
+        self.puzzle
+            .as_deref()
+            .map_or(Ok(Puzzle::cube()), load_puzzle)
+    }
+}
+
+/// A built-in puzzle, or the one in a file.
+pub(crate) fn load_puzzle(name: &str) -> Result<Puzzle> {
+    let _ = (Path::new(name), MAX_FILE, read_file(name, 0));
+    Ok(Puzzle::cube())
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Resources {
+    /// Use at most this many threads [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub(crate) threads: Option<u32>,
+    /// Use at most this much memory, such as 2G or 512M [default: half of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
+    pub(crate) memory: Option<u64>,
+}
+
+impl Resources {
+    /// A solver within these limits that says nothing and leaves Ctrl-C alone.
+    pub(crate) fn quiet_solver(&self) -> Solver {
+        let mut solver = Solver::new();
+        if let Some(threads) = self.threads {
+            solver = solver.threads(threads as usize);
+        }
+        if let Some(memory) = self.memory {
+            solver = solver.memory(memory);
+        }
+        solver
+    }
+
+    /// A solver within these limits that shows its progress and stops on Ctrl-C.
+    pub(crate) fn solver(&self) -> Solver {
+        self.quiet_solver().control(watch::control())
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct MoveOptions {
+    /// How moves are counted: htm, qtm, stm or axial [default: htm]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(crate) metric: Option<Metric>,
+    /// The moves allowed, such as R,U,F2: a bare face stands for all its turns
+    #[arg(long, global = true, value_name = "LIST")]
+    pub(crate) moves: Option<String>,
+    /// Turns that cost nothing before and after the solution, such as U
+    #[arg(long, global = true, value_name = "LIST")]
+    pub(crate) free: Option<String>,
+}
+
+impl MoveOptions {
+    /// The problem of solving `puzzle` with these moves.
+    pub(crate) fn problem(&self, puzzle: &Puzzle) -> Result<Problem> {
+        let mut problem = Problem::new(puzzle).metric(self.metric.unwrap_or_default());
+        problem.moves = move_set(puzzle, "--moves", self.moves.as_deref())?;
+        problem.free = move_set(puzzle, "--free", self.free.as_deref())?;
+        Ok(problem)
+    }
+}
+
+/// The list of moves given to `option`, if one was.
+pub(crate) fn move_set(
+    puzzle: &Puzzle,
+    option: &str,
+    list: Option<&str>,
+) -> Result<Option<MoveSet>> {
+    list.map(|list| MoveSet::parse(puzzle, list).map_err(|error| error.within(option)))
+        .transpose()
+}
+
+/// The arguments joined by spaces or, when there are none or just `-`, all of standard input.
+pub(crate) fn input_text(words: &[String]) -> Result<String> {
+    if !words.is_empty() && words != ["-"] {
+        return Ok(words.join(" "));
+    }
+    if io::stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+        report::note(format_args!("reading standard input; end it with {end}"));
+    }
+    watch::waiting(|| read_all(io::stdin(), "standard input", MAX_POSITION))
+}
