@@ -1,7 +1,7 @@
 //! Where the pieces and stickers of the 3x3x3 are. Everything else is derived from this.
 //!
 //! Slots, and the pieces that belong in them, are numbered in Reid's order. A slot's name lists its
-//! faces: first the *reference* face, then the others clockwise. A piece's flip or twist is the
+//! faces: first the *reference* face, then the others anticlockwise. A piece's flip or twist is the
 //! place in that list where its own reference sticker now lies.
 //!
 //! ```text

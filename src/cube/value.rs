@@ -89,7 +89,7 @@ impl Cube {
         (byte & 15, byte >> 4)
     }
 
-    /// The piece in a corner slot, and its clockwise twist.
+    /// The piece in a corner slot, and its anticlockwise twist.
     #[inline]
     pub(crate) const fn corner(&self, slot: usize) -> (usize, usize) {
         self.edge(16 + slot)
