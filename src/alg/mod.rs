@@ -2,15 +2,28 @@
 //!
 //! An alg belongs to no puzzle. Its moves are names, and a [`Puzzle`](crate::Puzzle) says what they do.
 
+mod effect;
+mod image;
 mod simplify;
 
 use std::borrow::Cow;
 use std::fmt;
 
+pub use effect::Effect;
+
 use crate::{Error, ErrorKind, Result};
 
 /// The most moves that an alg may have when it is written out.
 pub(crate) const MAX_MOVES: u64 = 10_000_000;
+
+/// Refuses to write out this many moves, if they are too many.
+pub(crate) fn check_length(moves: u64) -> Result<()> {
+    if moves > MAX_MOVES {
+        let message = "written out, this alg is past the limit of 10 million moves";
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    Ok(())
+}
 
 /// A named move and how often it is done: `R2'` is `R`, −2 times.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -119,10 +132,7 @@ impl Alg {
     /// If there are more than ten million.
     pub fn moves(&self) -> Result<Vec<Move>> {
         let count = self.move_count();
-        if count > MAX_MOVES {
-            let message = "written out, this alg is past the limit of 10 million moves";
-            return Err(Error::new(ErrorKind::Limit, message));
-        }
+        check_length(count)?;
         let mut moves = Vec::with_capacity(count as usize);
         self.write_out(&mut moves);
         Ok(moves)

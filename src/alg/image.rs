@@ -1,0 +1,179 @@
+//! An alg as it looks in a mirror or from another side.
+
+use std::collections::HashMap;
+
+use super::Item;
+use crate::puzzle::{Layers, MoveDef, Transform};
+use crate::{Alg, Error, ErrorKind, Face, Move, Puzzle, Result};
+
+impl Alg {
+    /// Replaces each move by as many steps of the `image` of its name. Brackets stay as written.
+    fn substitute(&self, mut image: impl FnMut(&str) -> Result<Move>) -> Result<Self> {
+        let mut known: HashMap<String, Move> = HashMap::new();
+        self.map_moves(&mut |step| {
+            if !known.contains_key(step.name()) {
+                known.insert(step.name().into(), image(step.name())?);
+            }
+            let unit = &known[step.name()];
+            Ok(Move::new(unit.name.clone(), step.amount * unit.amount))
+        })
+    }
+
+    fn map_moves(&self, image: &mut impl FnMut(&Move) -> Result<Move>) -> Result<Self> {
+        let item = |item: &Item| {
+            Ok(match item {
+                Item::Move(step) => Item::Move(image(step)?),
+                Item::Group(alg, times) => Item::Group(alg.map_moves(image)?, *times),
+                Item::Commutator(a, b) => {
+                    Item::Commutator(a.map_moves(image)?, b.map_moves(image)?)
+                }
+                Item::Conjugate(a, b) => Item::Conjugate(a.map_moves(image)?, b.map_moves(image)?),
+            })
+        };
+        let items = self.items.iter().map(item).collect::<Result<_>>()?;
+        Ok(Self { items })
+    }
+}
+
+impl Puzzle {
+    /// `alg` as seen in the mirror that exchanges `face` with its opposite: [`Face::R`] makes a
+    /// right-handed alg left-handed.
+    ///
+    /// # Errors
+    ///
+    /// If the alg has a move that the puzzle does not, or exchanging those two letters in the
+    /// names of the moves is no reflection of the puzzle.
+    pub fn mirror(&self, alg: &Alg, face: Face) -> Result<Alg> {
+        let refuse = || {
+            let (name, opposite) = (self.name(), face.opposite());
+            let message = format!("the {name} has no mirror that exchanges {face} and {opposite}");
+            Error::new(ErrorKind::Unsupported, message)
+        };
+        let mut used = Vec::new();
+        let mirrored = alg.substitute(|name| {
+            let def = self.move_def(name)?;
+            used.push(def);
+            self.mirror_move(def, face).ok_or_else(refuse)
+        })?;
+        let mut pairs = Vec::new();
+        for def in self.moves().iter().filter(|def| def.standard).chain(used) {
+            let image = self.mirror_move(def, face).ok_or_else(refuse)?;
+            let image = self.move_transform(&image)?;
+            pairs.push([&def.transform, &image].map(|transform| self.point_images(transform)));
+        }
+        if !are_conjugate(&pairs) {
+            return Err(refuse());
+        }
+        self.tidy_half_turns(&mirrored)
+    }
+
+    /// `alg` carried along by the rotation `by`, so that `by` and then the result is the same as
+    /// `alg` and then `by`. Under `y`, `R` becomes `F`.
+    ///
+    /// # Errors
+    ///
+    /// If either has a move that the puzzle does not, or `by` does not take moves to moves.
+    pub fn rotate(&self, alg: &Alg, by: &Alg) -> Result<Alg> {
+        let rotation = self.alg_transform(by)?;
+        let rotated = alg.substitute(|name| {
+            let image = self.conjugate(&self.move_def(name)?.transform, &rotation);
+            let undone = self.invert(&image);
+            let spelled = |sign, transform: &Transform| {
+                let def = (self.moves().iter()).find(|def| def.transform == *transform)?;
+                Some(Move::new(def.name.clone(), sign))
+            };
+            (spelled(1, &image).or_else(|| spelled(-1, &undone))).ok_or_else(|| {
+                let puzzle = self.name();
+                let message = format!(
+                    "`{by}` takes {name} to no move of the {puzzle}; rotate by a turn of the whole puzzle"
+                );
+                Error::new(ErrorKind::Unsupported, message)
+            })
+        })?;
+        self.tidy_half_turns(&rotated)
+    }
+
+    /// What `transform` becomes when the puzzle is turned by `rotation`.
+    pub(crate) fn conjugate(&self, transform: &Transform, rotation: &Transform) -> Transform {
+        self.compose(&self.compose(&self.invert(rotation), transform), rotation)
+    }
+
+    /// A half turn is its own inverse, and nobody writes `R2'` for the mirror of `L2`.
+    fn tidy_half_turns(&self, alg: &Alg) -> Result<Alg> {
+        alg.map_moves(&mut |step| {
+            let half = step.amount.unsigned_abs() * 2 == self.move_def(step.name())?.order;
+            let amount = if half { step.amount.abs() } else { step.amount };
+            Ok(Move::new(step.name.clone(), amount))
+        })
+    }
+
+    /// The mirror image of one step of a move, going by its name.
+    fn mirror_move(&self, def: &MoveDef, face: Face) -> Option<Move> {
+        let (near, far) = (face.name(), face.opposite().name());
+        let exchange = |letter: char| {
+            let upper = letter.to_ascii_uppercase().to_string();
+            let other = [(near, far), (far, near)].iter().find(|p| p.0 == upper)?.1;
+            Some(match letter.is_ascii_uppercase() {
+                true => other.to_owned(),
+                false => other.to_lowercase(),
+            })
+        };
+        let letters = def.name.chars();
+        let name: String = letters.map(|c| exchange(c).unwrap_or(c.into())).collect();
+        let own_axis = [["E", "y"], ["M", "x"], ["S", "z"]][face.axis()];
+        if def.layers != Layers::Face && own_axis.contains(&name.as_str()) {
+            return Some(Move::new(name, 1));
+        }
+        // The parser knows that the far side's middle slice is the near side's, backwards.
+        match &self.parse_alg(&name).ok()?.items[..] {
+            [Item::Move(step)] if step.amount.abs() == 1 => Some(step.inverse()),
+            _ => None,
+        }
+    }
+
+    /// Where `transform` takes each way that a piece can sit in a slot.
+    fn point_images(&self, transform: &Transform) -> Vec<usize> {
+        let mut images = Vec::new();
+        for orbit in self.orbits() {
+            let (first, ways) = (images.len(), usize::from(orbit.orientations));
+            let point = |slot: usize, way: usize| first + (slot - orbit.slots.start) * ways + way;
+            for slot in orbit.slots.clone() {
+                let (from, twist) = (transform.piece[slot], usize::from(transform.twist[slot]));
+                images.extend((0..ways).map(|way| point(from.into(), (way + ways - twist) % ways)));
+            }
+        }
+        images
+    }
+}
+
+/// Whether one renaming of the points turns the first permutation of every pair into the second.
+fn are_conjugate(pairs: &[[Vec<usize>; 2]]) -> bool {
+    let points = pairs.first().map_or(0, |pair| pair[0].len());
+    let mut renamed: Vec<Option<usize>> = vec![None; points];
+    let mut taken = vec![false; points];
+    for start in 0..points {
+        // The name of one point settles those of all the points that it can be taken to.
+        let mut candidates = 0..points;
+        while renamed[start].is_none() {
+            let Some(first) = candidates.next() else {
+                return false;
+            };
+            let (mut pending, mut settled) = (vec![(start, first)], Vec::new());
+            while let Some((point, name)) = pending.pop() {
+                if renamed[point] == Some(name) {
+                    continue;
+                }
+                if renamed[point].is_some() || taken[name] {
+                    for (point, name) in settled {
+                        (renamed[point], taken[name]) = (None, false);
+                    }
+                    break;
+                }
+                (renamed[point], taken[name]) = (Some(name), true);
+                settled.push((point, name));
+                pending.extend(pairs.iter().map(|[a, b]| (a[point], b[name])));
+            }
+        }
+    }
+    true
+}
