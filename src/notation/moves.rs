@@ -10,7 +10,7 @@ use std::str::FromStr;
 use super::layers::Parts;
 use super::text::{MAX_POSITION, error_at, is_blank, quote, too_long};
 use crate::alg::Item;
-use crate::{Alg, Error, ErrorKind, Face, Move, Position, Puzzle, Result};
+use crate::{Alg, Error, ErrorKind, Face, Move, Puzzle, Result};
 
 const MAX_DEPTH: usize = 64;
 
@@ -38,11 +38,6 @@ impl Puzzle {
     /// Reads an alg whose moves in round brackets are done on the inverse, so that `A (B)` is `B' A`.
     pub(crate) fn parse_niss(&self, text: &str) -> Result<Alg> {
         Parser::read(self, text, true)
-    }
-
-    /// Reads a position in any notation.
-    pub fn parse_position(&self, text: &str) -> Result<Position> {
-        self.solved().apply(&self.parse_alg(text)?)
     }
 }
 

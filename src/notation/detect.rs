@@ -1,0 +1,111 @@
+//! What kind of text a position is, once the wrapping that pasting adds is off.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::stickers::{symbols, tally};
+use super::text::is_blank;
+
+/// `text` with its list number and its surrounding quotes turned to spaces, so that spans hold.
+pub(super) fn unwrapped(text: &str) -> Cow<'_, str> {
+    const QUOTES: [(char, char); 5] =
+        [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('`', '`')];
+    let mut body = text.trim_matches(is_blank);
+    let after_digits = body.trim_start_matches(|c: char| c.is_ascii_digit());
+    if (1..=9).contains(&(body.len() - after_digits.len()))
+        && let Some(rest) = after_digits.strip_prefix(['.', ')'])
+    {
+        body = rest.trim_start_matches(is_blank);
+    }
+    for (open, close) in QUOTES {
+        let quoted = body.trim_end_matches([',', ';']).strip_prefix(open);
+        body = quoted
+            .and_then(|rest| rest.strip_suffix(close))
+            .unwrap_or(body);
+    }
+    if body.len() == text.trim_matches(is_blank).len() {
+        return text.into();
+    }
+    let start = body.as_ptr().addr() - text.as_ptr().addr();
+    let mut out = text[..start + body.len()].to_owned();
+    blank(&mut out, 0..start);
+    out.into()
+}
+
+/// `text` with its comments turned to spaces.
+pub(super) fn uncommented(text: &str) -> Cow<'_, str> {
+    let mut out = Cow::Borrowed(text);
+    if !text.contains(['#', '/']) {
+        return out;
+    }
+    let mut start = 0;
+    for line in text.split('\n') {
+        let hash = line
+            .find('#')
+            .filter(|&at| at == 0 || line[..at].ends_with(is_blank));
+        if let Some(at) = hash.into_iter().chain(line.find("//")).min() {
+            blank(out.to_mut(), start + at..start + line.len());
+        }
+        start += line.len() + 1;
+    }
+    out
+}
+
+fn blank(text: &mut String, range: Range<usize>) {
+    let space = |byte| if byte == b'\n' { '\n' } else { ' ' };
+    let spaces: String = text[range.clone()].bytes().map(space).collect();
+    text.replace_range(range, &spaces);
+}
+
+/// The symbols of a list of stickers, without its comments and the marks between its items. A mark
+/// is a colour only if that makes 54.
+pub(super) fn sticker_symbols(text: &str) -> Vec<(usize, char)> {
+    let all: Vec<_> = symbols(text).collect();
+    let is_mark = |c: char| ",;|/[]{}\"-+=_".contains(c);
+    let marks = all.iter().filter(|&&(_, c)| is_mark(c)).count();
+    if all.len() == 54 && (marks == 0 || marks >= 8) && !text.contains("//") {
+        return all;
+    }
+    let listed = text.trim_start().starts_with("['") || text.trim_start().starts_with("[['");
+    let text = uncommented(text);
+    symbols(&text)
+        .filter(|&(_, c)| !is_mark(c) && !(listed && c == '\''))
+        .collect()
+}
+
+/// How much text looks like stickers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Likeness {
+    /// Stickers, even if they could be read as moves.
+    Sure,
+    /// Stickers if they make a cube, or if they are not moves.
+    Close,
+    /// Moves, unless they are not.
+    Far,
+    No,
+}
+
+pub(super) fn likeness(text: &str, given: &[(usize, char)]) -> Likeness {
+    if !(36..=108).contains(&given.len()) {
+        return Likeness::No;
+    }
+    let counts = tally(given.iter().map(|&(_, c)| c.to_ascii_uppercase()));
+    let has = |test: fn(&char) -> bool| counts.iter().any(|(symbol, _)| test(symbol));
+    let strays: usize = counts.iter().skip(6).map(|&(_, count)| count).sum();
+    let near = (50..=58).contains(&given.len());
+    let like_moves = has(|c| "'’‘′`´ʼ():".contains(*c))
+        || has(char::is_ascii_digit) && has(|c| "URFDLB".contains(*c));
+    // Two or three faces turned over and over are a scramble, if they are written as one.
+    let few = counts.len() < 5 && (given.len() != 54 || text.split(is_blank).count() > 18);
+    match () {
+        _ if given.iter().any(|&(_, c)| c == '?') && !like_moves => Likeness::Sure,
+        _ if near && strays <= 4 && !like_moves && !few => Likeness::Sure,
+        _ if given.len() == 54 && strays == 0 => Likeness::Close,
+        _ if strays == 0 && !like_moves
+            || near && !has(|c| "'’".contains(*c)) && text.split(is_blank).count() <= 6 =>
+        {
+            Likeness::Far
+        }
+        _ => Likeness::No,
+    }
+}
