@@ -3,6 +3,7 @@
 mod context;
 mod general;
 mod metric;
+pub(crate) mod ordered;
 mod planner;
 mod problem;
 mod solution;

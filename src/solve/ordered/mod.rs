@@ -1,0 +1,18 @@
+//! Sequences of smallest face turns, taken by length and then in a chosen dictionary order.
+//!
+//! The other engines return some shortest solution. This one returns the *first*, or streams every
+//! sequence of one exact length in order, and its goals may count pieces ("any two corners wrong")
+//! as well as name them. It is a depth-first search whose pruning never changes the order, so its
+//! answers are those of trying each sequence in turn.
+
+mod order;
+mod search;
+mod space;
+mod table;
+mod target;
+pub(crate) mod three_face;
+
+pub(crate) use order::Order;
+pub(crate) use search::Search;
+pub(crate) use space::Space;
+pub(crate) use target::{Fault, Target};

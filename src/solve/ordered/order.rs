@@ -1,0 +1,69 @@
+//! Which sequences there are, and how they are numbered.
+
+use super::Space;
+use crate::Move;
+
+/// The longest sequence.
+pub(super) const LONGEST: usize = 20;
+
+/// A dictionary order of sequences. A face follows itself only to make a half turn, which is
+/// written as two clockwise turns; faces that commute are taken both ways round.
+///
+/// The *rule* in force says what may come next: it is the last turn, or its inverse once the face
+/// may not turn again, or [`start`](Self::start).
+#[derive(Clone)]
+pub(crate) struct Order {
+    /// For each rule, the turns that may come next, in order, each with the rule after it.
+    pub(super) follows: Vec<Vec<(u8, u8)>>,
+    /// For each length and rule, how many sequences there are.
+    counts: Vec<Vec<u64>>,
+}
+
+impl Order {
+    /// The order in which sequences of `turns`, all of which `space` has, compare as `turns` lists them.
+    pub(crate) fn new(space: &Space, turns: &[Move]) -> Self {
+        let turns: Vec<u8> = turns.iter().filter_map(|turn| space.turn(turn)).collect();
+        let next = |rule: u8, turn: u8| {
+            let doubles = space.has_half_turns && turn == rule && turn & 1 == 0;
+            (turn / 2 != rule / 2 || doubles).then_some((turn, turn | u8::from(doubles)))
+        };
+        let follows: Vec<Vec<(u8, u8)>> = (0..=space.turns.len() as u8)
+            .map(|rule| turns.iter().filter_map(|&turn| next(rule, turn)).collect())
+            .collect();
+        let longer = |shorter: &Vec<u64>| {
+            let count = |&(_, rule): &(u8, u8)| shorter[usize::from(rule)];
+            let total = |next: &Vec<(u8, u8)>| next.iter().map(count).fold(0, u64::saturating_add);
+            Some(follows.iter().map(total).collect())
+        };
+        let counts = std::iter::successors(Some(vec![1; follows.len()]), longer);
+        Self {
+            counts: counts.take(LONGEST + 1).collect(),
+            follows,
+        }
+    }
+
+    pub(super) fn start(&self) -> u8 {
+        self.follows.len() as u8 - 1
+    }
+
+    /// How many sequences of this length there are.
+    pub(super) fn count(&self, length: usize) -> u64 {
+        self.counts[length][usize::from(self.start())]
+    }
+
+    /// Among the sequences of this length, how many come before those that begin with `path`, and
+    /// how many do begin with it.
+    pub(super) fn locate(&self, path: &[u8], length: usize) -> (u64, u64) {
+        let (mut rule, mut before) = (self.start(), 0);
+        for (depth, &taken) in path.iter().enumerate() {
+            for &(turn, next) in &self.follows[usize::from(rule)] {
+                if turn == taken {
+                    rule = next;
+                    break;
+                }
+                before += self.counts[length - depth - 1][usize::from(next)];
+            }
+        }
+        (before, self.counts[length - path.len()][usize::from(rule)])
+    }
+}

@@ -1,0 +1,260 @@
+//! The depth-first walk.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::order::LONGEST;
+use super::space::{State, bits};
+use super::table::{Cell, Plan, Table};
+use super::{Order, Space, Target};
+use crate::puzzle::Transform;
+use crate::solve::Context;
+use crate::{Control, Move, Result};
+
+/// The most tables that prune one search. A sequence that passes them all is still checked.
+const TABLES: usize = 3;
+
+/// The most turns that a space has.
+const TURNS: usize = 12;
+
+/// The nodes that cost about as much as loading a first table, and as building a further one.
+const WORTH_A_TABLE: [f64; 2] = [5e4, 3e6];
+
+/// About how many nodes a search visits for each sequence that a table lets through to its end.
+const NODES_A_SEQUENCE: f64 = 20.0;
+
+/// The end of a search for the first sequence.
+pub(crate) struct Outcome {
+    /// `None` if there is none within the limit.
+    pub(crate) moves: Option<Vec<Move>>,
+    /// The answer's number in the order, the empty sequence being 1; or else how many there are
+    /// within the limit.
+    pub(crate) rank: u64,
+}
+
+/// The sequences that take one start to one target.
+pub(crate) struct Search<'a> {
+    space: &'a Space,
+    order: &'a Order,
+    start: State,
+    target: Target,
+    context: Context<'a>,
+    plans: Vec<Plan>,
+    /// The tables of the first few plans.
+    tables: Vec<Arc<Table>>,
+}
+
+impl<'a> Search<'a> {
+    /// `start` must leave alone whatever the space's turns do, and `order` must be of that space.
+    pub(crate) fn new(
+        (space, order): (&'a Space, &'a Order),
+        start: &Transform,
+        target: Target,
+        context: Context<'a>,
+    ) -> Result<Self> {
+        Self::from_state((space, order), space.state(start), target, context)
+    }
+
+    pub(super) fn from_state(
+        (space, order): (&'a Space, &'a Order),
+        start: State,
+        target: Target,
+        context: Context<'a>,
+    ) -> Result<Self> {
+        let mut plans = Plan::all(space, target, context)?;
+        plans.truncate(TABLES);
+        let loaded = plans.iter().map_while(|plan| plan.loaded(space, context));
+        Ok(Self {
+            tables: loaded.collect(),
+            space,
+            order,
+            start,
+            target,
+            context,
+            plans,
+        })
+    }
+
+    /// The first sequence of at most `limit` turns, which is a shortest one.
+    pub(crate) fn first(&mut self, limit: usize) -> Result<Outcome> {
+        let (mut rank, mut found) = (0, None);
+        for length in 0..=limit.min(LONGEST) {
+            self.walk(length, &[], &mut |path, _| {
+                found = Some(path.to_vec());
+                ControlFlow::Break(())
+            })?;
+            if let Some(path) = &found {
+                rank += self.order.locate(path, length).0 + 1;
+                break;
+            }
+            rank += self.order.count(length);
+        }
+        let moves = found.map(|path| self.space.spell(&path));
+        Ok(Outcome { moves, rank })
+    }
+
+    /// Hands `visit` each sequence of `length` turns, at most 20, that begins with `opening`.
+    pub(crate) fn each(
+        &mut self,
+        length: usize,
+        opening: &[Move],
+        mut visit: impl FnMut(Vec<Move>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let space = self.space;
+        let opening: Option<Vec<u8>> = opening.iter().map(|turn| space.turn(turn)).collect();
+        match opening.filter(|opening| opening.len() <= length) {
+            Some(opening) => self.walk(length, &opening, &mut |path, _| visit(space.spell(path))),
+            None => Ok(()),
+        }
+    }
+
+    /// Loads tables for as long as the next seems to cost less than the search would without it.
+    fn equip(&mut self, length: usize) -> Result<()> {
+        let mut nodes = self.order.count(length) as f64;
+        for (index, plan) in self.plans.iter().enumerate() {
+            if index == self.tables.len() {
+                if nodes < WORTH_A_TABLE[index.min(1)] {
+                    break;
+                }
+                self.tables.push(plan.load(self.space, self.context)?);
+            }
+            // A further table prunes near the leaves only, so it does not bring its whole density.
+            let density = self.tables[index].density;
+            nodes *= if index == 0 {
+                density * NODES_A_SEQUENCE
+            } else {
+                density.powf(0.2)
+            };
+        }
+        Ok(())
+    }
+
+    pub(super) fn walk(&mut self, length: usize, opening: &[u8], visit: &mut Visit) -> Result<()> {
+        self.equip(length)?;
+        let mut node = Node::default();
+        for (table, cell) in self.tables.iter().zip(&mut node) {
+            let Some(start) = table.cell(&self.start) else {
+                return Ok(());
+            };
+            let spare = length.checked_sub(table.distance(start).into());
+            if spare.is_none_or(|spare| table.keeps_parity && spare % 2 == 1) {
+                return Ok(());
+            }
+            *cell = start;
+        }
+        let mut walk = Walk {
+            space: self.space,
+            order: self.order,
+            target: self.target,
+            tables: &self.tables,
+            control: self.context.control,
+            visit,
+            length,
+            opening,
+            path: [0; LONGEST],
+            states: [self.start; LONGEST + 1],
+            known: 0,
+            nodes: 0,
+        };
+        let _ = walk.descend(node, self.order.start(), 0);
+        if walk.nodes >= POLL {
+            self.context.control.step(TASK, STEPS, STEPS);
+        }
+        self.context.control.check()
+    }
+}
+
+/// Takes a sequence and the state after it.
+pub(super) type Visit<'a> = dyn FnMut(&[u8], &State) -> ControlFlow<()> + 'a;
+
+type Node = [Cell; TABLES];
+
+/// The nodes between two looks at the cancel switch, and how progress is then reported.
+const POLL: u64 = 1 << 18;
+const TASK: &str = "searching";
+const STEPS: u64 = 10_000;
+
+struct Walk<'a, 'v> {
+    space: &'a Space,
+    order: &'a Order,
+    target: Target,
+    tables: &'a [Arc<Table>],
+    control: &'a Control,
+    visit: &'a mut Visit<'v>,
+    length: usize,
+    opening: &'a [u8],
+    path: [u8; LONGEST],
+    /// The state after each part of the path. Few paths reach their end, so only the first
+    /// `known` turns have been made.
+    states: [State; LONGEST + 1],
+    known: usize,
+    nodes: u64,
+}
+
+impl Walk<'_, '_> {
+    fn descend(&mut self, node: Node, rule: u8, depth: usize) -> ControlFlow<()> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(POLL) {
+            self.poll(depth)?;
+        }
+        if depth == self.length {
+            return self.arrive();
+        }
+        let follows = &self.order.follows[usize::from(rule)];
+        let mut alive = (1 << follows.len()) - 1;
+        if let Some(&forced) = self.opening.get(depth) {
+            let index = follows.iter().position(|next| next.0 == forced);
+            alive = index.map_or(0, |index| 1 << index);
+        }
+        // No branch depends on a look-up until all the children's are under way.
+        let left = (self.length - depth - 1) as u8;
+        let mut children = [Node::default(); TURNS];
+        for (index, table) in self.tables.iter().enumerate() {
+            for child in bits(alive) {
+                let cell = table.after(node[index], follows[child].0);
+                children[child][index] = cell;
+                alive ^= u32::from(table.distance(cell) > left) << child;
+            }
+        }
+        for child in bits(alive) {
+            let (turn, rule) = follows[child];
+            self.path[depth] = turn;
+            self.known = self.known.min(depth);
+            self.descend(children[child], rule, depth + 1)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn arrive(&mut self) -> ControlFlow<()> {
+        for depth in self.known..self.length {
+            let map = &self.space.maps[usize::from(self.path[depth])];
+            self.states[depth + 1] = self.states[depth].after(map);
+        }
+        self.known = self.length;
+        let end = &self.states[self.length];
+        let holds = |state: &State| self.target.holds(state.wrong(self.space.slots));
+        if holds(end)
+            || self
+                .space
+                .endings()
+                .iter()
+                .any(|map| holds(&end.after(map)))
+        {
+            (self.visit)(&self.path[..self.length], end)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[cold]
+    fn poll(&self, depth: usize) -> ControlFlow<()> {
+        let (first, all) = self.order.locate(self.opening, self.length);
+        let (now, _) = self.order.locate(&self.path[..depth], self.length);
+        let share = now.saturating_sub(first) as f64 / all as f64;
+        self.control
+            .step(TASK, (share * (STEPS - 1) as f64) as u64, STEPS);
+        if self.control.is_cancelled() {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    }
+}
