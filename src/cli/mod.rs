@@ -1,11 +1,13 @@
 //! The `turnwise` command. It is here so that the Python package can ship it too, and is no part
 //! of the library's API.
 
+mod batch;
 mod classic;
 mod commands;
 mod options;
 mod output;
 mod report;
+pub mod request;
 #[cfg(feature = "web")]
 mod serve;
 pub mod units;
@@ -25,12 +27,22 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print moves that solve a position, or that reach a goal
+    Solve(commands::solve::Arguments),
+    /// Say how a position was read and whether it can be solved; if not, why, and how to repair it
+    Check(commands::check::Arguments),
+    /// Draw a position, or write it in another notation
+    Show(commands::show::Arguments),
+    /// Print uniform random-state scrambles
+    Scramble(commands::scramble::Arguments),
     /// Expand, invert, simplify, mirror, rotate, measure or compare algs
     Alg(commands::alg::Arguments),
     /// List the cases of an alg set with the best algs for each
     Algset(commands::algset::Arguments),
     /// Ask about the group that a puzzle's moves generate
     Group(commands::group::Arguments),
+    /// List, check, build or remove the solver's stored tables
+    Tables(commands::tables::Arguments),
     /// Serve the web page
     #[cfg(feature = "web")]
     Serve(serve::Arguments),
@@ -43,6 +55,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         return code;
     }
     let result = match Arguments::parse_from(arguments).command {
+        Command::Solve(arguments) => commands::solve::run(&arguments),
+        Command::Check(arguments) => commands::check::run(&arguments),
+        Command::Show(arguments) => commands::show::run(&arguments),
+        Command::Scramble(arguments) => commands::scramble::run(&arguments),
+        Command::Tables(arguments) => commands::tables::run(&arguments),
         Command::Alg(arguments) => commands::alg::run(&arguments),
         Command::Algset(arguments) => commands::algset::run(&arguments),
         Command::Group(arguments) => commands::group::run(&arguments),

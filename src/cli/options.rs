@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use super::request::Request;
 use super::units::parse_size;
 use super::{report, watch};
 use crate::notation::text::{MAX_FILE, MAX_POSITION, read_all, read_file};
@@ -27,6 +28,47 @@ impl PuzzleOption {
 pub(crate) fn load_puzzle(name: &str) -> Result<Puzzle> {
     let _ = (Path::new(name), MAX_FILE, read_file(name, 0));
     Ok(Puzzle::cube())
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ReadOptions {
+    #[command(flatten)]
+    puzzle: PuzzleOption,
+    /// Read moves, facelets, reid, flubrd, digicube or cubex [default: detected]
+    #[arg(long, value_name = "FORM")]
+    from: Option<String>,
+    /// The order of the faces in a list of stickers [default: URFDLB]
+    #[arg(long, value_name = "ORDER")]
+    face_order: Option<String>,
+    /// On a picture cube, each centre's clockwise quarter turns from home, such as 0,1,0,0,2,0; or
+    /// track, to take them from the scramble
+    #[arg(
+        long,
+        alias = "centers",
+        value_name = "TURNS",
+        allow_hyphen_values = true
+    )]
+    centres: Option<String>,
+    /// Take the inverse of the position
+    #[arg(long)]
+    inverse: bool,
+    /// Read moves in round brackets as done on the inverse
+    #[arg(long)]
+    niss: bool,
+}
+
+impl ReadOptions {
+    pub(crate) fn request(&self) -> Request {
+        Request {
+            puzzle: self.puzzle.puzzle.clone(),
+            from: self.from.clone(),
+            face_order: self.face_order.clone(),
+            centres: self.centres.clone(),
+            inverse: self.inverse,
+            niss: self.niss,
+            ..Request::default()
+        }
+    }
 }
 
 #[derive(clap::Args)]

@@ -12,10 +12,10 @@ use super::text::{MAX_POSITION, error_at, is_blank, quote, too_long};
 use crate::alg::Item;
 use crate::{Alg, Error, ErrorKind, Face, Move, Puzzle, Result};
 
-const MAX_DEPTH: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
 
 /// The apostrophe, and what keyboards and word processors put in its place.
-const PRIMES: [char; 10] = ['\'', '’', '‘', '′', '`', '´', 'ʼ', 'ʹ', '‛', '＇'];
+pub(super) const PRIMES: [char; 10] = ['\'', '’', '‘', '′', '`', '´', 'ʼ', 'ʹ', '‛', '＇'];
 
 impl Puzzle {
     /// Reads an alg in this puzzle's moves, with groups `(R U)3`, commutators `[R, U]`,

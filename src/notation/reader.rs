@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::detect::{Likeness, likeness, sticker_symbols, uncommented, unwrapped};
 use super::stickers::{Sheet, read_plain};
 use super::text::{MAX_POSITION, quote, too_long};
-use super::{Form, reid};
+use super::{Form, flubrd, reid};
 use crate::alg::Item;
 use crate::cube::Turn;
 use crate::puzzle::Mask;
@@ -217,6 +217,7 @@ impl PositionReader {
         let form = match self.form {
             Some(form) => form,
             None if !self.puzzle.is_cube() => Form::Moves,
+            None if flubrd::looks_like(text) => Form::Flubrd,
             None if reid::looks_like(&uncommented(text)) => Form::Reid,
             None => return self.stickers_or_moves(text),
         };
@@ -224,6 +225,7 @@ impl PositionReader {
             Form::Reid => return Ok(Parsed::Sheet(form, reid::read(&uncommented(text))?.into())),
             Form::Facelets => return self.stickers(text, &sticker_symbols(text)),
             Form::Moves => self.scrambled(text)?,
+            Form::Flubrd => flubrd::parse_position(text)?,
             _ => return Err(usage("not yet")),
         };
         Ok(Parsed::Position(form, position))

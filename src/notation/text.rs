@@ -176,6 +176,18 @@ impl<R: Read> Lines<R> {
         self.start < self.whole || self.ended
     }
 
+    /// Before any line is taken: about how many there are, if the source has `length` bytes.
+    pub(crate) fn estimate(&mut self, length: u64) -> Result<u64> {
+        self.refill()
+            .map_err(|error| cannot_read(&self.name, &error))?;
+        let lines = self
+            .text
+            .split(|&byte| byte == b'\n')
+            .filter(|line| !line.is_empty());
+        let share = length as f64 / self.block.len() as f64;
+        Ok((lines.count().max(1) as f64 * share.max(1.0)) as u64)
+    }
+
     fn refill(&mut self) -> io::Result<()> {
         self.text.drain(..self.start);
         (self.start, self.whole) = (0, 0);

@@ -2,4 +2,9 @@
 
 pub(super) mod alg;
 pub(super) mod algset;
+pub(super) mod check;
 pub(super) mod group;
+pub(super) mod scramble;
+pub(super) mod show;
+pub(super) mod solve;
+pub(super) mod tables;

@@ -1,0 +1,67 @@
+//! `turnwise scramble`.
+
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use crate::Result;
+use crate::cli::options::{PuzzleOption, Resources};
+use crate::cli::output::Output;
+use crate::cli::request::{Files, Request, Scrambler};
+use crate::cli::watch;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// How many to print
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]
+    count: u64,
+    /// Draw the same positions each time
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Stay within the positions that these moves reach, such as R,U
+    #[arg(long, value_name = "LIST")]
+    moves: Option<String>,
+    /// Draw from the cases of an alg set, such as pll or zbll
+    #[arg(long, value_name = "NAME|FILE")]
+    set: Option<String>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    puzzle: PuzzleOption,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
+    let request = Request {
+        puzzle: arguments.puzzle.puzzle.clone(),
+        moves: arguments.moves.clone(),
+        ..Request::default()
+    };
+    let set = arguments.set.as_deref();
+    let mut scrambler = Scrambler::new(&request, set, arguments.seed, Files::Allowed)?;
+    let solver = arguments.resources.solver();
+    scrambler.prepare(&solver, arguments.count)?;
+    let mut output = Output::new();
+    let (mut left, mut chunk) = (arguments.count, solver.context().threads as u64);
+    while left > 0 {
+        let (start, count) = (Instant::now(), chunk.min(left));
+        let scrambles = scrambler.take(&solver, count as usize)?;
+        watch::clear();
+        for scramble in scrambles {
+            match arguments.json {
+                true => output.line(json!({"scramble": scramble.to_string()}))?,
+                false => output.line(scramble)?,
+            }
+        }
+        output.flush()?;
+        solver.context().control.check()?;
+        left -= count;
+        // Chunks grow until threads have little to wait for, while lines still come promptly.
+        if start.elapsed() < Duration::from_millis(100) {
+            chunk = (2 * chunk).min(1 << 14);
+        }
+    }
+    Ok(0)
+}

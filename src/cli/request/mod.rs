@@ -1,0 +1,282 @@
+//! A question in the command line's words, and its answer as the JSON that the command prints.
+//!
+//! The command, the web server and the Python package all come through here. Nothing in this
+//! module prints.
+
+mod answer;
+mod scramble;
+
+use std::path::Path;
+
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+pub use answer::{Answer, error_json, solution_json};
+pub use scramble::Scrambler;
+
+use super::options::move_set;
+use super::units::{Shard, parse_duration};
+use crate::notation::text::{MAX_FILE, quote, read_file};
+use crate::{Costs, Error, ErrorKind, Goal, Method, PositionReader, Problem, Puzzle, Result};
+
+/// Whether a request may name files, or built-in things alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Files {
+    /// For a user at their own machine.
+    Allowed,
+    /// For a server.
+    Forbidden,
+}
+
+/// The options of `solve`, `check`, `show` and `scramble`, as they were given.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Request {
+    /// `--puzzle`
+    pub puzzle: Option<String>,
+    /// `--from`
+    pub from: Option<String>,
+    /// `--face-order`
+    #[serde(alias = "face-order")]
+    pub face_order: Option<String>,
+    /// `--centres`, or a list of six numbers.
+    #[serde(alias = "centers", deserialize_with = "spelled")]
+    pub centres: Option<String>,
+    /// `--inverse`
+    pub inverse: bool,
+    /// `--niss`
+    pub niss: bool,
+    /// `--goal`, once or as a list.
+    #[serde(deserialize_with = "one_or_many")]
+    pub goal: Vec<String>,
+    /// `--moves`, or a list of them.
+    #[serde(deserialize_with = "spelled")]
+    pub moves: Option<String>,
+    /// `--free`, or a list of them.
+    #[serde(deserialize_with = "spelled")]
+    pub free: Option<String>,
+    /// `--metric`
+    pub metric: Option<String>,
+    /// `--costs`
+    pub costs: Option<String>,
+    /// `--max-length`
+    #[serde(alias = "max-length")]
+    pub max_length: Option<u32>,
+    /// `--time`, or a number of seconds.
+    #[serde(deserialize_with = "spelled")]
+    pub time: Option<String>,
+    /// `--optimal`
+    pub optimal: bool,
+    /// `--all`
+    pub all: bool,
+    /// `--method`
+    pub method: Option<String>,
+    /// `--explain`
+    pub explain: bool,
+    /// `--no-cancel`
+    #[serde(alias = "no-cancel")]
+    pub no_cancel: bool,
+    /// `--shard`, of one deep search.
+    pub shard: Option<String>,
+}
+
+/// Text, a number or a list of those, as the command line would spell it.
+fn spelled<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    let words = one_or_many(from)?;
+    Ok((!words.is_empty()).then(|| words.join(",")))
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let word = |value: Value| match value {
+        Value::String(text) => Ok(text),
+        Value::Number(number) => Ok(number.as_f64().unwrap_or_default().to_string()),
+        _ => Err(serde::de::Error::custom(
+            "expected text, a number or a list of them",
+        )),
+    };
+    match Value::deserialize(from)? {
+        Value::Null => Ok(Vec::new()),
+        Value::Array(items) => items.into_iter().map(word).collect(),
+        other => Ok(vec![word(other)?]),
+    }
+}
+
+/// A request that has been checked, ready for any number of positions.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// How its positions are read.
+    pub reader: PositionReader,
+    /// What is asked of them.
+    pub problem: Problem,
+    all: bool,
+    explain: bool,
+}
+
+fn usage(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Usage, message)
+}
+
+impl Request {
+    /// The request in a JSON object. An unknown or mistyped option is a usage error.
+    pub fn from_json(options: Value) -> Result<Self> {
+        serde_json::from_value(options).map_err(|error| usage(format!("bad option: {error}")))
+    }
+
+    /// The puzzle that it names.
+    pub fn puzzle(&self, files: Files) -> Result<Puzzle> {
+        match (&self.puzzle, files) {
+            (None, _) => Ok(Puzzle::cube()),
+            (Some(name), Files::Allowed) => super::options::load_puzzle(name),
+            (Some(name), Files::Forbidden) => super::options::load_puzzle(name),
+        }
+    }
+
+    /// Checks the options and loads what they name.
+    pub fn job(&self, files: Files) -> Result<Job> {
+        self.job_for(&self.puzzle(files)?, files)
+    }
+
+    /// As [`job`](Self::job), for a puzzle that the caller has.
+    pub fn job_for(&self, puzzle: &Puzzle, files: Files) -> Result<Job> {
+        self.check_together()?;
+        Ok(Job {
+            reader: self.reader(puzzle)?,
+            problem: self.problem(puzzle, files)?,
+            all: self.all,
+            explain: self.explain,
+        })
+    }
+
+    fn check_together(&self) -> Result<()> {
+        let method = self.method.is_some();
+        let from_moves = self
+            .from
+            .as_ref()
+            .is_none_or(|form| form.eq_ignore_ascii_case("moves"));
+        let clashes = [
+            (self.explain && !method, "--explain needs --method"),
+            (self.no_cancel && !method, "--no-cancel needs --method"),
+            (
+                self.all && method,
+                "a method gives one solution, so --all does not go with --method",
+            ),
+            (
+                self.shard.is_some() && method,
+                "with --method, --shard needs a batch to share out",
+            ),
+            (
+                self.niss && !from_moves,
+                "--niss is for positions written as moves",
+            ),
+        ];
+        let clash = clashes.into_iter().find(|&(clash, _)| clash);
+        clash.map_or(Ok(()), |(_, message)| Err(usage(message)))
+    }
+
+    fn reader(&self, puzzle: &Puzzle) -> Result<PositionReader> {
+        let mut reader = PositionReader::new(puzzle)
+            .inverse(self.inverse)
+            .niss(self.niss);
+        if let Some(form) = &self.from {
+            reader = reader.form(form.parse()?);
+        }
+        if let Some(order) = &self.face_order {
+            reader = reader.face_order(order)?;
+        }
+        reader = match self.centres.as_deref() {
+            None => reader,
+            Some("track") => reader.track_centres(),
+            Some(turns) => reader.centres(centre_turns(turns)?),
+        };
+        reader.check_options()?;
+        Ok(reader)
+    }
+
+    fn problem(&self, puzzle: &Puzzle, files: Files) -> Result<Problem> {
+        let mut problem = Problem::new(puzzle)
+            .optimal(self.optimal)
+            .cancel_moves(!self.no_cancel);
+        problem.max_length = self.max_length;
+        problem.time = self.time.as_deref().map(parse_duration).transpose()?;
+        problem.moves = move_set(puzzle, "--moves", self.moves.as_deref())?;
+        problem.free = move_set(puzzle, "--free", self.free.as_deref())?;
+        if let Some(metric) = &self.metric {
+            problem = problem.metric(metric.parse()?);
+        }
+        for goal in &self.goal {
+            problem = problem.goal(
+                self.read_goal(puzzle, goal)
+                    .map_err(|error| elsewhere(error, "--goal"))?,
+            );
+        }
+        if let Some(name) = &self.method {
+            problem = problem.method(method(puzzle, name, files)?);
+        }
+        if let Some(path) = &self.costs {
+            if files == Files::Forbidden {
+                return Err(usage("`costs` names a file, and no request here can"));
+            }
+            let costs = Costs::parse(&read_file(path, MAX_FILE)?);
+            problem = problem.costs(costs.map_err(|error| elsewhere(error, path))?);
+        }
+        if let Some(shard) = &self.shard {
+            let Shard { index, count } = shard.parse()?;
+            problem = problem.shard(index, count);
+        }
+        Ok(problem)
+    }
+
+    /// A name, or a position in the notation and face order of the start.
+    fn read_goal(&self, puzzle: &Puzzle, text: &str) -> Result<Goal> {
+        let plain = Self {
+            from: self.from.clone(),
+            face_order: self.face_order.clone(),
+            ..Self::default()
+        };
+        let alike = || {
+            Ok(Goal {
+                positions: plain.reader(puzzle)?.read_any(text)?,
+            })
+        };
+        if self.from.is_none() && self.face_order.is_none() {
+            return Goal::parse(puzzle, text);
+        }
+        alike().or_else(|error: Error| match self.face_order {
+            None => Goal::parse(puzzle, text).map_err(|_| error),
+            Some(_) => Err(error),
+        })
+    }
+}
+
+/// An error in another text than the position, where its span and repairs would mislead.
+fn elsewhere(error: Error, place: &str) -> Error {
+    Error::new(error.kind(), error.message()).within(place)
+}
+
+fn centre_turns(text: &str) -> Result<[u8; 6]> {
+    let turn = |word: &str| {
+        let turns = word
+            .parse::<i8>()
+            .ok()
+            .filter(|turns| (-3..=3).contains(turns))?;
+        Some(turns.rem_euclid(4) as u8)
+    };
+    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+    let turns: Option<Vec<u8>> = words.map(turn).collect();
+    turns
+        .and_then(|turns| turns.try_into().ok())
+        .ok_or_else(|| {
+            let expected = "six numbers from 0 to 3, such as `0,1,0,0,2,0`, or `track`";
+            usage(format!("--centres takes {expected}, not {}", quote(text)))
+        })
+}
+
+fn method(puzzle: &Puzzle, name: &str, files: Files) -> Result<Method> {
+    Method::named(name).or_else(|unknown| {
+        let is_path = || name.contains(['.', '/', '\\']) || Path::new(name).is_file();
+        if files == Files::Forbidden || !is_path() {
+            return Err(unknown);
+        }
+        Method::parse(puzzle, &read_file(name, MAX_FILE)?).map_err(|error| elsewhere(error, name))
+    })
+}
