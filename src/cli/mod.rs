@@ -15,11 +15,22 @@ mod watch;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use commands::setup;
+
+const AFTER_HELP: &str = "\
+Examples:
+  turnwise solve \"R U R' U' F2 D\"
+  turnwise solve --batch cubes.txt --json
+  turnwise solve --method beginner --explain \"$(turnwise scramble)\"
+
+Exit codes: 0 done, 1 bad or impossible input, 2 wrong usage, 3 no solution within the limits,
+130 interrupted. Tables are kept in the platform's cache folder, or in TURNWISE_TABLES.";
 
 /// A workbench and solver for the Rubik's cube and every other permutation puzzle
 #[derive(Parser)]
-#[command(name = "turnwise", version)]
+#[command(name = "turnwise", version, after_help = AFTER_HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -46,6 +57,24 @@ enum Command {
     /// Serve the web page
     #[cfg(feature = "web")]
     Serve(serve::Arguments),
+    /// Print a completion script for a shell
+    Completions(setup::Completions),
+    /// Print the manual page
+    Manual(setup::Manual),
+    /// Make links named after the classic programs below, so that their scripts run unchanged
+    Links(setup::Links),
+}
+
+/// The whole command line, from which come the help, the completions and the manual.
+fn definition() -> clap::Command {
+    let classics = classic::PROGRAMS.map(|(name, about, _)| {
+        let arguments = clap::arg!([ARGUMENTS] ... "The program's own arguments");
+        clap::Command::new(name)
+            .about(about)
+            .arg(arguments)
+            .disable_help_flag(true)
+    });
+    Arguments::command().subcommands(classics)
 }
 
 /// Runs the command and returns its exit code. The first argument is the program's own name.
@@ -54,7 +83,18 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     if let Some(code) = classic::run(&arguments) {
         return code;
     }
-    let result = match Arguments::parse_from(arguments).command {
+    let matches = definition().try_get_matches_from(&arguments);
+    let command = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
+        Ok(parsed) => parsed.command,
+        Err(help_or_error) => {
+            let _ = help_or_error.print();
+            return help_or_error.exit_code() as u8;
+        }
+    };
+    let result = match command {
+        Command::Completions(arguments) => setup::completions(&arguments),
+        Command::Manual(arguments) => setup::manual(&arguments),
+        Command::Links(links) => setup::links(&links, arguments[0].as_ref()),
         Command::Solve(arguments) => commands::solve::run(&arguments),
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Show(arguments) => commands::show::run(&arguments),

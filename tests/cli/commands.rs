@@ -1,1 +1,184 @@
-//! Tests of commands.
+//! Tests of `solve`, `check`, `show`, `scramble`, `tables` and what they share.
+
+mod batch;
+#[cfg(unix)]
+mod docs;
+
+use serde_json::{Value, json};
+
+use crate::{stdout, turnwise};
+
+const TABLES: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/tables");
+const SOLVED: &str = "UUUUUUUUURRRRRRRRRFFFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB";
+
+/// The exit code, standard output and standard error.
+fn run(arguments: &[&str], input: impl Into<Vec<u8>>) -> (i32, String, String) {
+    let output = turnwise()
+        .args(arguments)
+        .write_stdin(input)
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (
+        output.status.code().unwrap(),
+        text(output.stdout),
+        text(output.stderr),
+    )
+}
+
+fn object(arguments: &[&str]) -> Value {
+    serde_json::from_str(&run(&[arguments, &["--json"]].concat(), "").1).unwrap()
+}
+
+fn is_solved(moves: &str) -> bool {
+    moves.parse() == Ok(turnwise::Cube::SOLVED)
+}
+
+#[test]
+fn a_position_is_the_arguments_or_standard_input() {
+    assert_eq!(stdout(&["solve", "R", "U"]), "U' R'");
+    assert_eq!(run(&["solve"], "R // first\r\nU\r\n").1, "U' R'\n");
+    assert_eq!(run(&["solve", SOLVED], ""), (0, "\n".into(), String::new()));
+    assert_eq!(stdout(&["solve", "--inverse", "R U"]), "R U");
+    assert_eq!(stdout(&["solve", "--niss", "R (U)"]), "R' U");
+}
+
+#[test]
+fn a_solution_is_for_the_cube_as_it_is_held() {
+    let scramble = "Rw U M' y F2 z' D (L B)3 E";
+    assert!(is_solved(&format!(
+        "{scramble} {}",
+        stdout(&["solve", scramble])
+    )));
+}
+
+#[test]
+fn json_has_the_documented_fields() {
+    let solved =
+        json!({"input": "R U", "solution": "U' R'", "length": 2, "metric": "htm", "optimal": true});
+    assert_eq!(object(&["solve", "R U"]), solved);
+    assert_eq!(
+        object(&["check", "x"]),
+        json!({"input": "x", "read_as": "moves", "facelets": SOLVED})
+    );
+    let miscopied = SOLVED.replacen('R', "L", 1);
+    for command in ["solve", "check"] {
+        let error = &object(&[command, &miscopied])["error"];
+        assert_eq!(
+            (&error["code"], &error["stickers"]),
+            (&json!("colour-count"), &json!([9]))
+        );
+        assert_eq!(error["repairs"][0]["facelets"], SOLVED);
+    }
+}
+
+#[test]
+fn exit_codes_tell_the_cause() {
+    for (arguments, code, word) in [
+        (&["solve", "R Q"][..], 1, "column 3"),
+        (&["solve", "--batch", "no-such-file"], 1, "no-such-file"),
+        (&["solve", "--max-length", "2", "R U F"], 3, "2"),
+        (&["solve", "--time", "soon", "R"], 2, "duration"),
+        (&["solve", "--face-order", "UUUUUU", "R"], 2, "face order"),
+        (&["solve", "--centres", "1,2", "R"], 2, "six numbers"),
+        (&["solve", "--all", "--batch", "-"], 2, "--json"),
+        (&["solve", "--explain", "R"], 2, "--method"),
+        (&["solve", "--shard", "3/2", "R"], 2, "share"),
+        (&["tables", "verify", "nothing"], 1, "nothing"),
+    ] {
+        let (status, out, errors) = run(arguments, "");
+        assert_eq!((status, &*out), (code, ""), "{arguments:?}");
+        assert!(errors.contains(word), "{errors}");
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused_by_name() {
+    let deep = format!("{}R{}", "[".repeat(100_000), "]".repeat(100_000));
+    for (input, limit) in [("R ".repeat(600_000), "1 MiB"), (deep, "64 levels")] {
+        let (code, _, errors) = run(&["check"], input);
+        assert!(
+            code == 1 && errors.contains(limit) && errors.len() < 1000,
+            "{errors}"
+        );
+    }
+    // `R U` has order 105.
+    let facelets = |moves| stdout(&["show", "--as", "facelets", moves]);
+    assert_eq!(facelets("(R U)999999999"), facelets("(R U)54"));
+}
+
+#[test]
+fn a_seed_fixes_the_scrambles() {
+    let three = stdout(&["scramble", "-n", "3", "--seed", "7"]);
+    assert_eq!(
+        three.lines().next().unwrap(),
+        stdout(&["scramble", "--seed", "7", "--threads", "1"])
+    );
+    let mut random = turnwise::Random::seeded(7);
+    assert!(
+        three
+            .lines()
+            .all(|line| line.parse() == Ok(turnwise::Cube::random(&mut random)))
+    );
+    assert_ne!(stdout(&["scramble"]), stdout(&["scramble"]));
+}
+
+#[test]
+fn tables_are_listed_verified_and_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("broken.table"), "not a table").unwrap();
+    std::fs::write(folder.path().join("notes.txt"), "mine").unwrap();
+    let tables = |verb| {
+        turnwise()
+            .env("TURNWISE_TABLES", folder.path())
+            .args(["tables", verb])
+            .assert()
+    };
+    tables("path").stdout(format!("{}\n", folder.path().display()));
+    tables("list").stdout("broken\t11 B\n");
+    tables("verify").code(1);
+    tables("remove").success();
+    tables("list").stdout("");
+    assert!(folder.path().join("notes.txt").exists());
+}
+
+#[test]
+fn help_completions_and_the_manual_know_every_command() {
+    for arguments in [&["--help"][..], &["completions", "fish"], &["manual"]] {
+        let text = stdout(arguments);
+        assert!(
+            ["solve", "scramble", "digicube", "solve2x"]
+                .iter()
+                .all(|name| text.contains(name))
+        );
+    }
+}
+
+#[test]
+fn links_start_the_classic_programs_and_replace_nothing() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let path = |name| {
+        folder
+            .path()
+            .join(name)
+            .with_extension(std::env::consts::EXE_EXTENSION)
+    };
+    std::fs::write(path("acube"), "another program").unwrap();
+    let (code, out, errors) = run(&["links", folder.path().to_str().unwrap()], "");
+    assert!(
+        code == 1 && out.lines().count() == 4 && errors.contains("acube"),
+        "{errors}"
+    );
+    assert_eq!(
+        std::fs::read_to_string(path("acube")).unwrap(),
+        "another program"
+    );
+    let linked = std::process::Command::new(path("cubex"))
+        .arg("123")
+        .output()
+        .unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&linked.stdout),
+        run(&["cubex", "123"], "").1
+    );
+}

@@ -5,6 +5,7 @@ pub(super) mod algset;
 pub(super) mod check;
 pub(super) mod group;
 pub(super) mod scramble;
+pub(super) mod setup;
 pub(super) mod show;
 pub(super) mod solve;
 pub(super) mod tables;
