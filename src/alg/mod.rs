@@ -4,7 +4,7 @@
 
 mod effect;
 mod image;
-mod simplify;
+pub(crate) mod simplify;
 
 use std::borrow::Cow;
 use std::fmt;

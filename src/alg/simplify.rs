@@ -57,7 +57,7 @@ impl Alphabet<'_> {
 }
 
 /// `amount` steps of a move of this order, the short way round. A half turn is positive.
-fn short_way(amount: i64, order: u32) -> i32 {
+pub(crate) fn short_way(amount: i64, order: u32) -> i32 {
     let order = i64::from(order.max(1));
     let steps = amount.rem_euclid(order);
     (if steps * 2 > order {

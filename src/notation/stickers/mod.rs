@@ -2,6 +2,7 @@
 
 mod diagnose;
 mod partial;
+mod piece;
 mod repair;
 mod sheet;
 mod write;

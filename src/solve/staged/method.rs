@@ -1,0 +1,152 @@
+//! Methods as the library offers them: built in or read from a file.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use super::file;
+use super::plan::Plan;
+use crate::notation::text::{list, quote};
+use crate::{Error, ErrorKind, Face, Metric, Puzzle, Result};
+
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../methods/", $name, ".toml")))),*]
+    };
+}
+
+const BUILT_IN: [(&str, &str); 7] = built_in!(
+    "beginner",
+    "cubex",
+    "three-face",
+    "cfop",
+    "roux",
+    "thistlethwaite",
+    "fmc"
+);
+
+/// The usual colours, in `URFDLB` order.
+pub(super) const COLOURS: [&str; 6] = ["white", "red", "green", "yellow", "orange", "blue"];
+
+/// A way to solve a puzzle in stages. Clones are cheap.
+///
+/// ```
+/// use turnwise::{Method, Problem, Puzzle, Solver, TableFolder};
+///
+/// let cube = Puzzle::cube();
+/// let problem = Problem::new(&cube).method(Method::named("beginner")?);
+/// let solver = Solver::new().tables(TableFolder::none());
+/// let solution = solver.solve(&problem, &cube.parse_position("R U2 F' L D B2")?)?;
+/// for stage in solution.stages() {
+///     println!("{} // {}", stage.alg(), stage.name());
+/// }
+/// # Ok::<(), turnwise::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Method {
+    pub(super) plan: Arc<Plan>,
+    pub(super) colour: Option<Face>,
+}
+
+impl Method {
+    /// The names of the built-in methods, which are all for the 3x3x3.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|(name, _)| *name)
+    }
+
+    /// The built-in method with this name. A starting colour may follow a colon: `cfop:white`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such method or colour.
+    pub fn named(name: &str) -> Result<Self> {
+        static PLANS: [OnceLock<Result<Arc<Plan>>>; BUILT_IN.len()] =
+            [const { OnceLock::new() }; BUILT_IN.len()];
+        let (bare, colour) = name.split_once(':').unzip();
+        let known = Self::names().position(|own| own.eq_ignore_ascii_case(bare.unwrap_or(name)));
+        let index = known.ok_or_else(|| {
+            let (name, all) = (quote(name), list(Self::names()));
+            let message = format!("unknown method {name}; the built-in methods are {all}");
+            Error::new(ErrorKind::UnknownName, message)
+        })?;
+        let read = || Ok(Self::parse(&Puzzle::cube(), BUILT_IN[index].1)?.plan);
+        let method = Self {
+            plan: PLANS[index].get_or_init(read).clone()?,
+            colour: None,
+        };
+        match colour {
+            Some(colour) => method.starting_colour(Self::colour_named(colour)?),
+            None => Ok(method),
+        }
+    }
+
+    /// Reads the text of a method file.
+    ///
+    /// # Errors
+    ///
+    /// If the file is malformed or is for another puzzle. The message gives the line.
+    pub fn parse(puzzle: &Puzzle, text: &str) -> Result<Self> {
+        let plan = file::read(puzzle, &puzzle.solved().mask, None, text)?;
+        Ok(Self {
+            plan: Arc::new(plan),
+            colour: None,
+        })
+    }
+
+    /// The face with this letter or this usual colour, in either case.
+    pub(crate) fn colour_named(name: &str) -> Result<Face> {
+        let is_named = |face: &Face| {
+            name.eq_ignore_ascii_case(face.name())
+                || name.eq_ignore_ascii_case(COLOURS[*face as usize])
+        };
+        Face::ALL.into_iter().find(is_named).ok_or_else(|| {
+            let (name, all) = (quote(name), list(COLOURS));
+            let message =
+                format!("unknown colour {name}; give a face's letter, or one of the colours {all}");
+            Error::new(ErrorKind::UnknownName, message)
+        })
+    }
+
+    /// Starts on the colour of `face` alone, where the method would try them all.
+    ///
+    /// # Errors
+    ///
+    /// If the method has no starting colour to choose.
+    pub fn starting_colour(mut self, face: Face) -> Result<Self> {
+        if self.plan.first_face.is_none() {
+            let message = format!("the {} method has no starting colour", self.name());
+            return Err(Error::new(ErrorKind::Usage, message));
+        }
+        self.colour = Some(face);
+        Ok(self)
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.plan.name
+    }
+
+    /// How it goes, in a line.
+    pub fn summary(&self) -> &str {
+        &self.plan.summary
+    }
+
+    /// The metric in which it keeps solutions short.
+    pub fn metric(&self) -> Metric {
+        self.plan.metric
+    }
+
+    /// The name of each stage in its file.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stage_names(&self) -> impl Iterator<Item = &str> {
+        self.plan.phases.iter().map(|phase| phase.name.as_str())
+    }
+}
+
+impl fmt::Debug for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Method")
+            .field("name", &self.name())
+            .field("colour", &self.colour)
+            .finish_non_exhaustive()
+    }
+}

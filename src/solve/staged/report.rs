@@ -1,0 +1,80 @@
+//! From the best line to the stages that the user reads.
+
+use super::line::{Leg, Line};
+use super::method::COLOURS;
+use super::plan::Plan;
+use super::step::Token;
+use crate::{Alg, Face, Position, Problem, Puzzle, Result, Solution, Stage};
+
+/// The stages of a settled line from `start`, in moves for the puzzle as its owner holds it.
+pub(super) fn stages(plan: &Plan, line: &Line, start: &Position) -> Result<Vec<Stage>> {
+    let (puzzle, (rotations, hold)) = (&plan.puzzle, &plan.holds[line.hold]);
+    let held = start.after(&hold.transform);
+    let stage = |(index, leg): (usize, &Leg)| {
+        let tokens = match index {
+            _ if !plan.rotate => hold.rename(puzzle, &leg.tokens)?,
+            0 => [rotations.as_slice(), &leg.tokens].concat(),
+            _ => leg.tokens.clone(),
+        };
+        Ok(Stage {
+            name: title(leg),
+            alg: Token::write(puzzle, &tokens),
+            explanation: explanation(leg, &held),
+        })
+    };
+    let legs = line.legs.iter().map(|leg| &**leg);
+    legs.enumerate().map(stage).collect()
+}
+
+/// The stage's name, its round if it has several, and the names of the algs that it used.
+fn title(leg: &Leg) -> String {
+    let mut title = leg.phase.name.clone();
+    if leg.phase.rounds().count() > 1 {
+        title += &format!(" {}", leg.count.div_ceil(leg.phase.at_a_time));
+    }
+    let names: Vec<&str> = (leg.steps.iter())
+        .filter_map(|&step| leg.phase.steps[step].name.as_deref())
+        .collect();
+    let runs = names.chunk_by(|a, b| a == b).map(|run| match run.len() {
+        1 => run[0].to_owned(),
+        2 => format!("{} twice", run[0]),
+        times => format!("{} {times} times", run[0]),
+    });
+    let side = leg.on_inverse.then(|| "on the inverse".to_owned());
+    let remarks: Vec<String> = runs.chain(side).collect();
+    if !remarks.is_empty() {
+        title += &format!(" ({})", remarks.join(", "));
+    }
+    title
+}
+
+/// The file's line, with the colour that a face has in `held` put in for `{U}` and the like.
+fn explanation(leg: &Leg, held: &Position) -> String {
+    let mut text = leg.phase.explanation.clone();
+    if held.puzzle.is_cube() && text.contains('{') {
+        let centres = &held.arrangement.piece[Puzzle::CUBE_CENTRES..];
+        for (face, &centre) in Face::ALL.iter().zip(centres) {
+            let colour = COLOURS[usize::from(centre) - Puzzle::CUBE_CENTRES];
+            text = text.replace(&format!("{{{face}}}"), colour);
+        }
+    }
+    text
+}
+
+/// Joins stages, cancelling between them if the problem allows. One with no moves left is dropped.
+pub(super) fn solution(problem: &Problem, mut stages: Vec<Stage>) -> Result<Solution> {
+    if problem.cancel_moves {
+        let algs: Vec<Alg> = stages.iter().map(|stage| stage.alg.clone()).collect();
+        for (stage, alg) in stages.iter_mut().zip(problem.puzzle.simplify_parts(&algs)?) {
+            stage.alg = alg;
+        }
+    }
+    stages.retain(|stage| !stage.alg.is_empty());
+    let alg = (stages.iter()).fold(Alg::new(), |all, stage| all.then(&stage.alg));
+    let length = problem.metric.length(&problem.puzzle, &alg)? as u32;
+    Ok(Solution {
+        optimal: alg.is_empty(),
+        stages,
+        ..Solution::new(alg, length, problem.metric)
+    })
+}
