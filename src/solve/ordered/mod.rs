@@ -5,6 +5,7 @@
 //! as well as name them. It is a depth-first search whose pruning never changes the order, so its
 //! answers are those of trying each sequence in turn.
 
+mod flips;
 mod order;
 mod search;
 mod space;

@@ -13,16 +13,17 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock};
 
+use super::flips::flip;
 use super::order::LONGEST;
 use super::space::{Map, State, Wrong, bits};
-use super::{Fault, Order, Search, Space, Target};
+use super::{Order, Search, Space, Target};
 use crate::Face::{self, B, D, F, L, R, U};
 use crate::puzzle::Transform;
 use crate::solve::Context;
-use crate::tables::{Buffer, Spec, fingerprint};
-use crate::{Error, ErrorKind, Move, Puzzle, Result};
+use crate::tables::fingerprint;
+use crate::{Move, Puzzle, Result};
 
-const EDGES: u32 = (1 << Puzzle::CUBE_CORNERS) - 1;
+pub(super) const EDGES: u32 = (1 << Puzzle::CUBE_CORNERS) - 1;
 const PIECES: u32 = (1 << Puzzle::CUBE_CENTRES) - 1;
 
 /// How many of a round's best-looking sequences are followed to the end.
@@ -142,7 +143,7 @@ impl Method<'_> {
         {
             steps.push(Step {
                 phase: Phase::Flip,
-                moves: Some(flip(flipped, context)?),
+                moves: Some(flip((three, &THREE.1), flipped, context)?),
                 slots: flipped,
                 flipped: 0,
                 done: PIECES,
@@ -288,47 +289,5 @@ impl Rounds<'_> {
             turns: usize::MAX,
             flipped: None,
         })
-    }
-}
-
-/// The first shortest sequence that flips just `edges`, two or four that the three faces move.
-fn flip(edges: u32, context: Context) -> Result<Vec<Move>> {
-    /// For each set of edges, a length and then the turns.
-    const ENTRY: usize = 1 + LONGEST;
-    let spec = Spec {
-        name: "three-face-flips".into(),
-        version: 1,
-    };
-    let build = || {
-        let mut table = Buffer::zeroed((EDGES as usize + 1) * ENTRY)?;
-        let free = space().slots & EDGES;
-        let wanted = |edges: &u32| edges & !free == 0 && matches!(edges.count_ones(), 2 | 4);
-        let mut missing = (0..=EDGES).filter(wanted).count();
-        let target = Target::solved(space().slots).with_wrong(free, 2..=4, Fault::Twisted);
-        let mut search = Search::from_state((space(), &THREE.1), State::solved(), target, context)?;
-        for length in (2..=LONGEST).step_by(2) {
-            search.walk(length, &[], &mut |path, end| {
-                let entry = &mut table[end.wrong(EDGES).twisted as usize * ENTRY..][..=length];
-                if entry[0] == 0 {
-                    entry[0] = length as u8;
-                    entry[1..].copy_from_slice(path);
-                    missing -= 1;
-                }
-                if missing == 0 {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            })?;
-        }
-        Ok(table)
-    };
-    let table = context.cached(&spec.name, 0, || context.stored(&spec, build))?;
-    match &table[edges as usize * ENTRY..] {
-        [length @ 1..=u8::MAX, turns @ ..] => Ok(space().spell(&turns[..usize::from(*length)])),
-        _ => Err(Error::new(
-            ErrorKind::Internal,
-            "no sequence flips these edges",
-        )),
     }
 }
