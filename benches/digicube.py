@@ -3,6 +3,7 @@
 The manual's times are for one core of a 3.4 GHz i5, so the ratios are across machines.
 """
 
+import os
 import random
 import re
 import statistics
@@ -35,6 +36,9 @@ def main() -> None:
     parser.add_argument("--direct", type=int, default=20, help="positions 15 moves deep")
     options = parser.parse_args()
     peak = 0
+    # Digicube has no option for threads, so the children get one core.
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -73,8 +77,11 @@ def main() -> None:
         run = digicube(["c4"], stdin="2\n2\n3\n18\n\n\n\n\n", tables="back")
         ends = re.findall(r"\^.*", run.stdout)
         assert (len(ends), len(set(ends))) == (1410, 42)
-        job = "Back sequences of 18 moves for two corners, building their tables"
+        job = "Back sequences of 18 moves for two corners"
         harness.report(job, run.seconds, 13 * 3600, "manual", "1,410 sequences with 42 ends")
+        run = digicube(["c4"], stdin="4\n3\n3\n16\n\n\n\n\n", tables="back")
+        job = "Back sequences of 16 moves for any four pieces"
+        harness.report(job, run.seconds, 40 * 60, "manual, for two pieces,")
     print(f"Peak memory: {peak / 2**20:.0f} MiB")
 
 

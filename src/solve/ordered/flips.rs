@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::order::LONGEST;
 use super::space::{State, bits};
 use super::three_face::EDGES;
-use super::{Fault, Order, Search, Space, Target};
+use super::{Fault, Order, Search, Space, Target, join};
 use crate::solve::Context;
 use crate::tables::{Buffer, Spec};
 use crate::{Move, Result};
@@ -65,12 +65,21 @@ fn kept(
 
 fn conjugates((space, order): (&Space, &Order), context: Context) -> Result<Buffer> {
     let target = Target::solved(space.slots).with_wrong(space.slots & EDGES, 2..=4, Fault::Twisted);
-    let mut search = Search::from_state((space, order), State::solved(), target, context)?;
     let mut queue = VecDeque::new();
-    search.walk(SHORTEST, &[], &mut |path, end| {
-        queue.push_back((end.wrong(EDGES).twisted, path.to_vec()));
-        ControlFlow::Continue(())
-    })?;
+    let ends = (State::solved(), target);
+    join::each(
+        (space, order),
+        ends,
+        (SHORTEST, &[]),
+        context,
+        &mut |path| {
+            queue.push_back((
+                space.after(State::solved(), path).wrong(EDGES).twisted,
+                path.to_vec(),
+            ));
+            ControlFlow::Continue(())
+        },
+    )?;
     let mut table = Buffer::zeroed((EDGES as usize + 1) * ENTRY)?;
     while let Some((edges, mut path)) = queue.pop_front() {
         let entry = &mut table[edges as usize * ENTRY..];

@@ -6,11 +6,14 @@
 //! answers are those of trying each sequence in turn.
 
 mod flips;
+mod join;
 mod order;
 mod search;
 mod space;
 mod table;
 mod target;
+#[cfg(test)]
+mod tests;
 pub(crate) mod three_face;
 
 pub(crate) use order::Order;

@@ -51,6 +51,21 @@ impl Order {
         self.counts[length][usize::from(self.start())]
     }
 
+    /// Whether `path` is one of the sequences.
+    pub(super) fn has(&self, path: &[u8]) -> bool {
+        let next = |rule: u8, &turn: &u8| {
+            let mut follows = self.follows[usize::from(rule)].iter();
+            follows.find(|next| next.0 == turn).map(|next| next.1)
+        };
+        path.iter().try_fold(self.start(), next).is_some()
+    }
+
+    /// The share of the sequences of this length and opening that come before `path`.
+    pub(super) fn share(&self, path: &[u8], opening: &[u8], length: usize) -> f64 {
+        let (first, all) = self.locate(opening, length);
+        self.locate(path, length).0.saturating_sub(first) as f64 / all as f64
+    }
+
     /// Among the sequences of this length, how many come before those that begin with `path`, and
     /// how many do begin with it.
     pub(super) fn locate(&self, path: &[u8], length: usize) -> (u64, u64) {

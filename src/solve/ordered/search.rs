@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::order::LONGEST;
 use super::space::{State, bits};
 use super::table::{Cell, Plan, Table};
-use super::{Order, Space, Target};
+use super::{Order, Space, Target, join};
 use crate::puzzle::Transform;
 use crate::solve::Context;
 use crate::{Control, Move, Result};
@@ -102,10 +102,26 @@ impl<'a> Search<'a> {
     ) -> Result<()> {
         let space = self.space;
         let opening: Option<Vec<u8>> = opening.iter().map(|turn| space.turn(turn)).collect();
-        match opening.filter(|opening| opening.len() <= length) {
-            Some(opening) => self.walk(length, &opening, &mut |path, _| visit(space.spell(path))),
-            None => Ok(()),
+        let Some(opening) = opening.filter(|opening| opening.len() <= length) else {
+            return Ok(());
+        };
+        // With one table the distances are exact, and the walk wastes nothing.
+        if self.plans.len() > 1
+            && space.endings().is_empty()
+            && space.slots.count_ones() <= join::PIECES
+        {
+            let (within, visit) = ((space, self.order), &mut |path: &[u8]| {
+                visit(space.spell(path))
+            });
+            return join::each(
+                within,
+                (self.start, self.target),
+                (length, &opening),
+                self.context,
+                visit,
+            );
         }
+        self.walk(length, &opening, &mut |path, _| visit(space.spell(path)))
     }
 
     /// Loads tables for as long as the next seems to cost less than the search would without it.
@@ -158,7 +174,7 @@ impl<'a> Search<'a> {
         };
         let _ = walk.descend(node, self.order.start(), 0);
         if walk.nodes >= POLL {
-            self.context.control.step(TASK, STEPS, STEPS);
+            let _ = report(self.context.control, 1.0);
         }
         self.context.control.check()
     }
@@ -169,10 +185,8 @@ pub(super) type Visit<'a> = dyn FnMut(&[u8], &State) -> ControlFlow<()> + 'a;
 
 type Node = [Cell; TABLES];
 
-/// The nodes between two looks at the cancel switch, and how progress is then reported.
+/// The nodes between two looks at the cancel switch.
 const POLL: u64 = 1 << 18;
-const TASK: &str = "searching";
-const STEPS: u64 = 10_000;
 
 struct Walk<'a, 'v> {
     space: &'a Space,
@@ -195,7 +209,11 @@ impl Walk<'_, '_> {
     fn descend(&mut self, node: Node, rule: u8, depth: usize) -> ControlFlow<()> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) {
-            self.poll(depth)?;
+            report(
+                self.control,
+                self.order
+                    .share(&self.path[..depth], self.opening, self.length),
+            )?;
         }
         if depth == self.length {
             return self.arrive();
@@ -232,7 +250,8 @@ impl Walk<'_, '_> {
         }
         self.known = self.length;
         let end = &self.states[self.length];
-        let holds = |state: &State| self.target.holds(state.wrong(self.space.slots));
+        let named = self.space.slots & (self.target.solved | self.target.counted);
+        let holds = |state: &State| self.target.holds(state.wrong(named));
         if holds(end)
             || self
                 .space
@@ -244,17 +263,14 @@ impl Walk<'_, '_> {
         }
         ControlFlow::Continue(())
     }
+}
 
-    #[cold]
-    fn poll(&self, depth: usize) -> ControlFlow<()> {
-        let (first, all) = self.order.locate(self.opening, self.length);
-        let (now, _) = self.order.locate(&self.path[..depth], self.length);
-        let share = now.saturating_sub(first) as f64 / all as f64;
-        self.control
-            .step(TASK, (share * (STEPS - 1) as f64) as u64, STEPS);
-        if self.control.is_cancelled() {
-            return ControlFlow::Break(());
-        }
-        ControlFlow::Continue(())
+/// Tells the listener what share of one length is done, and breaks if the search is cancelled.
+pub(super) fn report(control: &Control, share: f64) -> ControlFlow<()> {
+    const STEPS: u64 = 10_000;
+    control.step("searching", (share * STEPS as f64) as u64, STEPS);
+    if control.is_cancelled() {
+        return ControlFlow::Break(());
     }
+    ControlFlow::Continue(())
 }

@@ -145,6 +145,23 @@ impl Space {
         map
     }
 
+    pub(super) fn after(&self, state: State, path: &[u8]) -> State {
+        let turn = |state: State, &turn: &u8| state.after(&self.maps[usize::from(turn)]);
+        path.iter().fold(state, turn)
+    }
+
+    pub(super) fn inverse(&self, state: &State) -> State {
+        let mut inverse = *state;
+        for &(slots, orientations) in &self.orbits {
+            for piece in bits(slots) {
+                let (slot, twist) = (state.0[piece] / 4, state.0[piece] % 4);
+                let back = if twist == 0 { 0 } else { orientations - twist };
+                inverse.0[usize::from(slot)] = piece as u8 * 4 + back;
+            }
+        }
+        inverse
+    }
+
     pub(super) fn endings(&self) -> &[Map] {
         &self.maps[self.turns.len()..]
     }

@@ -21,8 +21,8 @@ pub(crate) struct Target {
     pub(super) solved: u32,
     pub(super) counted: u32,
     fewest: u32,
-    most: u32,
-    fault: Fault,
+    pub(super) most: u32,
+    pub(super) fault: Fault,
 }
 
 impl Target {

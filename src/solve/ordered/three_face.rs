@@ -113,9 +113,7 @@ impl Method<'_> {
                 .iter()
                 .flatten()
                 .filter_map(|turn| six.turn(turn));
-            state = turns.fold(state, |state, turn| {
-                state.after(&six.maps[usize::from(turn)])
-            });
+            state = six.after(state, &turns.collect::<Vec<u8>>());
             done |= slots;
             let ends = outcome.moves.is_none() || phase == self.last;
             steps.push(Step {
