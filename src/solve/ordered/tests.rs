@@ -16,7 +16,7 @@ fn pruning_and_joining_list_what_trying_every_sequence_does() {
     let mut turns = space.turns.clone();
     random.shuffle(&mut turns);
     let within = (space, &Order::new(space, &turns));
-    let start = [0, 2, 1, 3].iter().fold(State::solved(), |state, &turn| {
+    let start = [0, 2, 1, 5].iter().fold(State::solved(), |state, &turn| {
         state.after(&space.maps[turn])
     });
 
