@@ -108,6 +108,11 @@ impl Control {
         Ok(())
     }
 
+    /// The same switch with no listener.
+    pub(crate) fn silent(&self) -> Self {
+        Self::new().cancel_with(&self.cancel)
+    }
+
     pub(crate) fn report(&self, progress: Progress<'_>) {
         if let Some(listener) = &self.listener {
             listener(progress);

@@ -14,6 +14,7 @@ mod notation;
 mod parallel;
 mod puzzle;
 mod random;
+mod simd;
 mod solve;
 mod tables;
 

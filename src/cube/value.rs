@@ -106,6 +106,12 @@ impl Cube {
         self.set_edge(16 + slot, piece, twist);
     }
 
+    /// Eight bytes at once: 0 is the U and D edges, 1 the slice edges, 2 the corners.
+    #[inline(always)]
+    pub(crate) fn word(&self, index: usize) -> u64 {
+        u64::from_le(bytemuck::cast::<_, [u64; 4]>(self.bytes)[index])
+    }
+
     pub(crate) fn total_flip(&self) -> usize {
         (0..12).map(|slot| self.edge(slot).1).sum::<usize>() % 2
     }

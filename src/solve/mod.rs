@@ -1,11 +1,14 @@
 //! Problems, the planner that picks an engine for each, and the engines.
 
 mod context;
+mod domino;
 mod general;
 mod metric;
+mod optimal;
 pub(crate) mod ordered;
 mod planner;
 mod problem;
+mod short;
 mod solution;
 mod solver;
 mod staged;

@@ -1,0 +1,178 @@
+//! A cube in vector registers: the three operations that the cube's searches are made of, for each
+//! instruction set, chosen at run time.
+//!
+//! A search is generic over [`Lanes`] and `#[inline(always)]` throughout, so that all of it is
+//! compiled inside [`Lanes::enter`], where the instructions are allowed.
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::sync::LazyLock;
+
+use crate::Cube;
+
+/// An instruction set. Holding a value is the proof that this CPU has it.
+pub(crate) trait Lanes: Copy + Send + Sync {
+    /// Runs `work` compiled for this instruction set. Mark the closure `#[inline(always)]`.
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// `first`, then `second`.
+    fn mul(self, first: &Cube, second: &Cube) -> Cube;
+
+    /// [`mul`](Self::mul) for a `second` that flips and twists nothing.
+    fn permute(self, first: &Cube, second: &Cube) -> Cube;
+
+    /// Bit `BIT` of each of the cube's 32 bytes.
+    fn plane<const BIT: u8>(self, cube: &Cube) -> u32;
+}
+
+/// The reference, which any CPU can run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plain;
+
+impl Lanes for Plain {
+    #[inline(always)]
+    fn mul(self, first: &Cube, second: &Cube) -> Cube {
+        *first * *second
+    }
+
+    #[inline(always)]
+    fn permute(self, first: &Cube, second: &Cube) -> Cube {
+        *first * *second
+    }
+
+    #[inline(always)]
+    fn plane<const BIT: u8>(self, cube: &Cube) -> u32 {
+        // The product gathers the low bit of each byte into the top byte.
+        let gather = |word: usize| {
+            (cube.word(word) >> BIT & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080)
+                >> 56
+        };
+        (gather(0) | gather(1) << 8 | gather(2) << 16 | gather(3) << 24) as u32
+    }
+}
+
+/// The instruction set to use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
+    Plain(Plain),
+}
+
+impl Backend {
+    /// Those that this CPU has, with their names, fastest first.
+    fn available() -> impl Iterator<Item = (&'static str, Self)> {
+        let all = [
+            #[cfg(target_arch = "x86_64")]
+            ("avx512", x86::Avx512::detect().map(Self::Avx512)),
+            #[cfg(target_arch = "x86_64")]
+            ("avx2", x86::Avx2::detect().map(Self::Avx2)),
+            #[cfg(target_arch = "aarch64")]
+            ("neon", neon::Neon::detect().map(Self::Neon)),
+            ("plain", Some(Self::Plain(Plain))),
+        ];
+        all.into_iter()
+            .filter_map(|(name, backend)| Some((name, backend?)))
+    }
+
+    /// The fastest, unless `TURNWISE_SIMD` names another that this CPU has.
+    pub(crate) fn chosen() -> Self {
+        static CHOSEN: LazyLock<Backend> = LazyLock::new(|| {
+            let wanted = std::env::var("TURNWISE_SIMD").unwrap_or_default();
+            let named = Backend::available().find(|(name, _)| *name == wanted);
+            named
+                .or_else(|| Backend::available().next())
+                .map_or(Backend::Plain(Plain), |found| found.1)
+        });
+        *CHOSEN
+    }
+}
+
+/// Evaluates `$body` with `$lanes` bound to the chosen instruction set, and compiled for it.
+macro_rules! with_lanes {
+    (|$lanes:ident| $body:expr) => {
+        $crate::simd::with_lanes!($crate::simd::Backend::chosen(), |$lanes| $body)
+    };
+    ($backend:expr, |$lanes:ident| $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx512($lanes) => $crate::simd::Lanes::enter(
+                $lanes,
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx2($lanes) => $crate::simd::Lanes::enter(
+                $lanes,
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Backend::Neon($lanes) => $crate::simd::Lanes::enter(
+                $lanes,
+                #[inline(always)]
+                || $body,
+            ),
+            $crate::simd::Backend::Plain($lanes) => $body,
+        }
+    };
+}
+pub(crate) use with_lanes;
+
+/// The places of a mask's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        place
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+
+    #[test]
+    fn every_backend_agrees_with_the_definitions() {
+        let mut random = Random::seeded(3);
+        for (name, backend) in Backend::available() {
+            for _ in 0..200 {
+                let (a, b) = (Cube::random(&mut random), Cube::random(&mut random));
+                let bare = Cube {
+                    bytes: b.bytes.map(|byte| byte & 15),
+                };
+                let plane = |bit: u8| {
+                    (0..32)
+                        .map(|k| u32::from(a.bytes[k] >> bit & 1) << k)
+                        .sum::<u32>()
+                };
+                with_lanes!(backend, |lanes| {
+                    assert_eq!(lanes.mul(&a, &b), a * b, "{name}");
+                    assert_eq!(lanes.permute(&a, &bare), a * bare, "{name}");
+                    assert_eq!(
+                        [lanes.plane::<2>(&a), lanes.plane::<3>(&a)],
+                        [plane(2), plane(3)],
+                        "{name}"
+                    );
+                    assert_eq!(
+                        [lanes.plane::<4>(&a), lanes.plane::<5>(&a)],
+                        [plane(4), plane(5)],
+                        "{name}"
+                    );
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,470 @@
+//! One thread's part of a two-phase search.
+//!
+//! A solution is A·h·B with h in H, so that B·cube·A is in H. B is enumerated blindly and A by the
+//! guides. Nodes travel in batches: a node's entry is prefetched when the node is made, and read
+//! when its batch is full.
+
+use std::cell::RefCell;
+use std::ops::{Range, RangeInclusive};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::finish::Slot;
+use super::frame::Frame;
+use super::{Board, Engine, Found};
+use crate::Cube;
+use crate::simd::{Lanes, ones};
+use crate::solve::domino::{Spot, Step, Tier, in_domino, merged};
+use crate::solve::whole::Prices;
+
+/// The nodes in a batch: enough to hide the wait for memory, few enough to stop soon after a find.
+const BATCH: usize = 64;
+
+/// The solutions whose parts outside H weigh one of `levels`, of which `blind` is in B.
+pub(super) struct Task {
+    pub(super) levels: RangeInclusive<u8>,
+    pub(super) blind: u8,
+    pub(super) frames: Range<usize>,
+}
+
+/// Steps at six bits each, the latest lowest.
+#[derive(Clone, Copy, Default)]
+struct Path(u128);
+
+impl Path {
+    #[inline(always)]
+    fn then(self, step: Step) -> Self {
+        Self(self.0 << 6 | step.index() as u128)
+    }
+
+    #[inline(always)]
+    fn last(self) -> Step {
+        Step::from_index(self.0 as usize)
+    }
+
+    /// Earliest first.
+    fn steps(self) -> impl DoubleEndedIterator<Item = Step> + ExactSizeIterator + Clone {
+        let count = (128 - self.0.leading_zeros()).div_ceil(6);
+        (0..count)
+            .rev()
+            .map(move |place| Step::from_index((self.0 >> (6 * place)) as usize))
+    }
+}
+
+/// Where a walk through phase 1 began.
+#[derive(Clone, Copy)]
+struct Root {
+    frame: u8,
+    level: u8,
+    /// How many steps at the start of the path are B's, from its far end inwards.
+    blind: u8,
+    /// The step of B next to h.
+    gate: Step,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Node {
+    cube: Cube,
+    path: Path,
+    spot: Spot,
+    root: Root,
+    last: Step,
+    /// The weight that A has yet to use.
+    left: u8,
+    /// What A has truly cost beyond its weight.
+    excess: i16,
+}
+
+/// An element of H on its way to the table of finishes.
+#[derive(Clone, Copy)]
+struct Probe {
+    slot: Slot,
+    leaf: u16,
+    lead: u16,
+    before: Step,
+    after: Step,
+    budget: u8,
+}
+
+/// Buffers that a thread keeps from one cube to the next.
+#[derive(Default)]
+struct Scratch {
+    batches: Vec<Vec<Node>>,
+    leaves: Vec<Node>,
+    probes: Vec<Probe>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+pub(super) struct Search<'a, L> {
+    lanes: L,
+    engine: &'a Engine,
+    board: &'a Board<'a>,
+    cubes: &'static [Cube; 64],
+    views: [Cube; 6],
+    scratch: Scratch,
+    task: usize,
+    /// The most that a whole solution may weigh.
+    bound: i32,
+    look_ups: u64,
+    stopped: bool,
+}
+
+impl<L> Drop for Search<'_, L> {
+    fn drop(&mut self) {
+        self.board.look_ups.fetch_add(self.look_ups, Relaxed);
+        self.scratch.leaves.clear();
+        self.scratch.probes.clear();
+        SCRATCH.set(std::mem::take(&mut self.scratch));
+    }
+}
+
+impl<'a, L: Lanes> Search<'a, L> {
+    pub(super) fn new(lanes: L, engine: &'a Engine, cube: &Cube, board: &'a Board<'a>) -> Self {
+        let mut views = [Cube::SOLVED; 6];
+        views
+            .iter_mut()
+            .zip(&engine.model.frames)
+            .for_each(|(view, frame)| *view = frame.view(cube));
+        Self {
+            lanes,
+            engine,
+            board,
+            cubes: Step::cubes(),
+            views,
+            scratch: SCRATCH.take(),
+            task: 0,
+            bound: 0,
+            look_ups: 0,
+            stopped: false,
+        }
+    }
+
+    /// Does a task, and says whether later ones are worth doing.
+    pub(super) fn run(&mut self, number: usize, task: &Task) -> bool {
+        self.task = number;
+        self.take_stock();
+        if self.stopped || i32::from(*task.levels.start()) > self.bound {
+            return false;
+        }
+        let mut roots = self.scratch.batches.pop().unwrap_or_default();
+        for level in task.levels.clone() {
+            for frame in task.frames.clone() {
+                // When A and B weigh the same, the inverse has the same solutions.
+                if 2 * task.blind == level && self.engine.model.frames[frame].inverted {
+                    continue;
+                }
+                let root = Root {
+                    frame: frame as u8,
+                    level,
+                    blind: 0,
+                    gate: Step::NONE,
+                };
+                let (cube, path, spot) = (self.views[frame], Path::default(), Spot::default());
+                let node = Node {
+                    cube,
+                    path,
+                    spot,
+                    root,
+                    last: Step::NONE,
+                    left: level - task.blind,
+                    excess: 0,
+                };
+                self.premove(&node, task.blind, &mut roots);
+            }
+        }
+        self.walk(&mut roots);
+        self.scratch.batches.push(roots);
+        self.finish();
+        !self.stopped
+    }
+
+    /// Catches up with the other threads and the clock.
+    fn take_stock(&mut self) {
+        let (board, quest) = (self.board, self.board.quest);
+        self.bound = self
+            .engine
+            .model
+            .heaviest_below(board.to_beat.load(Relaxed));
+        self.stopped |= self.task >= board.last_task.load(Relaxed)
+            || self.look_ups > quest.effort
+            || quest.limits.reached();
+    }
+
+    #[inline(always)]
+    fn frame(&self, root: Root) -> &'a Frame {
+        &self.engine.model.frames[usize::from(root.frame)]
+    }
+
+    /// Puts every B of weight `blind` in front of `node`'s cube.
+    fn premove(&mut self, node: &Node, blind: u8, roots: &mut Vec<Node>) {
+        let lanes = self.lanes;
+        lanes.enter(
+            #[inline(always)]
+            || {
+                if blind == 0 {
+                    return self.admit(*node, roots);
+                }
+                let frame = self.frame(node.root);
+                for step in ones(frame.next(node.path.last(), blind)).map(Step::from_index) {
+                    let next = Node {
+                        cube: lanes.mul(&self.cubes[step.index()], &node.cube),
+                        path: node.path.then(step),
+                        root: Root {
+                            blind: node.root.blind + 1,
+                            gate: step,
+                            ..node.root
+                        },
+                        ..*node
+                    };
+                    match blind - frame.rules.weights.of(step) {
+                        0 => self.admit(next, roots),
+                        left => self.premove(&next, left, roots),
+                    }
+                }
+                if roots.len() >= BATCH {
+                    self.walk(roots);
+                }
+            },
+        );
+    }
+
+    /// Adds a node to `batch`, or to phase 2 if A is complete.
+    #[inline(always)]
+    fn admit(&mut self, mut node: Node, batch: &mut Vec<Node>) {
+        if node.left > 0 {
+            node.spot = self.engine.distances.spot(self.lanes, &node.cube);
+            batch.push(node);
+        } else if in_domino(self.lanes, &node.cube) {
+            self.enter_domino(&node);
+        }
+    }
+
+    /// Searches below all of `batch`, and empties it.
+    fn walk(&mut self, batch: &mut Vec<Node>) {
+        if batch.is_empty() {
+            return;
+        }
+        let mut children = self.scratch.batches.pop().unwrap_or_default();
+        let (lanes, distances, cubes) = (self.lanes, &*self.engine.distances, self.cubes);
+        self.look_ups += batch.len() as u64;
+        if self.look_ups % 512 < batch.len() as u64 {
+            self.take_stock();
+        }
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for node in batch.iter() {
+                    let frame = self.frame(node.root);
+                    let steps = distances.steps(lanes, &node.cube, node.spot, node.left)
+                        & frame.next(node.last, node.left);
+                    for step in ones(steps).map(Step::from_index) {
+                        let child = Node {
+                            cube: lanes.mul(&node.cube, &cubes[step.index()]),
+                            path: node.path.then(step),
+                            last: step,
+                            left: node.left - frame.rules.weights.of(step),
+                            ..*node
+                        };
+                        self.admit(child, &mut children);
+                    }
+                    if children.len() >= BATCH {
+                        self.walk_priced(&mut children);
+                    }
+                    if self.stopped {
+                        children.clear();
+                        break;
+                    }
+                }
+            },
+        );
+        batch.clear();
+        self.walk_priced(&mut children);
+        self.scratch.batches.push(children);
+    }
+
+    /// [`walk`](Self::walk), without the nodes whose true cost is already too high.
+    fn walk_priced(&mut self, batch: &mut Vec<Node>) {
+        if let Some(prices) = &self.engine.model.prices {
+            // A finish of under half the table's depth is too rare to count on.
+            let room = self.bound - i32::from(self.engine.finishes.depth / 2);
+            batch.retain_mut(|node| {
+                if node.path.steps().len() > usize::from(node.root.blind) + 1 {
+                    let frame = self.frame(node.root);
+                    let mut pair = [Step::from_index((node.path.0 >> 6) as usize), node.last];
+                    frame.restore(&mut pair);
+                    node.excess = node.excess.saturating_add(prices.excess(pair));
+                }
+                i32::from(node.excess)
+                    <= Prices::EXCESS_UNIT * (room - i32::from(node.root.level)).max(1)
+            });
+        }
+        self.walk(batch);
+    }
+
+    /// Sends a node that is in H, in all its variants, to the table of finishes.
+    #[inline(always)]
+    fn enter_domino(&mut self, node: &Node) {
+        let Ok(budget) = u8::try_from((self.bound - i32::from(node.root.level)).min(255)) else {
+            return;
+        };
+        let (lanes, frame, finishes) = (self.lanes, self.frame(node.root), &*self.engine.finishes);
+        let variants = |gate: Step| {
+            if gate == Step::NONE {
+                &[Step::NONE][..]
+            } else {
+                &frame.variants[gate.index()]
+            }
+        };
+        // With exact guides another node comes cheaper than a blind start to phase 2.
+        let longest_lead = if self.engine.distances.tier == Tier::Large {
+            0
+        } else {
+            budget.saturating_sub(finishes.depth)
+        };
+        let leads = &self.engine.model.leads[usize::from(node.root.frame)];
+        let leaf = self.scratch.leaves.len() as u16;
+        self.scratch.leaves.push(*node);
+        for &before in variants(node.root.gate) {
+            let front = lanes.permute(&self.cubes[before.index()], &node.cube);
+            for &after in variants(node.last) {
+                let both = lanes.permute(&front, &self.cubes[after.index()]);
+                for (number, lead) in leads
+                    .iter()
+                    .enumerate()
+                    .take_while(|(_, lead)| lead.weight <= longest_lead)
+                {
+                    let (cube, budget) = (lanes.permute(&both, &lead.cube), budget - lead.weight);
+                    let corners = finishes.corners(&cube);
+                    if corners.distance <= budget.min(finishes.depth + 1) {
+                        let slot = finishes.slot(lanes, &cube, corners);
+                        self.scratch.probes.push(Probe {
+                            slot,
+                            leaf,
+                            lead: number as u16,
+                            before,
+                            after,
+                            budget,
+                        });
+                    } else if number == 0 && corners.distance > budget {
+                        break;
+                    }
+                }
+            }
+        }
+        if self.scratch.probes.len().max(self.scratch.leaves.len()) >= BATCH {
+            self.finish();
+        }
+    }
+
+    /// Reads the answers to the probes, and follows up those that promise a solution.
+    fn finish(&mut self) {
+        let probes = std::mem::take(&mut self.scratch.probes);
+        self.look_ups += probes.len() as u64;
+        let finishes = &*self.engine.finishes;
+        self.lanes.enter(
+            #[inline(always)]
+            || {
+                for probe in &probes {
+                    if let Some(distance) = finishes.within(probe.slot, probe.budget) {
+                        self.follow_up(probe, distance);
+                    }
+                }
+            },
+        );
+        self.scratch.probes = probes;
+        self.scratch.probes.clear();
+        self.scratch.leaves.clear();
+        self.take_stock();
+    }
+
+    fn follow_up(&mut self, probe: &Probe, distance: u8) {
+        let node = self.scratch.leaves[usize::from(probe.leaf)];
+        let lead = &self.engine.model.leads[usize::from(node.root.frame)][usize::from(probe.lead)];
+        if self.stopped
+            || i32::from(node.root.level) + i32::from(lead.weight + distance) > self.bound
+        {
+            return;
+        }
+        let cube = self.cubes[probe.before.index()]
+            * node.cube
+            * self.cubes[probe.after.index()]
+            * lead.cube;
+        let blind = usize::from(node.root.blind);
+        let mut steps = Vec::with_capacity(32);
+        steps.extend(
+            node.path
+                .steps()
+                .skip(blind)
+                .chain([probe.after])
+                .chain(lead.steps.iter().copied()),
+        );
+        let mut ending = vec![probe.before];
+        ending.extend(node.path.steps().take(blind).rev());
+        self.descend(
+            &cube,
+            distance,
+            Step::NONE,
+            &mut steps,
+            (node.root, &ending),
+        );
+    }
+
+    /// Walks down the table of finishes from `cube`, and says whether to look no further.
+    fn descend(
+        &mut self,
+        cube: &Cube,
+        left: u8,
+        last: Step,
+        steps: &mut Vec<Step>,
+        (root, ending): (Root, &[Step]),
+    ) -> bool {
+        let (lanes, frame, finishes) = (self.lanes, self.frame(root), &*self.engine.finishes);
+        if *cube == Cube::SOLVED {
+            self.offer(frame, merged(steps.iter().chain(ending).copied()));
+            // Finishes of one weight differ only in their true cost.
+            return self.stopped || self.engine.model.prices.is_none();
+        }
+        lanes.enter(
+            #[inline(always)]
+            || {
+                let (mut slots, mut open) = ([Slot::default(); 48], 0);
+                for step in ones(frame.inside & frame.rules.after(last) & frame.rules.within(left))
+                    .map(Step::from_index)
+                {
+                    let next = lanes.permute(cube, &self.cubes[step.index()]);
+                    let corners = finishes.corners(&next);
+                    if corners.distance <= left - frame.rules.weights.of(step) {
+                        slots[step.index()] = finishes.slot(lanes, &next, corners);
+                        open |= step.bit();
+                    }
+                }
+                self.look_ups += u64::from(open.count_ones());
+                for step in ones(open).map(Step::from_index) {
+                    let left = left - frame.rules.weights.of(step);
+                    if finishes.within(slots[step.index()], left).is_some() {
+                        steps.push(step);
+                        let next = lanes.permute(cube, &self.cubes[step.index()]);
+                        if self.descend(&next, left, step, steps, (root, ending)) {
+                            return true;
+                        }
+                        steps.pop();
+                    }
+                }
+                false
+            },
+        )
+    }
+
+    fn offer(&mut self, frame: &Frame, mut steps: Vec<Step>) {
+        frame.restore(&mut steps);
+        let cost = self.engine.model.cost(&steps);
+        let turns = steps.len() + steps.iter().filter(|step| step.is_double()).count();
+        if cost < self.board.to_beat.load(Relaxed) && turns as u32 <= self.board.quest.most_turns {
+            self.board.offer(self.task, Found { steps, cost });
+            self.take_stock();
+        }
+    }
+}
