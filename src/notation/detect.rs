@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::moves::PRIMES;
 use super::stickers::{symbols, tally};
 use super::text::is_blank;
 
@@ -89,23 +90,26 @@ pub(super) fn likeness(text: &str, given: &[(usize, char)]) -> Likeness {
     if !(36..=108).contains(&given.len()) {
         return Likeness::No;
     }
+    let count = |test: fn(char) -> bool| given.iter().filter(|&&(_, c)| test(c)).count();
+    let punctuated = count(|c| PRIMES.contains(&c) || "():".contains(c)) > 0;
     let counts = tally(given.iter().map(|&(_, c)| c.to_ascii_uppercase()));
-    let has = |test: fn(&char) -> bool| counts.iter().any(|(symbol, _)| test(symbol));
     let strays: usize = counts.iter().skip(6).map(|&(_, count)| count).sum();
-    let near = (50..=58).contains(&given.len());
-    let like_moves = has(|c| "'’‘′`´ʼ():".contains(*c))
-        || has(char::is_ascii_digit) && has(|c| "URFDLB".contains(*c));
-    // Two or three faces turned over and over are a scramble, if they are written as one.
-    let few = counts.len() < 5 && (given.len() != 54 || text.split(is_blank).count() > 18);
-    match () {
-        _ if given.iter().any(|&(_, c)| c == '?') && !like_moves => Likeness::Sure,
-        _ if near && strays <= 4 && !like_moves && !few => Likeness::Sure,
-        _ if given.len() == 54 && strays == 0 => Likeness::Close,
-        _ if strays == 0 && !like_moves
-            || near && !has(|c| "'’".contains(*c)) && text.split(is_blank).count() <= 6 =>
-        {
-            Likeness::Far
-        }
-        _ => Likeness::No,
+    // Stickers come in rows or faces; written one by one, they look like moves.
+    let spaced = text.split(is_blank).filter(|word| !word.is_empty()).count() > 18;
+    // Face letters with digits are half turns, unless a digit or two are slips of the finger.
+    let digits = count(|c| c.is_ascii_digit());
+    let half_turns = count(|c| "URFDLB".contains(c)) > 0 && digits > if spaced { 0 } else { 2 };
+    // Two or three faces turned over and over are a scramble.
+    let repetitive = counts.len() < 5 && (given.len() != 54 || spaced);
+    let near = (50..=58).contains(&given.len()) && strays <= 4;
+
+    if !punctuated && !half_turns && (count(|c| c == '?') > 0 || near && !repetitive) {
+        Likeness::Sure
+    } else if given.len() == 54 && strays == 0 {
+        Likeness::Close
+    } else if !punctuated && (near && digits <= 2 || strays == 0 && !half_turns) {
+        Likeness::Far
+    } else {
+        Likeness::No
     }
 }
