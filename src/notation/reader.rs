@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::detect::{Likeness, likeness, sticker_symbols, uncommented, unwrapped};
 use super::stickers::{Sheet, read_plain};
 use super::text::{MAX_POSITION, quote, too_long};
-use super::{Form, digicube, flubrd, reid};
+use super::{Form, cubex, digicube, flubrd, reid};
 use crate::alg::Item;
 use crate::cube::Turn;
 use crate::puzzle::Mask;
@@ -227,7 +227,7 @@ impl PositionReader {
             Form::Moves => self.scrambled(text)?,
             Form::Flubrd => flubrd::parse_position(text)?,
             Form::Digicube => digicube::parse_position(&self.puzzle, text)?,
-            _ => return Err(usage("not yet")),
+            Form::Cubex => cubex::parse_position(text)?,
         };
         Ok(Parsed::Position(form, position))
     }

@@ -35,13 +35,17 @@ pub(crate) struct Arguments {
     goal: Vec<String>,
     #[command(flatten, next_help_heading = "Goal and moves")]
     moves: MoveOptions,
-    /// Minimise your own cost for each move and each pair of moves
-    #[arg(long, value_name = "FILE", help_heading = "Goal and moves")]
+    /// Minimise your own cost for each move and each pair of moves: six-motor, five-motor,
+    /// flip-and-turn, or a file
+    #[arg(long, value_name = "NAME|FILE", help_heading = "Goal and moves")]
     costs: Option<String>,
 
     /// Solve in stages: beginner, cubex, three-face, cfop, roux, thistlethwaite, fmc, or a file
     #[arg(long, value_name = "NAME|FILE", help_heading = "Methods")]
     method: Option<String>,
+    /// Start the method on this colour or face, such as white or d
+    #[arg(long, alias = "color", value_name = "COLOUR", help_heading = "Methods")]
+    colour: Option<String>,
     /// Describe each stage
     #[arg(long, help_heading = "Methods")]
     explain: bool,
@@ -67,6 +71,7 @@ impl Arguments {
             optimal: self.optimal,
             all: self.all,
             method: self.method.clone(),
+            colour: self.colour.clone(),
             explain: self.explain,
             no_cancel: self.no_cancel,
             shard: shard.map(|shard| format!("{}/{}", shard.index, shard.count)),

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Job, usage};
-use crate::notation::Reading;
 use crate::notation::text::quote;
+use crate::notation::{Reading, cubex, digicube};
 use crate::{Error, ErrorKind, Position, Result, Solution, Solver, Stage};
 
 /// The solution of one position, or with `all` its solutions.
@@ -80,6 +80,8 @@ impl Job {
         match *form {
             "facelets" => facelets(&self.reader.examine(text)?),
             "reid" => position()?.reid(),
+            "digicube" => digicube::write_position(&position()?),
+            "cubex" => cubex::write_position(&position()?),
             _ => Ok(crate::Effect::of(&position()?).to_string()),
         }
     }

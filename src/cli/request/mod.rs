@@ -71,6 +71,9 @@ pub struct Request {
     pub all: bool,
     /// `--method`
     pub method: Option<String>,
+    /// `--colour`
+    #[serde(alias = "color")]
+    pub colour: Option<String>,
     /// `--explain`
     pub explain: bool,
     /// `--no-cancel`
@@ -154,6 +157,7 @@ impl Request {
             .as_ref()
             .is_none_or(|form| form.eq_ignore_ascii_case("moves"));
         let clashes = [
+            (self.colour.is_some() && !method, "--colour needs --method"),
             (self.explain && !method, "--explain needs --method"),
             (self.no_cancel && !method, "--no-cancel needs --method"),
             (
@@ -210,14 +214,16 @@ impl Request {
             );
         }
         if let Some(name) = &self.method {
-            problem = problem.method(method(puzzle, name, files)?);
-        }
-        if let Some(path) = &self.costs {
-            if files == Files::Forbidden {
-                return Err(usage("`costs` names a file, and no request here can"));
+            let mut method = named_or_file(name, files, Method::named, |text| {
+                Method::parse(puzzle, text)
+            })?;
+            if let Some(colour) = &self.colour {
+                method = method.starting_colour(Method::colour_named(colour)?)?;
             }
-            let costs = Costs::parse(&read_file(path, MAX_FILE)?);
-            problem = problem.costs(costs.map_err(|error| elsewhere(error, path))?);
+            problem = problem.method(method);
+        }
+        if let Some(name) = &self.costs {
+            problem = problem.costs(named_or_file(name, files, Costs::named, Costs::parse)?);
         }
         if let Some(shard) = &self.shard {
             let Shard { index, count } = shard.parse()?;
@@ -271,12 +277,18 @@ fn centre_turns(text: &str) -> Result<[u8; 6]> {
         })
 }
 
-fn method(puzzle: &Puzzle, name: &str, files: Files) -> Result<Method> {
-    Method::named(name).or_else(|unknown| {
+/// The built-in thing with this name, or else the one in the file at this path.
+fn named_or_file<T>(
+    name: &str,
+    files: Files,
+    named: impl FnOnce(&str) -> Result<T>,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    named(name).or_else(|unknown| {
         let is_path = || name.contains(['.', '/', '\\']) || Path::new(name).is_file();
         if files == Files::Forbidden || !is_path() {
             return Err(unknown);
         }
-        Method::parse(puzzle, &read_file(name, MAX_FILE)?).map_err(|error| elsewhere(error, name))
+        parse(&read_file(name, MAX_FILE)?).map_err(|error| elsewhere(error, name))
     })
 }
