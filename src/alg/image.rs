@@ -99,7 +99,7 @@ impl Puzzle {
     }
 
     /// A half turn is its own inverse, and nobody writes `R2'` for the mirror of `L2`.
-    fn tidy_half_turns(&self, alg: &Alg) -> Result<Alg> {
+    pub(crate) fn tidy_half_turns(&self, alg: &Alg) -> Result<Alg> {
         alg.map_moves(&mut |step| {
             let half = step.amount.unsigned_abs() * 2 == self.move_def(step.name())?.order;
             let amount = if half { step.amount.abs() } else { step.amount };

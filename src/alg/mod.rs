@@ -5,6 +5,8 @@
 mod effect;
 mod image;
 pub(crate) mod simplify;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::fmt;

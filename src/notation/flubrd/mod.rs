@@ -29,3 +29,6 @@ pub(crate) fn parse_position(text: &str) -> Result<Position> {
         false => Puzzle::cube().solved().apply(&parse_alg(text)?),
     }
 }
+
+#[cfg(test)]
+mod tests;
