@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Definition, Layers, Mask, MoveDef, Orbit, Position, Puzzle, Transform};
+use super::{Definition, Layers, Mask, MoveDef, Orbit, Origin, Position, Puzzle, Transform};
 use crate::cube::layout::{CORNERS, EDGES};
 use crate::{Cube, Face, Symmetry};
 
@@ -80,12 +80,13 @@ static CUBE: LazyLock<Puzzle> = LazyLock::new(|| {
             Layers::Rotation,
         );
     }
-    Puzzle::new(Definition {
+    let definition = Definition {
         name: "3x3x3".into(),
         orbits: orbits.into(),
         moves,
         mask: Arc::new(mask),
-    })
+    };
+    Puzzle::with_origin(definition, Origin::BuiltIn(1))
 });
 
 /// The layer, counted from `face`, of the slot that touches `faces`.

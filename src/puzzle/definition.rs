@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Mask, Position, Transform};
 use crate::alg::Item;
@@ -53,18 +53,43 @@ pub(crate) struct Definition {
     pub(crate) mask: Arc<Mask>,
 }
 
+/// Where a definition came from, with what only that kind knows.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    /// Put together by the program, for a purpose of its own.
+    Made,
+    /// Its place in [`Puzzle::NAMES`].
+    BuiltIn(usize),
+    /// A `.tws` file: each slot's label and orientation in its `Solved` block.
+    Sets(Vec<(u32, u8)>),
+    /// A `.grp` or GAP file, whose slots are its squares.
+    Squares {
+        /// The order in which to solve them.
+        order: Option<Vec<u16>>,
+        symmetries: Vec<Transform>,
+    },
+}
+
 /// A permutation puzzle. Clones are cheap.
 #[derive(Clone)]
 pub struct Puzzle {
     pub(crate) definition: Arc<Definition>,
+    pub(crate) origin: Arc<Origin>,
     fingerprint: u64,
+    pub(super) rotations: Arc<OnceLock<Vec<Transform>>>,
 }
 
 impl Puzzle {
     pub(crate) fn new(definition: Definition) -> Self {
+        Self::with_origin(definition, Origin::Made)
+    }
+
+    pub(super) fn with_origin(definition: Definition, origin: Origin) -> Self {
         Self {
-            fingerprint: crate::tables::fingerprint(&definition),
+            fingerprint: crate::tables::fingerprint(&(&definition, &origin)),
+            origin: Arc::new(origin),
             definition: Arc::new(definition),
+            rotations: Arc::default(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Orbit, Puzzle, Transform};
+use super::{Orbit, Puzzle, Transform, gcd};
 use crate::{Alg, Result};
 
 /// What matters about each piece. Both lists go by piece, so a mask travels with the pieces.
@@ -54,11 +54,7 @@ impl Mask {
         let mut out = self.clone();
         for (piece, &class) in other.class.iter().enumerate() {
             out.merge(piece, class.into());
-            let (mut a, mut b) = (self.modulus[piece], other.modulus[piece]);
-            while b != 0 {
-                (a, b) = (b, a % b);
-            }
-            out.modulus[piece] = a;
+            out.modulus[piece] = gcd(self.modulus[piece].into(), other.modulus[piece].into()) as u8;
         }
         out
     }

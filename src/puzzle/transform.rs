@@ -1,6 +1,6 @@
 //! Rearrangements of a puzzle's pieces, and their algebra.
 
-use super::Puzzle;
+use super::{Orbit, Puzzle};
 
 /// A rearrangement, told by what it does to the solved puzzle: slot `i` gets `piece[i]`, turned
 /// `twist[i]` steps clockwise. This is the convention of `.tws` files and of [`Cube`](crate::Cube).
@@ -10,7 +10,44 @@ pub(crate) struct Transform {
     pub(crate) twist: Vec<u8>,
 }
 
+pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
 impl Transform {
+    /// The rearrangement, without twists, in which what stands in slot `i` goes to `images[i]`.
+    pub(crate) fn sending(images: &[u16]) -> Self {
+        let mut out = Self::identity(images.len());
+        for (&image, piece) in images.iter().zip(0..) {
+            out.piece[usize::from(image)] = piece;
+        }
+        out
+    }
+
+    /// How many of it do nothing, or `u64::MAX` if more.
+    pub(crate) fn order(&self, orbits: &[Orbit]) -> u64 {
+        let mut seen = vec![false; self.piece.len()];
+        let mut order = 1u64;
+        for orbit in orbits {
+            for mut slot in orbit.slots.clone() {
+                let (mut length, mut twist) = (0, 0);
+                while !std::mem::replace(&mut seen[slot], true) {
+                    (length, twist) = (length + 1, twist + u64::from(self.twist[slot]));
+                    slot = self.piece[slot].into();
+                }
+                let ways = u64::from(orbit.orientations);
+                let cycle = length.max(1) * ways / gcd(ways, twist);
+                if order < u64::MAX {
+                    order = (order / gcd(order, cycle)).saturating_mul(cycle);
+                }
+            }
+        }
+        order
+    }
+
     pub(crate) fn identity(slots: usize) -> Self {
         Self {
             piece: (0..slots as u16).collect(),

@@ -1,0 +1,167 @@
+//! Why some moves cannot take a start to a goal: the law that is broken, where a simple one is.
+
+use super::Group;
+use super::action::Action;
+use super::perm::Orbits;
+use crate::notation::text::list;
+use crate::puzzle::{Mask, Orbit, Transform};
+
+/// `R and U never`, or the like.
+fn never(group: &Group) -> String {
+    match &group.families[..] {
+        [only] => format!("{} never manages to", only.name(&group.puzzle)),
+        few @ [_, ..] if few.len() <= 5 => {
+            let names = few.iter().map(|family| family.name(&group.puzzle));
+            format!("{} never", list(names))
+        }
+        _ => "the moves never".into(),
+    }
+}
+
+fn orbit_of(group: &Group, slot: usize) -> &Orbit {
+    let orbits = group.puzzle.orbits();
+    &orbits[orbits.partition_point(|orbit| orbit.slots.end <= slot)]
+}
+
+fn verb(orbit: &Orbit) -> &'static str {
+    if orbit.orientations == 2 {
+        "flip"
+    } else {
+        "twist"
+    }
+}
+
+/// A piece that is not among the slots it has to get to, or is wrong in a slot that never moves.
+pub(super) fn misplaced(
+    group: &Group,
+    mask: &Mask,
+    start: &Transform,
+    goal: &Transform,
+) -> Option<String> {
+    let class = |of: &Transform, slot: usize| mask.class[usize::from(of.piece[slot])];
+    let orbits = group.slot_orbits.names();
+    for slot in (0..orbits.len()).filter(|&slot| !group.touched[slot]) {
+        let modulus = mask.modulus[usize::from(start.piece[slot])];
+        if class(start, slot) != class(goal, slot)
+            || start.twist[slot] % modulus != goal.twist[slot] % modulus
+        {
+            let name = group.puzzle.slot_name(slot);
+            return Some(format!("{} move the piece at {name}", never(group)));
+        }
+    }
+    let sorted = |of: &Transform| {
+        let slots = (0..orbits.len()).filter(|&slot| class(start, slot) != class(goal, slot));
+        let mut keys: Vec<_> = slots.map(|it| (orbits[it], class(of, it), it)).collect();
+        keys.sort_unstable();
+        keys
+    };
+    let (have, want) = (sorted(start), sorted(goal));
+    let count = |keys: &[(u16, u16, usize)], (orbit, class, _): (u16, u16, usize)| {
+        keys.partition_point(|key| (key.0, key.1) <= (orbit, class))
+            - keys.partition_point(|key| (key.0, key.1) < (orbit, class))
+    };
+    if (have.iter().zip(&want)).all(|(a, b)| (a.0, a.1) == (b.0, b.1)) {
+        return None;
+    }
+    let stray = have
+        .iter()
+        .find(|&&it| count(&have, it) > count(&want, it))?;
+    let name = group.puzzle.slot_name(stray.2);
+    Some(format!(
+        "{} take the piece at {name} to where it belongs",
+        never(group)
+    ))
+}
+
+/// A piece that cannot arrive with the right twist in any slot where it may go.
+pub(super) fn misturned(
+    group: &Group,
+    mask: &Mask,
+    start: &Transform,
+    goal: &Transform,
+) -> Option<String> {
+    let slots = 0..group.puzzle.slots();
+    let action = Action::new(slots.clone().map(|it| orbit_of(group, it).orientations));
+    let mut orbits = Orbits::new(action.points());
+    for family in group.families.iter() {
+        orbits.add(&action.perm(&family.transform));
+    }
+    let orbit = |slot, twist| action.point(slot, twist).map(|point| orbits.name(point));
+    let stuck = slots.clone().find(|&slot| {
+        let (piece, own) = (usize::from(start.piece[slot]), orbit_of(group, slot));
+        let modulus = mask.modulus[piece];
+        !own.slots.clone().any(|home| {
+            let twists = (goal.twist[home] % modulus..own.orientations).step_by(modulus.into());
+            mask.class[usize::from(goal.piece[home])] == mask.class[piece] && { twists }
+                .any(|twist| orbit(home, twist) == orbit(slot, start.twist[slot]))
+        })
+    })?;
+    let (orbit, name) = (orbit_of(group, stuck), group.puzzle.slot_name(stuck));
+    Some(format!(
+        "{} {} any of the {} in place, and the one at {name} needs it",
+        never(group),
+        verb(orbit),
+        orbit.name.to_lowercase(),
+    ))
+}
+
+fn twist_sum(group: &Group, mask: &Mask, start: &Transform, goal: &Transform) -> Option<String> {
+    let orbit = group.puzzle.orbits().iter().find(|orbit| {
+        let sum = |of: &Transform| {
+            let twists = of.twist[orbit.slots.clone()].iter();
+            twists.map(|&it| usize::from(it)).sum::<usize>() % usize::from(orbit.orientations)
+        };
+        (mask.modulus[orbit.slots.clone()].iter()).all(|&it| it == orbit.orientations)
+            && group.families.iter().all(|it| sum(&it.transform) == 0)
+            && sum(start) != sum(goal)
+    })?;
+    let (verb, name) = (verb(orbit), orbit.name.to_lowercase());
+    Some(format!(
+        "the {verb}s of the {name} do not add up: {} {verb} one alone",
+        never(group)
+    ))
+}
+
+/// Looks for a set of orbits in which every move makes an even number of swaps and the task does not.
+fn parity(group: &Group, mask: &Mask, start: &Transform, goal: &Transform) -> Option<String> {
+    let odd = |of: &Transform, orbit: &Orbit| {
+        let pieces = &of.piece[orbit.slots.clone()];
+        let later = |(at, piece)| pieces[at..].iter().filter(|&other| other < piece).count();
+        pieces.iter().enumerate().map(later).sum::<usize>() % 2 == 1
+    };
+    let distinct =
+        |orbit: &&Orbit| (orbit.slots.clone()).all(|it| it == usize::from(mask.class[it]));
+    let orbits: Vec<_> = (group.puzzle.orbits().iter().filter(distinct))
+        .take(10)
+        .map(|orbit| {
+            let moves = group.families.iter().map(|it| odd(&it.transform, orbit));
+            let task = odd(start, orbit) != odd(goal, orbit);
+            (orbit.name.to_lowercase(), task, moves.collect::<Vec<_>>())
+        })
+        .collect();
+    let members = |set: u32| {
+        (orbits.iter().zip(0..)).filter_map(move |(it, bit)| (set >> bit & 1 == 1).then_some(it))
+    };
+    let broken = (1..1u32 << orbits.len()).filter(|&set| {
+        let mut moves = 0..group.families.len();
+        members(set).filter(|orbit| orbit.1).count() % 2 == 1
+            && moves.all(|index| members(set).filter(|orbit| orbit.2[index]).count() % 2 == 0)
+    });
+    let set = broken.min_by_key(|set| set.count_ones())?;
+    Some(format!(
+        "the parity is wrong: {} make an odd number of swaps among the {}",
+        never(group),
+        list(members(set).map(|orbit| orbit.0.clone()))
+    ))
+}
+
+/// The reason for a task that is known to be impossible, though no piece is [`misplaced`].
+pub(super) fn explain(group: &Group, mask: &Mask, start: &Transform, goal: &Transform) -> String {
+    let laws = [misturned, twist_sum, parity];
+    (laws.iter().find_map(|law| law(group, mask, start, goal))).unwrap_or_else(|| {
+        format!(
+            "{} make this arrangement, though each piece alone can get where it belongs",
+            never(group)
+        )
+    })
+}

@@ -1,0 +1,151 @@
+//! Writing a puzzle for other programs.
+
+use super::squares::GAP_PREFIX;
+use super::{cycles, tws};
+use crate::puzzle::{Orbit, Origin, Transform};
+use crate::{Move, Puzzle, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Tws,
+    Grp,
+    Gap,
+}
+
+type Named = (String, Transform);
+
+fn row(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let words: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    words.join(" ")
+}
+
+/// Names with only the characters that `keep` allows, digits spelt out, and no two alike.
+fn labels(moves: &[Named], keep: fn(&char) -> bool) -> Vec<String> {
+    const DIGITS: [&str; 10] = [
+        "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine",
+    ];
+    let spell = |c: char| match c.to_digit(10) {
+        _ if keep(&c) => c.to_string(),
+        Some(digit) => DIGITS[digit as usize].into(),
+        None => "x".into(),
+    };
+    let mut labels: Vec<String> = Vec::new();
+    for (name, _) in moves {
+        let mut label: String = name.chars().map(spell).collect();
+        while labels.contains(&label) {
+            label.push('x');
+        }
+        labels.push(label);
+    }
+    labels
+}
+
+impl Puzzle {
+    /// The text of a file that defines this puzzle with just `generators` as its moves.
+    pub(crate) fn export(&self, generators: &[Move], format: Format) -> Result<String> {
+        let named = |step: &Move| Ok((step.to_string(), self.move_transform(step)?));
+        let moves = generators
+            .iter()
+            .map(named)
+            .collect::<Result<Vec<Named>>>()?;
+        let name = self.name().replace(|c: char| !c.is_alphanumeric(), "_");
+        let mut lines = match format {
+            Format::Tws => vec![format!("Name {name}"), String::new()],
+            Format::Grp | Format::Gap => vec![format!("# {name}")],
+        };
+        let mask = &self.definition.mask;
+        if format != Format::Tws && mask.class.iter().zip(0..).any(|(&class, it)| class != it) {
+            lines.push("# Pieces that look alike are told apart here.".into());
+        }
+        match format {
+            Format::Tws => self.write_tws(&moves, &mut lines),
+            Format::Grp => self.write_grp(&moves, &mut lines),
+            Format::Gap => self.write_gap(&moves, &mut lines),
+        }
+        Ok(lines.join("\n") + "\n")
+    }
+
+    fn write_tws(&self, moves: &[Named], lines: &mut Vec<String>) {
+        let (points, modulus) = (self.points(), &self.definition.mask.modulus);
+        let ways = |orbit: &Orbit| points[orbit.slots.start].len() as u8;
+        let disturbs = |transform: &Transform, orbit: &Orbit| {
+            (orbit.slots.clone()).any(|it| {
+                it != usize::from(transform.piece[it]) || transform.twist[it] % ways(orbit) != 0
+            })
+        };
+        let moving = |orbit: &&Orbit| moves.iter().any(|it| disturbs(&it.1, orbit));
+        let orbits: Vec<&Orbit> = self.orbits().iter().filter(moving).collect();
+        for orbit in &orbits {
+            let (name, size) = (&orbit.name, orbit.slots.len());
+            lines.push(format!("Set {name} {size} {}", ways(orbit)));
+        }
+        lines.push("\nSolved".into());
+        let solved = tws::solved_labels(self);
+        for orbit in &orbits {
+            let twist = |it: usize| if modulus[it] < ways(orbit) { "?" } else { "0" };
+            lines.push(orbit.name.clone());
+            lines.push(row(orbit.slots.clone().map(|slot| solved[slot].0)));
+            lines.push(row(orbit.slots.clone().map(twist)));
+        }
+        lines.push("End".into());
+        for (name, transform) in moves {
+            lines.push(format!("\nMove {name}"));
+            let undone = self.invert(transform);
+            for orbit in orbits.iter().filter(|orbit| disturbs(transform, orbit)) {
+                let (slots, first) = (|| orbit.slots.clone(), orbit.slots.start as u16);
+                let twist =
+                    |it: usize| transform.twist[usize::from(undone.piece[it])] % ways(orbit);
+                lines.push(orbit.name.clone());
+                lines.push(row(slots().map(|slot| transform.piece[slot] - first + 1)));
+                lines.push(row(slots().map(twist)));
+            }
+            lines.push("End".into());
+        }
+    }
+
+    fn write_grp(&self, moves: &[Named], lines: &mut Vec<String>) {
+        lines.push(self.shown_images(&self.identity()).len().to_string());
+        if let Origin::Squares {
+            order: Some(order), ..
+        } = &*self.origin
+        {
+            lines.push(format!("* {}", row(order)));
+        }
+        let images: Vec<_> = moves.iter().map(|it| self.shown_images(&it.1)).collect();
+        for (label, images) in labels(moves, char::is_ascii_alphabetic).iter().zip(&images) {
+            lines.push(format!("{label} {}", row(images)));
+        }
+        // Generators of the symmetries that keep these moves: each that the earlier do not make.
+        let mut made = vec![self.identity()];
+        let mut written: Vec<&Transform> = Vec::new();
+        for symmetry in self.symmetries() {
+            let keeps = |(_, turn): &Named| {
+                let image = self.compose(&self.compose(&self.invert(symmetry), turn), symmetry);
+                let both = [
+                    self.shown_images(&image),
+                    self.shown_images(&self.invert(&image)),
+                ];
+                both.iter().any(|it| images.contains(it))
+            };
+            if made.contains(symmetry) || !moves.iter().all(keeps) {
+                continue;
+            }
+            lines.push(format!("> {}", row(self.shown_images(symmetry))));
+            written.push(symmetry);
+            made = self.closure(&written);
+        }
+    }
+
+    fn write_gap(&self, moves: &[Named], lines: &mut Vec<String>) {
+        let labels = labels(moves, |&c| c.is_ascii_alphanumeric() || c == '_');
+        let names: Vec<String> = labels
+            .iter()
+            .map(|it| format!("{GAP_PREFIX}{it}"))
+            .collect();
+        for (name, (_, transform)) in names.iter().zip(moves) {
+            let cycles = cycles::write(&self.shown_images(transform));
+            lines.push(format!("{name} := {cycles};;"));
+        }
+        lines.push(format!("puzzle := Group([{}]);;", names.join(", ")));
+    }
+}

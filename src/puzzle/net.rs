@@ -1,0 +1,100 @@
+//! The stickers of a built-in puzzle, laid out flat.
+
+use super::{Position, Puzzle};
+
+/// A puzzle unfolded. `y` runs down, and a cube's stickers are unit squares.
+#[derive(Debug)]
+pub(crate) struct Net {
+    pub(crate) width: f32,
+    pub(crate) height: f32,
+    pub(crate) faces: Vec<NetFace>,
+    /// Face by face, and in reading order within a face.
+    pub(crate) stickers: Vec<NetSticker>,
+    /// The stickers of each slot. A twist of one moves each to the place of the next.
+    pub(crate) slots: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NetFace {
+    pub(crate) name: &'static str,
+    /// What stands for its colour in a list of stickers.
+    pub(crate) symbol: char,
+    pub(crate) colour: &'static str,
+    pub(crate) rgb: [u8; 3],
+}
+
+#[derive(Debug)]
+pub(crate) struct NetSticker {
+    pub(crate) face: usize,
+    pub(crate) polygon: Vec<[f32; 2]>,
+}
+
+impl Net {
+    /// The sticker of `piece` that shows at the `place`-th sticker of its slot.
+    pub(crate) fn showing(&self, piece: usize, twist: u8, place: usize) -> usize {
+        let own = &self.slots[piece];
+        own[(place + own.len() - usize::from(twist) % own.len()) % own.len()]
+    }
+}
+
+impl Puzzle {
+    /// A slot's name in messages: its faces (`UFR`), or its orbit and its number there.
+    pub(crate) fn slot_name(&self, slot: usize) -> String {
+        let orbits = self.orbits();
+        let orbit = &orbits[orbits.partition_point(|orbit| orbit.slots.end <= slot)];
+        let number = slot - orbit.slots.start;
+        let Some(net) = self.net() else {
+            return match *self.origin {
+                super::Origin::Squares { .. } => format!("square {slot}"),
+                _ => format!("{} {}", orbit.name, number + 1),
+            };
+        };
+        let faces = |slot: usize| net.slots[slot].iter().map(|&it| net.stickers[it].face);
+        let names: Vec<&str> = faces(slot).map(|face| net.faces[face].name).collect();
+        let long = net.faces.iter().any(|face| face.name.len() > 1);
+        let name = names.join(if long { "-" } else { "" });
+        let alike = |&other: &usize| {
+            faces(other).count() == names.len()
+                && faces(other).all(|face| faces(slot).any(|own| own == face))
+        };
+        if (0..self.slots()).filter(alike).count() == 1 {
+            return name;
+        }
+        // Told apart by the number, within its face, of its first sticker.
+        let per_face = net.stickers.len() / net.faces.len();
+        format!("{name}#{}", net.slots[slot][0] % per_face + 1)
+    }
+}
+
+impl Position {
+    /// For a built-in puzzle, the face whose colour each sticker of the [`Net`] shows, or `None`
+    /// where the mask hides it.
+    pub(crate) fn sticker_colours(&self) -> Option<Vec<Option<usize>>> {
+        let (net, mask) = (self.puzzle.net()?, &self.mask);
+        let mut colours = vec![None; net.stickers.len()];
+        for orbit in self.puzzle.orbits() {
+            for slot in orbit.slots.clone() {
+                let piece = usize::from(self.arrangement.piece[slot]);
+                let modulus = mask.modulus[piece];
+                let twists = self.arrangement.twist[slot] % modulus..orbit.orientations;
+                let alike = (orbit.slots.clone()).filter(|&it| mask.class[it] == mask.class[piece]);
+                for (place, &sticker) in net.slots[slot].iter().enumerate() {
+                    let mut possible = alike.clone().flat_map(|piece| {
+                        let twists = twists.clone().step_by(modulus.into());
+                        twists.map(move |it| net.stickers[net.showing(piece, it, place)].face)
+                    });
+                    let first = possible.next();
+                    colours[sticker] = first.filter(|&face| possible.all(|other| other == face));
+                }
+            }
+        }
+        Some(colours)
+    }
+
+    /// [`sticker_colours`](Self::sticker_colours) as one symbol a sticker, with `?` for the hidden.
+    pub(crate) fn sticker_text(&self) -> Option<String> {
+        let faces = &self.puzzle.net()?.faces;
+        let symbol = |colour: Option<usize>| colour.map_or('?', |face| faces[face].symbol);
+        Some(self.sticker_colours()?.into_iter().map(symbol).collect())
+    }
+}
