@@ -239,11 +239,7 @@ impl Request {
             face_order: self.face_order.clone(),
             ..Self::default()
         };
-        let alike = || {
-            Ok(Goal {
-                positions: plain.reader(puzzle)?.read_any(text)?,
-            })
-        };
+        let alike = || Ok(Goal::any_of(plain.reader(puzzle)?.read_any(text)?));
         if self.from.is_none() && self.face_order.is_none() {
             return Goal::parse(puzzle, text);
         }

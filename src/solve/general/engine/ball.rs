@@ -1,0 +1,194 @@
+//! All the states within some distance of the goals: exactly near them, and by filters further out.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::exact::{self, Exact};
+use super::filter::{self, Filter, Shape};
+use super::target::Space;
+use crate::solve::Context;
+use crate::tables::{Spec, prefetch};
+use crate::{Progress, Result};
+
+/// A level with no more classes than this is always held exactly.
+const SMALL_LEVEL: f64 = 150_000.0;
+/// An exact entry takes about as long to make as this many entries of a filter.
+const EXACT_PRICE: f64 = 8.0;
+/// The bits that a filter may have for each entry, best first.
+const DENSITIES: [u32; 5] = [12, 8, 6, 4, 3];
+/// A filter that takes fewer look-ups than this to fill is not worth a file.
+const WORTH_STORING: f64 = 1e8;
+/// A rough time for one look-up, for forecasts.
+pub(super) const LOOK_UP_SECONDS: f64 = 15e-9;
+
+/// A ball never changes. Growing makes a new one, so searches go on with the one they have.
+pub(super) struct Ball {
+    exact: Arc<Exact>,
+    /// One for each distance past the exact table.
+    filters: Vec<Arc<Filter>>,
+}
+
+/// Tells whether a state may be within some distance of a goal. It errs only towards yes.
+#[derive(Clone, Copy)]
+pub(super) enum Test<'a> {
+    Exact(&'a [u64], u32),
+    Filter(&'a [u64], Shape),
+}
+
+impl Test<'_> {
+    #[inline]
+    pub(super) fn prefetch(self, key: u64) {
+        match self {
+            Self::Exact(entries, _) => prefetch(entries, exact::home(entries, key)),
+            Self::Filter(words, shape) => prefetch(words, shape.word(key)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn passes(self, key: u64) -> bool {
+        match self {
+            Self::Exact(entries, limit) => {
+                exact::distance(entries, key).is_some_and(|d| d <= limit)
+            }
+            Self::Filter(words, shape) => !words[shape.word(key)] & shape.bits(key) == 0,
+        }
+    }
+}
+
+/// About how many look-ups it takes to go from the rim of `exact` out to `depth`.
+fn work(space: &Space, exact: &Exact, depth: u32) -> f64 {
+    let from_level = |(from, level): (u32, &exact::Level)| {
+        level.len() as f64 * space.order.count(exact.depth() + 1 - from..=depth - from)
+    };
+    exact.rim().map(from_level).sum()
+}
+
+/// The shape and file of the filter for `depth` that best uses `room` bytes, if any fits.
+fn plan(space: &Space, exact: &Exact, depth: u32, room: u64) -> Option<(Shape, Spec)> {
+    let most = exact.total() as f64 + work(space, exact, depth);
+    let entries = exact.forecast(depth).min(most);
+    let mut shapes = DENSITIES
+        .iter()
+        .map(|&bits| (bits, Shape::new(entries, bits)));
+    let (bits, shape) = shapes.find(|(_, shape)| shape.words as u64 * 8 <= room)?;
+    Some((shape, file(space, depth, bits)))
+}
+
+fn file(space: &Space, depth: u32, bits: u32) -> Spec {
+    let name = format!("search-{:016x}-depth{depth}-{bits}bit", space.name);
+    Spec { name, version: 1 }
+}
+
+impl Ball {
+    pub(super) fn new(space: &Space) -> Result<Self> {
+        Ok(Self {
+            exact: Arc::new(Exact::new(space)?),
+            filters: Vec::new(),
+        })
+    }
+
+    /// The greatest distance that it has a test for.
+    pub(super) fn reach(&self) -> u32 {
+        if self.exact.is_complete() {
+            return u32::MAX;
+        }
+        self.exact.depth() + self.filters.len() as u32
+    }
+
+    /// The test for `distance`, which is within reach.
+    pub(super) fn test(&self, distance: u32) -> Test<'_> {
+        let outer = distance.checked_sub(self.exact.depth() + 1);
+        match outer.and_then(|index| self.filters.get(index as usize)) {
+            Some(filter) => Test::Filter(filter.table.as_slice(), filter.shape),
+            None => Test::Exact(self.exact.entries(), distance),
+        }
+    }
+
+    /// No goal is nearer than this to the state with this key. `None` if none can be reached.
+    pub(super) fn lower_bound(&self, key: u64) -> Option<u32> {
+        let known = exact::distance(self.exact.entries(), key);
+        if known.is_some() || self.exact.is_complete() {
+            return known;
+        }
+        let mut outer = self.exact.depth() + 1..=self.reach();
+        Some((outer.find(|&distance| self.test(distance).passes(key))).unwrap_or(self.reach() + 1))
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        let filters = self.filters.iter().map(|filter| filter.table.len() as u64);
+        self.exact.bytes() + filters.sum::<u64>()
+    }
+
+    /// About how many look-ups it would take to reach one further.
+    pub(super) fn price(&self, space: &Space, context: Context) -> f64 {
+        let depth = self.reach() + 1;
+        let work = work(space, &self.exact, depth);
+        let is_stored = |&bits: &u32| context.folder.has(&file(space, depth, bits));
+        if work > WORTH_STORING && DENSITIES.iter().any(is_stored) {
+            // The exact table beneath still has to be made, and the file read.
+            return work / 8.0;
+        }
+        work
+    }
+
+    /// A ball that reaches one further in at most `memory` bytes, if there is one. `reserve` is
+    /// told its size before the larger part of that is taken.
+    pub(super) fn grown(
+        &self,
+        space: &Space,
+        memory: u64,
+        context: Context,
+        reserve: impl FnOnce(u64),
+    ) -> Result<Option<Self>> {
+        let depth = self.reach() + 1;
+        let mut ball = Self {
+            exact: Arc::clone(&self.exact),
+            filters: self.filters.clone(),
+        };
+        while ball.reach() < depth && ball.wants_exact_level(space, depth, memory) {
+            ball.exact = Arc::new(ball.exact.grown(space, context)?);
+            if ball.exact.is_complete() {
+                ball.filters.clear();
+            } else if !ball.filters.is_empty() {
+                ball.filters.remove(0);
+            }
+        }
+        if ball.reach() >= depth {
+            return Ok(Some(ball));
+        }
+        let room = memory.saturating_sub(ball.bytes());
+        let Some((shape, spec)) = plan(space, &ball.exact, depth, room) else {
+            return Ok(None);
+        };
+        let (bytes, work) = (shape.words as u64 * 8, work(space, &ball.exact, depth));
+        reserve(ball.bytes() + bytes);
+        let fill = || filter::fill((space, &ball.exact), depth, shape, context);
+        let table = if work < WORTH_STORING {
+            fill()?
+        } else {
+            context.stored(&spec, || {
+                let seconds = work * LOOK_UP_SECONDS / context.build_threads as f64;
+                context.control.report(Progress::Building {
+                    name: &format!("the positions within {depth} moves of the goal"),
+                    bytes,
+                    estimate: Duration::from_secs_f64(seconds),
+                });
+                fill()
+            })?
+        };
+        // A stored filter may have been sized by another forecast.
+        let shape = shape.with_words(table.len() / 8);
+        ball.filters.push(Arc::new(Filter { shape, table }));
+        Ok(Some(ball))
+    }
+
+    /// Whether the exact table should take another level on the way to `depth`. That spares the
+    /// filter the states that several sequences reach, but takes far more room and time for each.
+    fn wants_exact_level(&self, space: &Space, depth: u32, memory: u64) -> bool {
+        let total = self.exact.forecast(self.exact.depth() + 1);
+        let level = total - self.exact.total() as f64;
+        let bytes = total * 32.0 + level * space.layout.width() as f64;
+        bytes <= memory as f64 / 4.0
+            && (level <= SMALL_LEVEL || level * EXACT_PRICE <= work(space, &self.exact, depth))
+    }
+}

@@ -1,0 +1,27 @@
+//! Shortest paths from any start to a set of goals, on any puzzle.
+//!
+//! The engine meets in the middle. A [`ball`] of the states near the goals grows from one side,
+//! and a [`walk`] over all sequences of one length comes from the other. `docs/search.md` tells
+//! the whole story.
+
+mod ball;
+mod exact;
+mod filter;
+mod frames;
+mod hunt;
+mod kernel;
+mod keys;
+mod layout;
+mod order;
+mod run;
+mod search;
+mod steps;
+mod stickers;
+mod symmetry;
+mod target;
+mod walk;
+
+pub(super) use hunt::hunt;
+pub(crate) use run::{Found, Wanted};
+pub(crate) use search::{Search, Setup};
+pub(crate) use steps::combinations;

@@ -1,0 +1,267 @@
+//! A search that is set up once, for a puzzle, goals and moves, and then run from many starts.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::frames::moves_centres;
+use super::order::Order;
+use super::steps::{Steps, Turns, combinations};
+use super::target::{Rules, Target};
+use crate::puzzle::{Mask, Transform};
+use crate::solve::general::Aim;
+use crate::{Error, ErrorKind, Metric, MoveSet, Position, Puzzle, Result};
+
+/// The most arrangements that one goal may stand for.
+const MAX_PLACINGS: usize = 100_000;
+
+/// What a search is for.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub(crate) puzzle: Puzzle,
+    /// Any one will do. Their masks may differ, and a start's own mask plays no part.
+    pub(crate) aims: Vec<Aim>,
+    pub(crate) metric: Metric,
+    pub(crate) moves: MoveSet,
+    /// Turns that cost nothing at the start.
+    pub(crate) before: Option<MoveSet>,
+    /// Turns that cost nothing at the end.
+    pub(crate) after: Option<MoveSet>,
+    /// Whether a goal counts however the puzzle is held.
+    pub(crate) any_rotation: bool,
+}
+
+impl Setup {
+    /// The ways that the puzzle may be held at `aim`, upright first.
+    pub(crate) fn holds(&self, aim: &Aim) -> &[Transform] {
+        let all = self.puzzle.symmetries();
+        let blind = self.puzzle.is_cube() && !sees_centres(&aim.position.mask);
+        if self.any_rotation && !blind {
+            all
+        } else {
+            &all[..1]
+        }
+    }
+}
+
+/// An arrangement at which a sequence may stop.
+pub(super) struct End {
+    arrangement: Transform,
+    /// Which of the setup's aims it leads to, and by which free turns.
+    pub(super) goal: usize,
+    pub(super) after: usize,
+}
+
+/// Ends that a start with their signature might reach. Their table is made on first use.
+#[derive(Default)]
+pub(super) struct Group {
+    pub(super) ends: Vec<End>,
+    target: OnceLock<Result<Target>>,
+}
+
+/// The ends that have one mask, by signature.
+pub(super) struct View {
+    pub(super) mask: Mask,
+    pub(super) lens: Option<Transform>,
+    pub(super) groups: BTreeMap<u64, Group>,
+    /// What each end looks like.
+    looks: HashSet<Vec<(u16, u8)>>,
+}
+
+/// Finds shortest sequences. Its tables grow with use, and all threads share them.
+pub(crate) struct Search {
+    pub(super) puzzle: Puzzle,
+    pub(super) rules: Rules,
+    /// The order that tells `R L'` from `M`.
+    every_spelling: OnceLock<Order>,
+    pub(super) before: Free,
+    pub(super) after: Free,
+    pub(super) views: Vec<View>,
+    expected: AtomicU64,
+}
+
+/// The free turns at one end.
+pub(super) struct Free {
+    pub(super) turns: Vec<Turns>,
+    /// By step, which of the turns does the same.
+    pub(super) covers: Vec<Option<usize>>,
+}
+
+impl Free {
+    fn new(puzzle: &Puzzle, set: Option<&MoveSet>, steps: &Steps) -> Result<Self> {
+        let turns: Vec<Turns> = combinations(puzzle, set.map_or(&[], MoveSet::turns))?;
+        let same =
+            |action: &Transform| (1..turns.len()).find(|&free| turns[free].transform == *action);
+        let covers = steps.actions.iter().map(same).collect();
+        Ok(Self { turns, covers })
+    }
+
+    /// The step that does the same as these turns.
+    pub(super) fn step_for(&self, turns: usize) -> Option<u8> {
+        Some(self.covers.iter().position(|&own| own == Some(turns))? as u8)
+    }
+}
+
+/// Whether a mask of the 3x3x3 tells all six centres apart, and so which way the cube is held.
+fn sees_centres(mask: &Mask) -> bool {
+    (Puzzle::CUBE_CENTRES..mask.class.len()).all(|piece| usize::from(mask.class[piece]) == piece)
+}
+
+impl Search {
+    /// The greatest length that a search goes to.
+    pub(crate) const ANY_LENGTH: u32 = 250;
+
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+        let puzzle = &setup.puzzle;
+        let is_plain = |Aim { position: goal, .. }: &Aim| {
+            let twists = &goal.mask.modulus[Puzzle::CUBE_CENTRES..];
+            sees_centres(&goal.mask) && twists == [1; 6] && !moves_centres(&goal.arrangement)
+        };
+        let centred = setup.any_rotation
+            && puzzle.is_cube()
+            && setup.after.is_none()
+            && setup.aims.iter().all(is_plain);
+        let steps = Steps::new(puzzle, &setup.moves, setup.metric, centred)?;
+        let mut search = Self {
+            puzzle: puzzle.clone(),
+            before: Free::new(puzzle, setup.before.as_ref(), &steps)?,
+            after: Free::new(puzzle, setup.after.as_ref(), &steps)?,
+            rules: Rules::new(puzzle, steps),
+            every_spelling: OnceLock::new(),
+            views: Vec::new(),
+            expected: AtomicU64::new(1),
+        };
+        search.add_ends(setup)?;
+        Ok(search)
+    }
+
+    fn add_ends(&mut self, setup: &Setup) -> Result<()> {
+        let puzzle = &setup.puzzle;
+        let free = self.before.turns.iter().chain(&self.after.turns);
+        let mut actions = (free.map(|turns| &turns.transform)).chain(&self.rules.steps.actions);
+        let stays_put =
+            puzzle.is_cube() && (self.rules.steps.frames.is_some() || !actions.any(moves_centres));
+        let placings = setup.aims.iter().map(|aim| placings(&aim.position));
+        let placings = placings.collect::<Result<Vec<_>>>()?;
+        // Ends that need no free turns come first, since of those that look alike the first is kept.
+        for (after, turns) in self.after.turns.iter().enumerate() {
+            let undo = puzzle.invert(&turns.transform);
+            for (goal, (mask, arrangements)) in placings.iter().enumerate() {
+                let aim = &setup.aims[goal];
+                let is_own = |view: &View| view.mask == *mask && view.lens == aim.lens;
+                let view = self.views.iter().position(is_own);
+                let view = view.unwrap_or_else(|| {
+                    self.views.push(View {
+                        mask: mask.clone(),
+                        lens: aim.lens.clone(),
+                        groups: BTreeMap::new(),
+                        looks: HashSet::new(),
+                    });
+                    self.views.len() - 1
+                });
+                let view = &mut self.views[view];
+                let holds = setup.holds(aim);
+                for hold in &holds[..if stays_put { 1 } else { holds.len() }] {
+                    let onward = puzzle.compose(hold, &undo);
+                    for arrangement in arrangements {
+                        let arrangement = puzzle.compose(arrangement, &onward);
+                        if view.looks.insert(mask.look(&arrangement)) {
+                            let signature = self.rules.stickers.signature(mask, &arrangement);
+                            let end = End {
+                                arrangement,
+                                goal,
+                                after,
+                            };
+                            view.groups.entry(signature).or_default().ends.push(end);
+                        }
+                    }
+                }
+            }
+        }
+        self.views
+            .iter_mut()
+            .for_each(|view| view.looks = HashSet::new());
+        Ok(())
+    }
+
+    /// Says that about `count` starts are coming, so that tables grow sooner.
+    pub(crate) fn expect(&self, count: u64) {
+        self.expected.fetch_max(count, Relaxed);
+    }
+
+    /// How many times over the look-ups so far are likely to be made again.
+    pub(super) fn eagerness(&self) -> f64 {
+        (self.expected.load(Relaxed) as f64 / 16.0).clamp(1.0, 8.0)
+    }
+
+    pub(super) fn order(&self, every_spelling: bool) -> &Order {
+        if !every_spelling {
+            return &self.rules.order;
+        }
+        (self.every_spelling).get_or_init(|| Order::by_commuting(&self.rules.steps))
+    }
+
+    pub(super) fn target<'a>(&self, view: &View, group: &'a Group) -> Result<&'a Target> {
+        let make = || {
+            let ends: Vec<_> = group.ends.iter().map(|end| &end.arrangement).collect();
+            Target::new(&self.rules, &view.mask, &ends)
+        };
+        group
+            .target
+            .get_or_init(make)
+            .as_ref()
+            .map_err(Error::clone)
+    }
+}
+
+impl Mask {
+    /// The class and the twist that show in each slot.
+    pub(in crate::solve::general) fn look(&self, arrangement: &Transform) -> Vec<(u16, u8)> {
+        let slots = arrangement.piece.iter().zip(&arrangement.twist);
+        let seen = |(&piece, &twist): (&u16, &u8)| {
+            (
+                self.class[usize::from(piece)],
+                twist % self.modulus[usize::from(piece)],
+            )
+        };
+        slots.map(seen).collect()
+    }
+}
+
+/// A mask in which each class has one modulus, and the arrangements that pass for `goal` under it.
+/// Pieces that may change places though only some must be oriented can end in several ways.
+fn placings(goal: &Position) -> Result<(Mask, Vec<Transform>)> {
+    let given = &*goal.mask;
+    let kind = |piece: usize| (given.class[piece], given.modulus[piece]);
+    let mut firsts = BTreeMap::new();
+    let mut mask = given.clone();
+    for (piece, class) in mask.class.iter_mut().enumerate() {
+        *class = *firsts.entry(kind(piece)).or_insert(piece as u16);
+    }
+    let mut all = vec![goal.arrangement.clone()];
+    if mask == *given {
+        return Ok((mask, all));
+    }
+    let class_at = |slot: usize| given.class[usize::from(goal.arrangement.piece[slot])];
+    let slots = given.class.len();
+    let next_alike = |a: usize| Some((a, (a + 1..slots).find(|&b| class_at(a) == class_at(b))?));
+    let swaps: Vec<_> = (0..slots).filter_map(next_alike).collect();
+    let mut seen = HashSet::from([mask.look(&goal.arrangement)]);
+    let mut done = 0;
+    while done < all.len() {
+        for &(a, b) in &swaps {
+            let mut other = all[done].clone();
+            other.piece.swap(a, b);
+            if seen.insert(mask.look(&other)) {
+                all.push(other);
+            }
+        }
+        if all.len() > MAX_PLACINGS {
+            let message = "the goal's pieces that are oriented and those that need not be can be \
+                           mixed in more than 100,000 ways";
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        done += 1;
+    }
+    Ok((mask, all))
+}

@@ -1,0 +1,140 @@
+//! Where a solution must end.
+
+use std::sync::Arc;
+
+use super::names;
+use crate::notation::flubrd;
+use crate::notation::text::{list, quote};
+use crate::puzzle::Transform;
+use crate::tables::fingerprint;
+use crate::{Error, ErrorKind, Position, PositionReader, Puzzle, Result};
+
+/// Where a solution must end: any one of some positions, which may be partial.
+///
+/// ```
+/// use turnwise::{Goal, Problem, Puzzle, Solver};
+///
+/// let cube = Puzzle::cube();
+/// let problem = Problem::new(&cube).goal(Goal::parse(&cube, "cross:d")?);
+/// let solution = Solver::new().solve(&problem, &cube.parse_position("F U R U")?)?;
+/// assert_eq!(solution.length(), 2);
+/// # Ok::<(), turnwise::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub(super) aims: Arc<[Aim]>,
+    pub(super) fingerprint: u64,
+}
+
+/// One of the positions of a goal.
+#[derive(Clone, Debug)]
+pub(crate) struct Aim {
+    pub(crate) position: Position,
+    /// A twist for each piece, added before it is compared. A mask judges interchangeable pieces by
+    /// the puzzle's own reference stickers, and orientation on another axis needs other ones.
+    pub(crate) lens: Option<Transform>,
+}
+
+impl From<Position> for Aim {
+    fn from(position: Position) -> Self {
+        Self {
+            position,
+            lens: None,
+        }
+    }
+}
+
+impl Aim {
+    /// `arrangement` as this aim sees it.
+    pub(super) fn view(&self, arrangement: &Transform) -> Position {
+        let Position { puzzle, mask, .. } = &self.position;
+        let seen = (self.lens.as_ref()).map_or_else(
+            || arrangement.clone(),
+            |lens| puzzle.compose(lens, arrangement),
+        );
+        Position::new(puzzle, seen, Arc::clone(mask))
+    }
+}
+
+impl From<Position> for Goal {
+    fn from(position: Position) -> Self {
+        Self::any_of([position])
+    }
+}
+
+impl Goal {
+    /// The names of the 3x3x3's partial goals, each with a line on what it asks for.
+    pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
+        names::CUBE.iter().map(|name| (name.name, name.summary))
+    }
+
+    /// Reads a goal: a name such as `cross`, `eo:fb` or `superflip`, or a position in any notation,
+    /// which may be partial. A name covers every face or axis unless it is given one.
+    ///
+    /// # Errors
+    ///
+    /// If the text is neither.
+    pub fn parse(puzzle: &Puzzle, text: &str) -> Result<Self> {
+        Self::named(puzzle, text).unwrap_or_else(|| {
+            let read = PositionReader::new(puzzle).read_any(text);
+            read.map(Self::any_of)
+                .map_err(|error| Self::explain(puzzle, text, error))
+        })
+    }
+
+    /// The goal with this name. `None` if the text is no name.
+    pub(crate) fn named(puzzle: &Puzzle, text: &str) -> Option<Result<Self>> {
+        let text = text.trim().to_lowercase();
+        let pattern = || flubrd::pattern(&text).filter(|_| puzzle.is_cube());
+        let aims = names::aims(puzzle, &text).or_else(|| Some(Ok(vec![pattern()?.into()])))?;
+        Some(aims.map(Self::of))
+    }
+
+    /// `error`, from reading `text` as a position, or a better one if a name seems to be meant.
+    pub(crate) fn explain(puzzle: &Puzzle, text: &str, error: Error) -> Error {
+        let is_word = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || ":-".contains(c);
+        let unreadable = matches!(error.kind(), ErrorKind::Syntax | ErrorKind::UnknownMove);
+        if !unreadable || !text.trim().chars().all(is_word) {
+            return error;
+        }
+        let known = list(names::known(puzzle));
+        let message = format!(
+            "unknown goal {}; give a position, or one of {known}",
+            quote(text)
+        );
+        Error::new(ErrorKind::UnknownName, message)
+    }
+
+    /// The goal that any of `positions` meets.
+    pub(crate) fn any_of(positions: impl IntoIterator<Item = Position>) -> Self {
+        Self::of(positions.into_iter().map(Aim::from).collect())
+    }
+
+    pub(super) fn of(aims: Vec<Aim>) -> Self {
+        let parts = aims.iter().map(|Aim { position, lens }| {
+            (
+                position.puzzle.fingerprint(),
+                &position.arrangement,
+                &position.mask,
+                lens,
+            )
+        });
+        Self {
+            fingerprint: fingerprint(&parts.collect::<Vec<_>>()),
+            aims: aims.into(),
+        }
+    }
+
+    /// The position, if the goal is just one.
+    pub(crate) fn single(&self) -> Option<&Position> {
+        match &self.aims[..] {
+            [
+                Aim {
+                    position,
+                    lens: None,
+                },
+            ] => Some(position),
+            _ => None,
+        }
+    }
+}

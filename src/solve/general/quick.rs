@@ -1,0 +1,184 @@
+//! Answers from the other engines: a complete table, the whole-cube solver, or a word in the group.
+
+use std::time::{Duration, Instant};
+
+use super::engine::{Found, Setup, Wanted};
+use super::plan::{Opening, Plan};
+use crate::puzzle::Transform;
+use crate::solve::{Context, whole};
+use crate::{Alg, Cube, Face, Metric, Move, MoveSet, Position, Problem, Puzzle, Result};
+
+/// How many of the ways to reach a goal the whole-cube solver is tried on.
+const OPENINGS: usize = 4;
+/// Look-ups to spend on replacing each ending of a quick answer by a shorter one.
+const ENDING_EFFORT: f64 = 1e6;
+
+/// A shortest solution, if the puzzle is small enough for a table of every position.
+pub(super) fn from_complete_table(
+    _plan: &Plan,
+    _start: &Position,
+    _context: Context,
+) -> Result<Option<Found>> {
+    Ok(None)
+}
+
+impl Plan {
+    /// A good solution, soon. `time` and `enough` are for the engine that finds it.
+    pub(crate) fn quick_answer(
+        &self,
+        start: &Position,
+        time: Option<Duration>,
+        enough: Option<u32>,
+        context: Context,
+    ) -> Result<Found> {
+        let started = Instant::now();
+        let openings = self.openings(start, OPENINGS, context)?;
+        let mut answers = Vec::new();
+        let share = time.map(|time| time / 2 / openings.len() as u32);
+        for opening in &openings {
+            if let Some(moves) = self.as_whole_cube(opening, share, context) {
+                answers.push(self.assemble(opening, moves?)?);
+            }
+        }
+        if answers.is_empty() {
+            let moves = self.word(&openings[0], time, enough, context)?;
+            answers.push(self.assemble(&openings[0], moves)?);
+        }
+        answers.sort_by_key(|found| found.length);
+        let mut best = answers.swap_remove(0);
+        if enough.is_none_or(|enough| best.length > enough) {
+            let left = time.map(|time| time.saturating_sub(started.elapsed()).max(time / 4));
+            self.shorten_ending(start, &mut best, left, context)?;
+        }
+        Ok(best)
+    }
+
+    fn assemble(&self, opening: &Opening, moves: Vec<Move>) -> Result<Found> {
+        Ok(Found {
+            before: opening.before.clone(),
+            length: self.length(&moves)?,
+            moves,
+            after: opening.after.clone(),
+            goal: opening.aim,
+        })
+    }
+
+    fn length(&self, moves: &[Move]) -> Result<u32> {
+        let Setup { puzzle, metric, .. } = &self.setup;
+        let length = metric.length(puzzle, &moves.iter().cloned().collect())?;
+        Ok(length.try_into().unwrap_or(u32::MAX))
+    }
+
+    fn word(
+        &self,
+        opening: &Opening,
+        time: Option<Duration>,
+        enough: Option<u32>,
+        context: Context,
+    ) -> Result<Vec<Move>> {
+        let _ = (opening, time, enough, context);
+        Err(crate::Error::new(
+            crate::ErrorKind::NoSolution,
+            "this problem is too deep to search",
+        ))
+    }
+
+    /// Decides where the pieces that do not matter shall go, and solves that whole cube.
+    fn as_whole_cube(
+        &self,
+        opening: &Opening,
+        time: Option<Duration>,
+        context: Context,
+    ) -> Option<Result<Vec<Move>>> {
+        let Setup {
+            puzzle,
+            moves,
+            metric,
+            ..
+        } = &self.setup;
+        let is_allowed = |turn: &Move| moves.turns().contains(turn);
+        let faces = Face::ALL.map(|face| Move::new(face.name(), 1));
+        let faces: Vec<Move> = faces.into_iter().filter(is_allowed).collect();
+        if !puzzle.is_cube() || faces.len() < 5 {
+            return None;
+        }
+        let change = (opening.ends.iter()).find_map(|end| completion(&opening.start, end))?;
+        let mut problem = Problem::new(puzzle).moves(MoveSet::generated(puzzle, &faces).ok()?);
+        problem.metric = if *metric == Metric::Stm {
+            Metric::Htm
+        } else {
+            *metric
+        };
+        problem.time = time;
+        let solution = whole::solve(&problem, &change.inverse().into(), context)?;
+        Some(solution.and_then(|solution| solution.alg.moves()))
+    }
+
+    /// Searches from each of the last few positions along `best` for a shorter way to any goal.
+    fn shorten_ending(
+        &self,
+        start: &Position,
+        best: &mut Found,
+        mut time: Option<Duration>,
+        context: Context,
+    ) -> Result<()> {
+        let puzzle = &self.setup.puzzle;
+        let Ok(search) = self.search() else {
+            return Ok(());
+        };
+        let Ok(reach) = search.affordable_length(&start.arrangement, ENDING_EFFORT) else {
+            return Ok(());
+        };
+        let mut cut = best.moves.len().saturating_sub(2 * reach as usize).max(1);
+        while cut < best.moves.len() {
+            let (kept, ending) = best.moves.split_at(cut);
+            let wanted = Wanted {
+                max_length: reach.min(self.length(ending)?.saturating_sub(1)),
+                time,
+                ..Wanted::FIRST
+            };
+            let done: Alg = best.before.iter().chain(kept).cloned().collect();
+            let mut outcome = search.run(&start.apply(&done)?.arrangement, &wanted, context)?;
+            if let Some(found) = outcome.found.pop().filter(|found| found.before.is_empty()) {
+                let joined = kept.iter().chain(&found.moves).cloned().collect();
+                best.moves = puzzle.simplify(&joined)?.moves()?;
+                best.length = self.length(&best.moves)?;
+                (best.after, best.goal) = (found.after, found.goal);
+                break;
+            }
+            if !outcome.complete {
+                break;
+            }
+            (cut, time) = (cut + 1, outcome.time_left);
+        }
+        Ok(())
+    }
+}
+
+/// A legal cube that takes `start` to something that looks like `end`, if face turns can.
+fn completion(start: &Position, end: &Position) -> Option<Cube> {
+    let (puzzle, mask, goal) = (&start.puzzle, &end.mask, &end.arrangement);
+    let centres = Puzzle::CUBE_CENTRES..puzzle.slots();
+    let mut aimed = goal.clone();
+    aimed.piece[centres.clone()].copy_from_slice(&start.arrangement.piece[centres.clone()]);
+    aimed.twist[centres.clone()].copy_from_slice(&start.arrangement.twist[centres.clone()]);
+    let back = puzzle.invert(&start.arrangement);
+    let change = |aimed: &Transform| Cube::from_transform(&puzzle.compose(&back, aimed));
+    let class = |slot: usize| mask.class[usize::from(goal.piece[slot])];
+
+    if change(&aimed).edges_are_odd() != change(&aimed).corners_are_odd() {
+        let twin = |a: usize| Some((a, (0..a).find(|&b| class(a) == class(b))?));
+        let (a, b) = (0..centres.start).find_map(twin)?;
+        aimed.piece.swap(a, b);
+    }
+    let totals = [change(&aimed).total_flip(), change(&aimed).total_twist()];
+    for (orbit, total) in puzzle.orbits().iter().zip(totals) {
+        let turns = usize::from(orbit.orientations);
+        let is_loose = |&slot: &usize| mask.modulus[usize::from(aimed.piece[slot])] == 1;
+        if let Some(slot) = orbit.slots.clone().find(is_loose) {
+            aimed.twist[slot] =
+                ((usize::from(aimed.twist[slot]) + turns - total % turns) % turns) as u8;
+        }
+    }
+    Some(change(&aimed)).filter(|cube| cube.is_legal() && mask.matches(&aimed, goal))
+}

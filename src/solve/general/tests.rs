@@ -1,0 +1,338 @@
+//! The search against a plain exhaustive one, and against published counts.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::plan::{allowed_moves, as_held};
+use super::{AlgHunt, Goal, find_algs, solve, solve_all};
+use crate::puzzle::Transform;
+use crate::{
+    Alg, ErrorKind, Metric, Move, MoveSet, Position, Problem, Puzzle, Random, Solver, TableFolder,
+};
+
+fn solver() -> Solver {
+    Solver::new()
+        .tables(TableFolder::none())
+        .memory(100 << 20)
+        .threads(2)
+}
+
+fn on_cube(goal: &str, moves: &str, metric: Metric) -> Problem {
+    let cube = Puzzle::cube();
+    let problem = Problem::new(&cube).goal(Goal::parse(&cube, goal).unwrap());
+    problem
+        .moves(MoveSet::parse(&cube, moves).unwrap())
+        .metric(metric)
+}
+
+fn scramble(problem: &Problem, length: usize, random: &mut Random) -> Position {
+    let moves = allowed_moves(problem);
+    let pick = |_| moves.turns()[random.below(moves.turns().len())].clone();
+    problem
+        .puzzle
+        .solved()
+        .apply(&(0..length).map(pick).collect())
+        .unwrap()
+}
+
+/// The same spelling for all algs that differ only in the order of moves that commute. `None` if
+/// two turns of one layer can be brought together.
+fn normal_form(puzzle: &Puzzle, moves: &[Move]) -> Option<String> {
+    let commute = |a: &Move, b: &Move| {
+        let [a, b] = [a, b].map(|turn| &puzzle.move_def(turn.name()).unwrap().transform);
+        puzzle.compose(a, b) == puzzle.compose(b, a)
+    };
+    let (mut rest, mut sorted) = (moves.to_vec(), Vec::new());
+    while !rest.is_empty() {
+        let can_lead = |&index: &usize| {
+            rest[..index]
+                .iter()
+                .all(|other| commute(other, &rest[index]))
+        };
+        let leaders: Vec<usize> = (0..rest.len()).filter(can_lead).collect();
+        let names: BTreeSet<&str> = leaders.iter().map(|&index| rest[index].name()).collect();
+        if names.len() < leaders.len() {
+            return None;
+        }
+        let first = leaders
+            .into_iter()
+            .min_by_key(|&index| rest[index].name())?;
+        sorted.push(rest.remove(first));
+    }
+    Some(Alg::from_iter(sorted).to_string())
+}
+
+/// Every solution of at most `most`, with its length, by trying every sequence.
+fn exhaustive(problem: &Problem, start: &Position, most: u32) -> BTreeSet<(u32, String)> {
+    let puzzle = &problem.puzzle;
+    let priced = |turn: &Move| {
+        let cost = problem
+            .metric
+            .length(puzzle, &Alg::from_iter([turn.clone()]))
+            .unwrap();
+        (
+            turn.clone(),
+            puzzle.move_transform(turn).unwrap(),
+            cost as u32,
+        )
+    };
+    let turns: Vec<_> = allowed_moves(problem).turns().iter().map(priced).collect();
+    let aim = &problem.goals[0].aims[0].position;
+    let ends: Vec<Transform> = puzzle
+        .symmetries()
+        .iter()
+        .map(|hold| aim.after(hold).arrangement)
+        .collect();
+    let mut found = BTreeSet::new();
+    let mut open = vec![(as_held(start).arrangement, Vec::<Move>::new(), 0)];
+    while let Some((state, path, length)) = open.pop() {
+        if ends.iter().any(|end| aim.mask.matches(&state, end)) {
+            found.extend(normal_form(puzzle, &path).map(|text| (length, text)));
+        }
+        for (turn, transform, cost) in turns.iter().filter(|turn| length + turn.2 <= most) {
+            if path.last().is_none_or(|last| last.name() != turn.name()) {
+                let longer = [&path[..], std::slice::from_ref(turn)].concat();
+                open.push((puzzle.compose(&state, transform), longer, length + cost));
+            }
+        }
+    }
+    found
+}
+
+/// The solved position with some pieces made alike and some twists ignored, in any mixture.
+fn random_goal(puzzle: &Puzzle, random: &mut Random) -> Position {
+    let mut mask = (*puzzle.solved().mask).clone();
+    let is_frame = |slot: usize| puzzle.is_cube() && slot >= Puzzle::CUBE_CENTRES;
+    for orbit in puzzle
+        .orbits()
+        .iter()
+        .filter(|orbit| !is_frame(orbit.slots.start))
+    {
+        let mut pieces: Vec<usize> = orbit.slots.clone().collect();
+        random.shuffle(&mut pieces);
+        let alike = &pieces[..random.below(pieces.len() + 1)];
+        alike.iter().for_each(|&piece| mask.merge(alike[0], piece));
+        let loose = [0, 1, alike.len(), pieces.len()][random.below(4)];
+        pieces[..loose]
+            .iter()
+            .for_each(|&piece| mask.modulus[piece] = 1);
+    }
+    Position::new(puzzle, puzzle.identity(), Arc::new(mask))
+}
+
+#[test]
+fn lengths_and_solution_sets_are_those_of_an_exhaustive_search() {
+    let mut random = Random::seeded(5);
+    for (name, moves, metric, most) in [
+        ("3x3x3", "U,R,F,D,L,B", Metric::Htm, 3),
+        ("3x3x3", "U,R,F,D,L,B", Metric::Qtm, 4),
+        ("3x3x3", "U,R,F,D,L,B,M,E,S", Metric::Stm, 3),
+        ("3x3x3", "M,E,S", Metric::Qtm, 8),
+        ("3x3x3", "R,U", Metric::Htm, 7),
+        ("3x3x3", "R,U,F2", Metric::Qtm, 6),
+        ("3x3x3", "M,U,Rw", Metric::Htm, 5),
+        ("3x3x3", "U,D,R2,F2", Metric::Htm, 5),
+        ("2x2x2", "U,R,F,L", Metric::Htm, 4),
+        ("4x4x4", "U,Rw,R", Metric::Htm, 4),
+        ("megaminx", "U,R,D,F", Metric::Qtm, 3),
+        ("skewb", "U,R,L,B", Metric::Htm, 5),
+    ] {
+        let puzzle = Puzzle::named(name).unwrap();
+        for round in 0..3 {
+            let goal = if round == 0 {
+                puzzle.solved()
+            } else {
+                random_goal(&puzzle, &mut random)
+            };
+            let moves = MoveSet::parse(&puzzle, moves).unwrap();
+            let problem = Problem::new(&puzzle)
+                .goal(goal)
+                .moves(moves)
+                .metric(metric)
+                .max_length(most);
+            let start = scramble(&problem, most as usize - round, &mut random);
+            let expected = exhaustive(&problem, &start, most);
+            let (solver, case) = (solver(), format!("{name} {metric} {most} round {round}"));
+            let listed = solve_all(&problem, &start, solver.context())
+                .into_iter()
+                .flatten();
+            let listed = listed.map(|s| {
+                (
+                    s.length,
+                    normal_form(&puzzle, &s.alg.moves().unwrap()).unwrap(),
+                )
+            });
+            let mut listed: Vec<_> = listed.collect();
+            listed.sort();
+            assert_eq!(listed, Vec::from_iter(expected.clone()), "{case}");
+            let best =
+                solve(&problem.optimal(true), &start, solver.context()).map_err(|e| e.kind());
+            let shortest = expected
+                .first()
+                .map(|first| first.0)
+                .ok_or(ErrorKind::NoSolution);
+            assert_eq!(best.map(|solution| solution.length), shortest, "{case}");
+        }
+    }
+}
+
+#[test]
+fn edge_orientation_has_its_published_distances_on_every_axis() {
+    let cube = Puzzle::cube();
+    let solver = solver();
+    for (axis, rotation) in [("fb", ""), ("rl", "y"), ("ud", "x")] {
+        let problem = on_cube(&format!("eo:{axis}"), "U,R,F,D,L,B", Metric::Htm);
+        let rotation = cube
+            .alg_transform(&cube.parse_alg(rotation).unwrap())
+            .unwrap();
+        let mut counts = [0; 8];
+        for flips in (0..1_u32 << 12).filter(|flips| flips.count_ones() % 2 == 0) {
+            let mut flipped = cube.identity();
+            (0..12).for_each(|edge| flipped.twist[edge] = (flips >> edge & 1) as u8);
+            let moved = cube
+                .solved()
+                .apply(&cube.parse_alg("R U F D2 L'").unwrap())
+                .unwrap();
+            let start = moved
+                .after(&cube.invert(&rotation))
+                .after(&flipped)
+                .after(&rotation);
+            counts[solver.solve(&problem, &start).unwrap().length as usize] += 1;
+        }
+        assert_eq!(counts, [1, 2, 25, 202, 620, 900, 285, 13], "{axis}");
+    }
+}
+
+#[test]
+fn a_named_goal_holds_under_the_moves_that_keep_it_and_no_others() {
+    let (mut random, solver) = (Random::seeded(6), solver());
+    for (goal, keeping, breaking) in [
+        ("cross:d", "U", "R"),
+        ("cross:f", "B", "U"),
+        ("xcross:u:bl", "D", "L"),
+        ("layer:l", "R", "M"),
+        ("f2l:r", "L", "F"),
+        ("oll:u", "U", "R U R' U R U2 R'"),
+        ("eo:rl", "U,D,F,B,R2,L2", "R"),
+        ("eo:ud", "R,L,F,B,U2,D2", "U"),
+        ("eoline:fb:d", "R,U,L", "D"),
+        ("eocross:l:ud", "R", "F"),
+        ("dr:ud", "U,D,R2,L2,F2,B2", "R"),
+        ("dr:rl", "R,L,U2,D2,F2,B2", "U"),
+        ("dr:fb", "F,B,U2,D2,R2,L2", "R"),
+        ("htr", "U2,D2,R2,L2,F2,B2", "U R2 U' F2 U R2 U'"),
+        ("2x2x2:ufr", "D,B,L", "U"),
+        ("2x2x3:dl", "R,U", "F"),
+        ("fb:l:dl", "R,U,M", "F"),
+        ("sb:rl:d", "M,U", "R"),
+    ] {
+        let keeping = on_cube(goal, keeping, Metric::Stm);
+        let problem = on_cube(goal, "U,R,F,D,L,B", Metric::Htm).max_length(0);
+        let start = scramble(&keeping, 30, &mut random);
+        let holds = |start: &Position| solver.solve(&problem, start).is_ok();
+        assert!(holds(&start), "{goal}");
+        let broken = start
+            .apply(&keeping.puzzle.parse_alg(breaking).unwrap())
+            .unwrap();
+        assert!(!holds(&broken), "{goal}");
+    }
+}
+
+#[test]
+fn free_turns_cost_nothing_at_either_end() {
+    let cube = Puzzle::cube();
+    let problem = on_cube("solved", "R,U,F", Metric::Htm).free(MoveSet::parse(&cube, "U").unwrap());
+    let start = cube.parse_position("U F R U R' U' F' U2").unwrap();
+    let all: Vec<_> = solver().solve_all(&problem, &start).unwrap().collect();
+    assert_eq!(all[0].to_string(), "U2 F U R U' R' F' U'");
+    assert_eq!((all.len(), all[0].length, all[0].free), (1, 6, (1, 1)));
+}
+
+#[test]
+fn threads_tables_and_shards_do_not_change_the_answers() {
+    let problem = on_cube("oll:u", "R,U,F", Metric::Htm);
+    let start = problem
+        .puzzle
+        .parse_position("R U2 R2 F R F' U2 R' F R F'")
+        .unwrap();
+    let list = |solver: &Solver, problem: &Problem| {
+        let all = solver.solve_all(&problem.clone().max_length(13), &start);
+        all.into_iter()
+            .flatten()
+            .map(|solution| solution.to_string())
+            .collect::<Vec<_>>()
+    };
+    let (warm, cramped) = (solver(), solver().threads(1).memory(1 << 20));
+    let whole = list(&warm, &problem);
+    assert!(whole.len() > 10);
+    assert_eq!(whole, list(&cramped, &problem));
+    assert_eq!(
+        warm.solve(&problem, &start),
+        solver().threads(1).solve(&problem, &start)
+    );
+    let shares = (1..=3).map(|index| list(&warm, &problem.clone().shard(index, 3)));
+    let (mut shares, mut whole) = (shares.collect::<Vec<_>>().concat(), whole);
+    shares.sort();
+    whole.sort();
+    assert_eq!(shares, whole);
+}
+
+#[test]
+fn a_goal_out_of_reach_is_refused_without_a_search() {
+    let problem = on_cube("solved", "R,U", Metric::Htm).optimal(true);
+    // Two corners exchanged with two edges: every invariant of single pieces allows it.
+    let swap = problem
+        .puzzle
+        .parse_position("R U R' U' R' F R2 U' R' U' R U R' F'")
+        .unwrap();
+    assert_eq!(
+        solver().solve(&problem, &swap).unwrap_err().kind(),
+        ErrorKind::Unreachable
+    );
+}
+
+#[test]
+fn a_deep_problem_gets_a_quick_answer_and_an_honest_bound() {
+    let problem = on_cube("solved", "U,R,F,D,L,B,M,E,S", Metric::Stm);
+    let start = crate::Cube::random(&mut Random::seeded(7)).into();
+    let hurried = problem
+        .optimal(true)
+        .time(std::time::Duration::from_millis(20));
+    let solution = solver().solve(&hurried, &start).unwrap();
+    assert!(!solution.optimal && solution.length <= 24);
+    assert!(
+        solution
+            .lower_bound
+            .is_some_and(|bound| (1..solution.length).contains(&bound))
+    );
+}
+
+#[test]
+fn the_shortest_three_cycles_of_the_cube_are_found() {
+    let cube = Puzzle::cube();
+    let wanted = AlgHunt {
+        max_length: 8,
+        max_pieces: 3,
+        count: usize::MAX,
+    };
+    let mut shortest = [0; 2];
+    let mut visit = |alg: &Alg, length, pieces| {
+        let effect = cube.alg_transform(alg).unwrap();
+        let moved: Vec<usize> = (0..Puzzle::CUBE_CENTRES)
+            .filter(|&slot| !effect.fixes(slot))
+            .collect();
+        assert_eq!((moved.len(), alg.move_count()), (pieces, u64::from(length)));
+        let first = &mut shortest[usize::from(moved[0] >= Puzzle::CUBE_CORNERS)];
+        *first = if *first == 0 { length } else { *first };
+        true
+    };
+    find_algs(
+        &Problem::new(&cube),
+        &wanted,
+        solver().context(),
+        &mut visit,
+    )
+    .unwrap();
+    // Edges take `M' U2 M U2`, which is six face turns, and corners a commutator of eight.
+    assert_eq!(shortest, [6, 8]);
+}
