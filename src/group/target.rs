@@ -38,6 +38,13 @@ pub(super) struct Task {
     pub(super) faithful: bool,
 }
 
+impl Task {
+    pub(super) fn check_faithful(&self) -> Result<()> {
+        let message = "only a search can handle interchangeable pieces of which just some have a twist that counts";
+        (self.faithful.then_some(())).ok_or_else(|| Error::new(ErrorKind::Unsupported, message))
+    }
+}
+
 impl Target {
     pub(super) fn want(&self) -> &[u16] {
         &self.transporter.want

@@ -1,0 +1,300 @@
+//! The colourings within some distance of a few others, each written out and found by its hash.
+//!
+//! This serves where the group's elements are too many to number: identical pieces, and the first
+//! depths of a huge group.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::super::alphabet::{Letter, Step};
+use super::super::perm::then;
+use super::super::target::Target;
+use crate::tables::{Buffer, prefetch};
+use crate::{Control, Result, parallel};
+
+/// The colourings that a thread expands at a time.
+const CHUNK: usize = 1024;
+
+/// A record holds the colour of the first point of each slot, which tells those of the others.
+struct Packing {
+    slots: Vec<std::ops::Range<u16>>,
+    /// The colour of the next point of a slot.
+    successor: Vec<u16>,
+    bits: usize,
+    len: usize,
+}
+
+impl Packing {
+    fn new(target: &Target) -> Self {
+        let want = target.want();
+        let slots: Vec<_> = target.action.slots().filter(|it| !it.is_empty()).collect();
+        let mut successor = vec![0; want.iter().max().map_or(0, |&last| usize::from(last) + 1)];
+        for slot in &slots {
+            let own = &want[slot.start.into()..slot.end.into()];
+            for (&colour, &next) in own.iter().zip(own.iter().cycle().skip(1)) {
+                successor[usize::from(colour)] = next;
+            }
+        }
+        let bits = successor.len().next_power_of_two().ilog2() as usize;
+        Self {
+            len: (slots.len() * bits).div_ceil(8).max(1),
+            slots,
+            successor,
+            bits,
+        }
+    }
+
+    #[inline]
+    fn pack(&self, colour: impl Fn(usize) -> u16, out: &mut Vec<u8>) {
+        let end = out.len() + self.len;
+        let (mut waiting, mut count) = (0u64, 0);
+        for slot in &self.slots {
+            waiting |= u64::from(colour(slot.start.into())) << count;
+            count += self.bits;
+            if count >= 32 {
+                out.extend_from_slice(&(waiting as u32).to_le_bytes());
+                (waiting, count) = (waiting >> 32, count - 32);
+            }
+        }
+        out.extend_from_slice(&waiting.to_le_bytes());
+        out.truncate(end);
+    }
+
+    fn unpack(&self, record: &[u8], colours: &mut Vec<u16>) {
+        let (mut bytes, mut waiting, mut count) = (record.iter(), 0u32, 0);
+        colours.clear();
+        for slot in &self.slots {
+            while count < self.bits {
+                waiting |= u32::from(*bytes.next().unwrap_or(&0)) << count;
+                count += 8;
+            }
+            let mut colour = (waiting & ((1 << self.bits) - 1)) as u16;
+            (waiting, count) = (waiting >> self.bits, count - self.bits);
+            for _ in slot.clone() {
+                colours.push(colour);
+                colour = self.successor[usize::from(colour)];
+            }
+        }
+    }
+}
+
+pub(in crate::group) struct Ball {
+    packing: Packing,
+    /// In order of distance.
+    records: Buffer,
+    count: usize,
+    capacity: usize,
+    /// Open addressing: a record's number plus one, or 0.
+    index: Buffer,
+    /// Where each distance ends.
+    ends: Vec<usize>,
+}
+
+impl Ball {
+    /// The memory that each colouring of `target` takes.
+    pub(super) fn bytes_each(target: &Target) -> u64 {
+        Packing::new(target).len as u64 + 6
+    }
+
+    /// The ball of radius 0, with room for `most` colourings or as many as fit in `memory`.
+    pub(in crate::group) fn new(
+        target: &Target,
+        sources: &[&[u16]],
+        most: u64,
+        memory: u64,
+    ) -> Result<Self> {
+        let packing = Packing::new(target);
+        let room = most.min(memory / Self::bytes_each(target));
+        let capacity = (room.min(u64::from(u32::MAX) - 1) as usize).max(sources.len());
+        let mut ball = Self {
+            records: Buffer::zeroed(capacity.saturating_mul(packing.len))?,
+            index: Buffer::zeroed(4)?,
+            count: 0,
+            ends: Vec::new(),
+            capacity,
+            packing,
+        };
+        let mut records = Vec::new();
+        for source in sources {
+            ball.packing.pack(|point| source[point], &mut records);
+        }
+        ball.insert(&records)?;
+        ball.ends.push(ball.count);
+        Ok(ball)
+    }
+
+    pub(in crate::group) fn len(&self) -> usize {
+        self.count
+    }
+
+    fn record(&self, number: usize) -> &[u8] {
+        &self.records[number * self.packing.len..][..self.packing.len]
+    }
+
+    #[inline]
+    fn home(&self, record: &[u8]) -> usize {
+        ((u128::from(xxh3_64(record)) * (self.index.len() / 4) as u128) >> 64) as usize
+    }
+
+    /// The number of a record, or else the cell of the index where it would go.
+    #[inline]
+    fn find(&self, record: &[u8], mut cell: usize) -> Result<usize, usize> {
+        let index = self.index.as_slice::<u32>();
+        while let Some(number) = (index[cell] as usize).checked_sub(1) {
+            if self.record(number) == record {
+                return Ok(number);
+            }
+            cell = if cell + 1 == index.len() { 0 } else { cell + 1 };
+        }
+        Err(cell)
+    }
+
+    /// The cells where these records' searches begin, on their way into the cache.
+    fn homes(&self, records: &[u8]) -> Vec<usize> {
+        let index = self.index.as_slice::<u32>();
+        let homes = records.chunks(self.packing.len).map(|it| self.home(it));
+        let homes: Vec<usize> = homes.inspect(|&cell| prefetch(index, cell)).collect();
+        for &cell in &homes {
+            let number = (index[cell] as usize).saturating_sub(1);
+            prefetch(&self.records, number * self.packing.len);
+        }
+        homes
+    }
+
+    /// Adds those that are new. False if there was no room for one.
+    fn insert(&mut self, records: &[u8]) -> Result<bool> {
+        let len = self.packing.len;
+        let (coming, largest) = (self.count + records.len() / len, self.capacity * 3 / 2 + 1);
+        if self.index.len() / 4 < (2 * coming).min(largest) {
+            self.index = Buffer::zeroed(4 * (6 * coming).min(largest))?;
+            for number in 0..self.count {
+                let (mut cell, index) = (
+                    self.home(self.record(number)),
+                    self.index.as_mut_slice::<u32>(),
+                );
+                while index[cell] != 0 {
+                    cell = (cell + 1) % index.len();
+                }
+                index[cell] = number as u32 + 1;
+            }
+        }
+        for batch in records.chunks(64 * len) {
+            for (record, home) in batch.chunks(len).zip(self.homes(batch)) {
+                if let Err(cell) = self.find(record, home) {
+                    if self.count == self.capacity {
+                        return Ok(false);
+                    }
+                    self.records[self.count * len..][..len].copy_from_slice(record);
+                    self.count += 1;
+                    self.index.as_mut_slice::<u32>()[cell] = self.count as u32;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// The neighbours, at this cost, of some records, less those that are here already.
+    fn neighbours(&self, numbers: std::ops::Range<usize>, steps: &[Step], cost: usize) -> Vec<u8> {
+        let (mut colours, mut batch, mut new) = (Vec::new(), Vec::new(), Vec::new());
+        for number in numbers.clone() {
+            self.packing.unpack(self.record(number), &mut colours);
+            for step in steps.iter().filter(|step| step.cost == cost) {
+                self.packing
+                    .pack(|point| colours[usize::from(step.undo[point])], &mut batch);
+            }
+            if batch.len() >= 64 * self.packing.len || number + 1 == numbers.end {
+                for (record, home) in batch.chunks(self.packing.len).zip(self.homes(&batch)) {
+                    if self.find(record, home).is_err() {
+                        new.extend_from_slice(record);
+                    }
+                }
+                batch.clear();
+            }
+        }
+        new
+    }
+
+    /// Adds the next distance and returns how many lie there, or `None` if only some had room.
+    pub(in crate::group) fn grow(
+        &mut self,
+        steps: &[Step],
+        threads: usize,
+        control: &Control,
+    ) -> Result<Option<usize>> {
+        let (depth, before) = (self.ends.len(), self.count);
+        let dearest = steps.iter().map(|step| step.cost).max().unwrap_or(0);
+        let chunk = (CHUNK * 256 / (steps.len() * self.packing.len).max(256)).max(1);
+        let mut whole = true;
+        for cost in (1..=dearest.min(depth)).filter(|&it| steps.iter().any(|step| step.cost == it))
+        {
+            let end = self.ends[depth - cost];
+            let mut next = (depth - cost).checked_sub(1).map_or(0, |it| self.ends[it]);
+            while whole && next < end {
+                control.check()?;
+                let starts = (next..end).step_by(chunk).take(4 * threads);
+                let expand = |start| self.neighbours(start..end.min(start + chunk), steps, cost);
+                for records in parallel::map(threads, starts, expand) {
+                    whole &= self.insert(&records)?;
+                    next += chunk;
+                }
+            }
+        }
+        self.ends.push(self.count);
+        Ok(whole.then_some(self.count - before))
+    }
+
+    /// Grows until nothing is left or there is no more room.
+    pub(in crate::group) fn fill(
+        &mut self,
+        steps: &[Step],
+        threads: usize,
+        control: &Control,
+    ) -> Result<()> {
+        let dearest = steps.iter().map(|step| step.cost).max().unwrap_or(0);
+        let mut empty = 0;
+        while empty < dearest
+            && let Some(count) = self.grow(steps, threads, control)?
+        {
+            empty = if count == 0 { empty + 1 } else { 0 };
+        }
+        Ok(())
+    }
+
+    fn depth(&self, number: usize) -> usize {
+        self.ends.partition_point(|&end| end <= number)
+    }
+
+    fn distance(&self, colours: &[u16]) -> Option<usize> {
+        let mut record = Vec::new();
+        self.packing.pack(|point| colours[point], &mut record);
+        Some(self.depth(self.find(&record, self.home(&record)).ok()?))
+    }
+
+    /// A cheapest way from a colouring in the ball to a source.
+    pub(in crate::group) fn descend(&self, colours: &[u16], steps: &[Step]) -> Vec<Letter> {
+        let (mut colours, mut letters) = (colours.to_vec(), Vec::new());
+        while let Some(depth @ 1..) = self.distance(&colours) {
+            let mut moved = steps.iter().map(|step| (step, then(&step.undo, &colours)));
+            let closer = moved.find(|(step, next)| {
+                self.distance(next)
+                    .is_some_and(|rest| rest + step.cost == depth)
+            });
+            let (step, next) = closer.expect("a step led here");
+            letters.push(step.letter);
+            colours = next;
+        }
+        letters
+    }
+
+    /// The colouring in both balls with the least sum of distances.
+    pub(in crate::group) fn meet(&self, other: &Self) -> Option<Vec<u16>> {
+        let shared = (0..self.count).filter_map(|number| {
+            let record = self.record(number);
+            let theirs = other.find(record, other.home(record)).ok()?;
+            Some((self.depth(number) + other.depth(theirs), number))
+        });
+        let mut colours = Vec::new();
+        self.packing
+            .unpack(self.record(shared.min()?.1), &mut colours);
+        Some(colours)
+    }
+}

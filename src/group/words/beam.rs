@@ -1,0 +1,152 @@
+//! Solving with a table of words, keeping the best few partial solutions from level to level.
+//!
+//! The choices are among a cell's entries, among identical pieces, among the images of the position
+//! under the symmetries and, where all pieces differ, between the position and its inverse.
+
+use std::collections::HashSet;
+
+use super::super::alphabet::Word;
+use super::super::perm::{self, then};
+use super::Words;
+use super::table::Entry;
+use crate::tables::fingerprint;
+
+#[derive(Clone)]
+struct Partial {
+    have: Vec<u16>,
+    /// The moves made on `have`'s side, and those made on its inverse's.
+    words: [Word; 2],
+    /// Whether `have` is on the side of the inverse of the position.
+    inverted: bool,
+    symmetry: usize,
+}
+
+struct Choice<'a> {
+    cost: u32,
+    parent: usize,
+    invert: bool,
+    entry: Option<&'a Entry>,
+}
+
+impl Words {
+    fn choices<'a>(&'a self, depth: usize, beam: &[Partial], exact: bool) -> Vec<Choice<'a>> {
+        let level = &self.levels[depth];
+        let colour = self.transporter.want[usize::from(level.base)];
+        let mut choices = Vec::new();
+        for (parent, Partial { have, words, .. }) in beam.iter().enumerate() {
+            let cost = words[0].cost + words[1].cost;
+            let there = have[usize::from(level.base)];
+            if there == colour {
+                choices.push(Choice {
+                    cost,
+                    parent,
+                    invert: false,
+                    entry: None,
+                });
+            }
+            let own = (level
+                .points
+                .iter()
+                .filter(|&&it| have[usize::from(it)] == colour))
+            .map(|&point| (point, false));
+            for (point, invert) in own.chain(exact.then_some((there, true))) {
+                choices.extend(level.cells[usize::from(point)].iter().map(|entry| {
+                    let saving = self
+                        .alphabet
+                        .saving(&words[usize::from(invert)], entry.word.undone());
+                    let cost = cost + entry.word.cost - saving;
+                    Choice {
+                        cost,
+                        parent,
+                        invert,
+                        entry: Some(entry),
+                    }
+                }));
+            }
+        }
+        choices.sort_by_key(|choice| choice.cost);
+        choices
+    }
+
+    /// The cheapest word that a beam of `width` finds for any of `starts`. `None` if `stop` says so.
+    pub(super) fn beam(
+        &self,
+        starts: &[&[u16]],
+        width: usize,
+        stop: &dyn Fn() -> bool,
+    ) -> Option<Word> {
+        let want = &self.transporter.want;
+        let exact = perm::is_identity(want);
+        let mut beam: Vec<Partial> = Vec::new();
+        for (symmetry, map) in self.symmetries.iter().enumerate() {
+            beam.extend(
+                starts
+                    .iter()
+                    .filter_map(|start| map.colouring(start))
+                    .map(|have| Partial {
+                        have,
+                        words: Default::default(),
+                        inverted: false,
+                        symmetry,
+                    }),
+            );
+        }
+        for (depth, level) in self.levels.iter().enumerate() {
+            if stop() {
+                return None;
+            }
+            let colour = want[usize::from(level.base)];
+            let (mut next, mut seen) = (Vec::new(), HashSet::new());
+            for choice in self.choices(depth, &beam, exact) {
+                let parent = &beam[choice.parent];
+                let have = match choice.entry {
+                    None => parent.have.clone(),
+                    Some(entry) if choice.invert => then(&entry.perm, &perm::inverse(&parent.have)),
+                    Some(entry) => then(&entry.perm, &parent.have),
+                };
+                // With more candidates than are sure to lead home, some may end in a parity case.
+                let points = level.points.iter().chain([&level.base]);
+                let doubtful = !exact
+                    && points
+                        .filter(|&&it| have[usize::from(it)] == colour)
+                        .count()
+                        > self.transporter.spare[depth];
+                if !seen.insert(fingerprint(&have))
+                    || doubtful && !self.transporter.solvable(&have, depth + 1)
+                {
+                    continue;
+                }
+                let side = usize::from(choice.invert);
+                let mut words = [parent.words[side].clone(), parent.words[1 - side].clone()];
+                self.alphabet.extend(
+                    &mut words[0],
+                    choice.entry.iter().flat_map(|it| it.word.undone()),
+                );
+                next.push(Partial {
+                    have,
+                    words,
+                    inverted: parent.inverted != choice.invert,
+                    symmetry: parent.symmetry,
+                });
+                if next.len() == width {
+                    break;
+                }
+            }
+            beam = next;
+        }
+        let whole = beam
+            .iter()
+            .filter(|partial| partial.have == *want)
+            .map(|partial| {
+                let side = usize::from(partial.inverted);
+                let letters = partial.words[side]
+                    .letters
+                    .iter()
+                    .copied()
+                    .chain(partial.words[1 - side].undone());
+                self.alphabet
+                    .word(letters.map(|it| self.symmetries[partial.symmetry].original(it)))
+            });
+        whole.min_by_key(|word| word.cost)
+    }
+}

@@ -1,0 +1,357 @@
+//! A stabiliser chain whose steps are short words, after Minkwitz (J. Symbolic Computation 26, 1998).
+//!
+//! An element is offered to the cell of the first base point that it moves. The cell keeps its few
+//! shortest, and what is left after undoing one of those is offered further down, unless it is too
+//! long to be of use. The elements come from short words and from products of entries. Each new
+//! entry also has its inverse, its conjugates by the moves and its images under the symmetries
+//! tried, which is how one short 3-cycle fills the deepest levels.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::super::alphabet::{Alphabet, Letter, Step, Word};
+use super::super::chain::Chain;
+use super::super::perm::{self, Perm, conjugate, then};
+use super::symmetry::Symmetry;
+use crate::tables::describe_bytes;
+use crate::{Control, Error, ErrorKind, Random, Result};
+
+/// How many different elements a cell keeps. The others give the solver a choice.
+const KEPT: usize = 6;
+
+pub(super) struct Entry {
+    pub(super) word: Word,
+    pub(super) perm: Perm,
+    inverse: Perm,
+}
+
+pub(super) struct Level {
+    pub(super) base: u16,
+    /// The orbit, without the base point.
+    pub(super) points: Vec<u16>,
+    /// By point, the elements that take the base point there, cheapest first.
+    pub(super) cells: Vec<Vec<Arc<Entry>>>,
+}
+
+pub(super) struct Table<'a> {
+    alphabet: &'a Alphabet,
+    steps: &'a [Step],
+    symmetries: &'a [Symmetry],
+    pub(super) levels: Vec<Level>,
+    /// For each level, the cost past which a word is of no use there or below.
+    limits: Vec<u32>,
+    /// The limit while a cell is empty. It rises until none is.
+    cap: u32,
+    /// Entries whose relatives have not been tried.
+    fresh: VecDeque<Arc<Entry>>,
+    random: Random,
+    /// The permutations multiplied so far.
+    work: u64,
+}
+
+/// The mean cost of one pass through the levels.
+pub(super) fn average(levels: &[Level]) -> f64 {
+    let mean = |level: &Level| {
+        let best = level.cells.iter().filter_map(|cell| cell.first());
+        best.map(|it| f64::from(it.word.cost)).sum::<f64>() / (level.points.len() + 1) as f64
+    };
+    levels.iter().map(mean).fold(0.0, |sum, mean| sum + mean)
+}
+
+pub(super) fn cells(chain: &Chain) -> u64 {
+    chain
+        .levels
+        .iter()
+        .map(|level| level.orbit.len() as u64 - 1)
+        .sum()
+}
+
+/// The memory for the permutations of a full table.
+pub(super) fn bytes(chain: &Chain) -> u64 {
+    cells(chain) * KEPT as u64 * (4 * chain.points as u64 + 400)
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(
+        chain: &Chain,
+        (alphabet, steps, symmetries): (&'a Alphabet, &'a [Step], &'a [Symmetry]),
+        random: Random,
+    ) -> Self {
+        let levels = chain.levels.iter().map(|level| Level {
+            base: level.base,
+            points: level.orbit[1..].to_vec(),
+            cells: vec![Vec::new(); chain.points],
+        });
+        Self {
+            alphabet,
+            steps,
+            symmetries,
+            levels: levels.collect(),
+            limits: vec![0; chain.levels.len() + 1],
+            cap: 12,
+            fresh: VecDeque::new(),
+            random,
+            work: 0,
+        }
+    }
+
+    /// The level and point of the cell for the element that `image` describes.
+    #[inline]
+    fn locate(&self, first: usize, image: impl Fn(usize) -> u16) -> Option<(usize, usize)> {
+        let mut levels = self.levels.iter().enumerate().skip(first);
+        levels.find_map(|(depth, level)| {
+            let point = image(level.base.into());
+            (point != level.base).then_some((depth, point.into()))
+        })
+    }
+
+    #[inline]
+    fn has_room(&self, (depth, point): (usize, usize), cost: u32) -> bool {
+        let cell = &self.levels[depth].cells[point];
+        match cell.first() {
+            None => true,
+            Some(_) if cell.len() == KEPT => cost < cell[KEPT - 1].word.cost,
+            Some(best) => cost <= best.word.cost + best.word.cost / 2 + 4,
+        }
+    }
+
+    fn insert(&mut self, (depth, point): (usize, usize), perm: &[u16], word: &Word) {
+        let cell = &mut self.levels[depth].cells[point];
+        match cell.iter().position(|entry| entry.perm == perm) {
+            Some(twin) if cell[twin].word.cost <= word.cost => return,
+            Some(twin) => drop(cell.remove(twin)),
+            None => cell.truncate(KEPT - 1),
+        }
+        let entry = Arc::new(Entry {
+            word: word.clone(),
+            perm: perm.to_vec(),
+            inverse: perm::inverse(perm),
+        });
+        cell.insert(
+            cell.partition_point(|it| it.word.cost <= word.cost),
+            Arc::clone(&entry),
+        );
+        self.fresh.push_back(entry);
+    }
+
+    /// Puts back a word of a stored table.
+    pub(super) fn restore(&mut self, word: &Word, points: usize) {
+        let mut perm = perm::identity(points);
+        for &letter in &word.letters {
+            perm = match self.steps.iter().find(|step| step.letter == letter) {
+                Some(step) => then(&perm, &step.perm),
+                None => then(&perm, &self.alphabet.perm(letter)),
+            };
+        }
+        if let Some(cell) = self.locate(0, |point| perm[point]) {
+            self.insert(cell, &perm, word);
+        }
+    }
+
+    /// Offers an element that fixes the base points before level `first`, and all that is left of it.
+    fn sift(&mut self, mut perm: Perm, mut word: Word, mut first: usize) {
+        let mut spare = perm.clone();
+        while let Some((depth, point)) = self.locate(first, |point| perm[point]) {
+            self.work += 1;
+            let cell = &self.levels[depth].cells[point];
+            let total = |entry: &Entry| {
+                word.cost + entry.word.cost - self.alphabet.saving(&word, entry.word.undone())
+            };
+            let limit = self.limits[depth + 1];
+            let start = self.work as usize % cell.len().max(1) * (self.work as usize / KEPT % 2);
+            let mut usable = cell[start..].iter().chain(&cell[..start]);
+            let other = usable
+                .find(|it| total(it) <= limit && it.perm != perm)
+                .cloned();
+            if self.has_room((depth, point), word.cost) {
+                self.insert((depth, point), &perm, &word);
+            }
+            let Some(other) = other else { return };
+            perm::then_into(&perm, &other.inverse, &mut spare);
+            std::mem::swap(&mut perm, &mut spare);
+            self.alphabet.extend(&mut word, other.word.undone());
+            first = depth + 1;
+        }
+    }
+
+    fn try_relatives(&mut self, entry: &Entry) {
+        let (
+            alphabet,
+            Entry {
+                word,
+                perm,
+                inverse,
+            },
+        ) = (self.alphabet, entry);
+        let Some((depth, point)) = self.locate(0, |point| perm[point]) else {
+            return;
+        };
+        if !self.levels[depth].cells[point]
+            .iter()
+            .any(|it| std::ptr::eq(&**it, entry))
+        {
+            return;
+        }
+        self.work += 1 + (self.symmetries.len() + self.steps.len()) as u64 / 4;
+        let wanted = |table: &Self, (forth, back): (&[u16], &[u16]), cost| {
+            let cell = table.locate(0, |it| forth[usize::from(perm[usize::from(back[it])])]);
+            cell.is_some_and(|cell| table.has_room(cell, cost))
+        };
+        self.sift(inverse.clone(), alphabet.word(word.undone()), depth);
+        for symmetry in &self.symmetries[1..] {
+            if wanted(self, (&symmetry.perm, &symmetry.inverse), word.cost) {
+                let letters = word.letters.iter().map(|&it| symmetry.letter(it));
+                self.sift(conjugate(perm, &symmetry.perm), alphabet.word(letters), 0);
+            }
+        }
+        for step in self.steps {
+            let ends = [word.letters.first(), word.letters.last()];
+            let merging = ends
+                .iter()
+                .flatten()
+                .filter(|it| it.family == step.letter.family);
+            let cost = word.cost + 2 * step.cost as u32;
+            let least = cost.saturating_sub(2 * (step.cost * merging.count()) as u32);
+            if wanted(self, (&step.perm, &step.undo), least) {
+                let inside = word.letters.iter().copied();
+                let letters = [step.letter.inverse()]
+                    .into_iter()
+                    .chain(inside)
+                    .chain([step.letter]);
+                self.sift(conjugate(perm, &step.perm), alphabet.word(letters), 0);
+            }
+        }
+    }
+
+    /// An entry of this level, more often a cell's best.
+    fn pick(&mut self, depth: usize) -> Option<Arc<Entry>> {
+        let level = &self.levels[depth];
+        let draw = self.random.below(level.points.len() * 2 * KEPT);
+        let cell = &level.cells[usize::from(level.points[draw / (2 * KEPT)])];
+        cell.get(draw % (2 * KEPT)).or(cell.first()).cloned()
+    }
+
+    fn try_product(&mut self) {
+        let count = self.levels.len();
+        let depth = self.random.below(count);
+        let draw = self.random.below(4 * (count - depth));
+        let deeper = depth + draw / 4 % [1, 3, 8, count][draw % 4];
+        let (Some(mut a), Some(mut b)) = (self.pick(depth), self.pick(deeper)) else {
+            return;
+        };
+        if self.work % 2 == 0 {
+            std::mem::swap(&mut a, &mut b);
+        }
+        let saving = self
+            .alphabet
+            .saving(&a.word, b.word.letters.iter().copied());
+        if a.word.cost + b.word.cost - saving <= self.limits[depth] {
+            let word = self
+                .alphabet
+                .word(a.word.letters.iter().chain(&b.word.letters).copied());
+            self.sift(then(&a.perm, &b.perm), word, depth);
+        }
+    }
+
+    /// Offers a few random steps, a commutator of such, or a power.
+    fn try_short_word(&mut self) {
+        let mut draw = |most: usize| -> Vec<&Step> {
+            let length = 1 + self.random.below(most);
+            (0..length)
+                .map(|_| &self.steps[self.random.below(self.steps.len())])
+                .collect()
+        };
+        let (a, b) = (draw(2), draw(5));
+        let forth = |steps: &[&'a Step]| {
+            steps
+                .iter()
+                .map(|it| (it.letter, &it.perm))
+                .collect::<Vec<_>>()
+        };
+        let back = |steps: &[&'a Step]| {
+            (steps.iter().rev().map(|it| (it.letter.inverse(), &it.undo)))
+                .collect::<Vec<(Letter, _)>>()
+        };
+        let conjugated = [forth(&a), forth(&b[..1]), back(&a)].concat();
+        let undone = [forth(&a), back(&b[..1]), back(&a)].concat();
+        let last = &b[b.len() - 1..];
+        let parts = match self.random.below(4) {
+            0 => [forth(&a), forth(&b)].concat(),
+            1 => [forth(&a), forth(&b), back(&a), back(&b)].concat(),
+            2 => [conjugated, forth(last), undone, back(last)].concat(),
+            _ => forth(&b).repeat(2 + self.random.below(4)),
+        };
+        self.work += parts.len() as u64 / 2;
+        let perm = parts[1..]
+            .iter()
+            .fold(parts[0].1.clone(), |total, it| then(&total, it.1));
+        self.sift(perm, self.alphabet.word(parts.iter().map(|it| it.0)), 0);
+    }
+
+    /// Sets the limits, and tells whether every cell has an entry.
+    fn review(&mut self) -> bool {
+        let mut complete = true;
+        for (depth, level) in self.levels.iter().enumerate().rev() {
+            let cells = level
+                .points
+                .iter()
+                .map(|&point| &level.cells[usize::from(point)]);
+            let limits = cells.map(|cell| {
+                complete &= !cell.is_empty();
+                cell.last().map_or(self.cap, |worst| worst.word.cost)
+            });
+            self.limits[depth] = limits.fold(self.limits[depth + 1], u32::max);
+        }
+        if !complete {
+            self.limits
+                .iter_mut()
+                .rev()
+                .skip(1)
+                .for_each(|it| *it = self.cap.max(*it));
+        }
+        complete
+    }
+
+    /// Works on until the table is complete and has had `budget` work in all.
+    pub(super) fn improve(&mut self, budget: u64, memory: u64, control: &Control) -> Result<()> {
+        let round = 8 * self
+            .levels
+            .iter()
+            .map(|it| it.points.len() as u64)
+            .sum::<u64>()
+            + 100;
+        for step in self.steps {
+            self.sift(step.perm.clone(), self.alphabet.word([step.letter]), 0);
+        }
+        while !self.levels.is_empty() {
+            control.check()?;
+            if !self.review() {
+                self.cap += self.cap / 8 + 1;
+                let entries = self
+                    .levels
+                    .iter()
+                    .flat_map(|level| level.cells.iter().flatten());
+                let letters: usize = entries.map(|entry| entry.word.letters.len()).sum();
+                if (letters * size_of::<Letter>()) as u64 > memory || self.cap > 1 << 28 {
+                    let memory = describe_bytes(memory);
+                    let message = format!("this group's words grow too long to fit in {memory}");
+                    return Err(Error::new(ErrorKind::Memory, message));
+                }
+            } else if self.work >= budget {
+                break;
+            }
+            let end = self.work + round;
+            while self.work < end {
+                self.work += 1;
+                if let Some(entry) = self.fresh.pop_front() {
+                    self.try_relatives(&entry);
+                } else if self.random.below(16) == 0 {
+                    self.try_short_word();
+                } else {
+                    self.try_product();
+                }
+            }
+        }
+        Ok(())
+    }
+}
