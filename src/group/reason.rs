@@ -1,7 +1,6 @@
 //! Why some moves cannot take a start to a goal: the law that is broken, where a simple one is.
 
 use super::Group;
-use super::action::Action;
 use super::perm::Orbits;
 use crate::notation::text::list;
 use crate::puzzle::{Mask, Orbit, Transform};
@@ -81,7 +80,7 @@ pub(super) fn misturned(
     goal: &Transform,
 ) -> Option<String> {
     let slots = 0..group.puzzle.slots();
-    let action = Action::new(slots.clone().map(|it| orbit_of(group, it).orientations));
+    let action = group.whole_action();
     let mut orbits = Orbits::new(action.points());
     for family in group.families.iter() {
         orbits.add(&action.perm(&family.transform));

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use num_bigint::BigUint;
 
 use super::action::Action;
+use super::chain::Chain;
 use super::perm::{self, Orbits};
 use super::target::Target;
 use crate::puzzle::{Mask, Transform, gcd};
@@ -139,6 +140,23 @@ impl Group {
         let exact = Arc::new(Mask::exact(self.puzzle.orbits()));
         let solved = Position::new(&self.puzzle, self.puzzle.identity(), exact);
         self.positions(&solved, &solved)
+    }
+
+    /// The least allowed power of each move.
+    pub(crate) fn generators(&self) -> Vec<Move> {
+        self.families
+            .iter()
+            .map(|it| it.turn(&self.puzzle, 1))
+            .collect()
+    }
+
+    /// The order of the group of the puzzle's rotations and reflections.
+    pub(crate) fn symmetry_count(&self) -> Result<BigUint> {
+        let action = self.whole_action();
+        let generators = self.puzzle.symmetry_generators();
+        let generators: Vec<_> = generators.iter().map(|it| action.perm(it)).collect();
+        let order = perm::identity(action.points());
+        Ok(Chain::new(&generators, &order, None, &self.control)?.order())
     }
 
     /// Whether the moves can solve `position`.

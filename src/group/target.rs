@@ -76,12 +76,14 @@ fn level_moduli(mask: &Mask) -> Cow<'_, Mask> {
 }
 
 impl Group {
-    /// How many points each slot needs for `goal`. If `whole`, all of them, whatever the mask.
-    fn action(&self, mask: &Mask, goal: &Transform, whole: bool) -> Action {
+    /// Every orientation of every slot.
+    pub(super) fn whole_action(&self) -> Action {
         let orbits = self.puzzle.orbits().iter();
-        if whole {
-            return Action::new(orbits.flat_map(|it| it.slots.clone().map(|_| it.orientations)));
-        }
+        Action::new(orbits.flat_map(|it| it.slots.clone().map(|_| it.orientations)))
+    }
+
+    /// The points that matter to `goal`.
+    fn action(&self, mask: &Mask, goal: &Transform) -> Action {
         let mut points = vec![0u8; self.puzzle.slots()];
         for (slot, &first) in self.slot_orbits.names().iter().enumerate() {
             let first = usize::from(first);
@@ -127,7 +129,8 @@ impl Group {
         Ok(target)
     }
 
-    /// The task of taking `start` to `goal`, or why it cannot be done.
+    /// The task of taking `start` to `goal`, or why it cannot be done. If `whole`, it keeps
+    /// even the points that do not matter.
     pub(super) fn task(&self, start: &Position, goal: &Position, whole: bool) -> Result<Task> {
         if start.puzzle != self.puzzle || goal.puzzle != self.puzzle {
             let message = format!("the position is not of the {}", self.puzzle.name());
@@ -148,7 +151,11 @@ impl Group {
         if !faithful && let Some(why) = reason::misturned(self, &joined, start, goal) {
             return Err(unreachable(why));
         }
-        let action = self.action(&mask, goal, whole);
+        let action = if whole {
+            self.whole_action()
+        } else {
+            self.action(&mask, goal)
+        };
         let (have, want) = action.colourings(&mask, start, goal);
         let target = self.target(action, want)?;
         let element = (target.transporter.find(&have))

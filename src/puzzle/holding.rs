@@ -11,15 +11,19 @@ impl Puzzle {
     /// Every rotation of the whole puzzle, and every reflection that its file gives, with the
     /// identity first.
     pub(crate) fn symmetries(&self) -> &[Transform] {
-        self.rotations.get_or_init(|| {
-            let rotations = self.moves().iter();
-            let rotations = rotations.filter(|def| def.layers == Layers::Rotation);
-            let mut generators: Vec<&Transform> = rotations.map(|def| &def.transform).collect();
-            if let Origin::Squares { symmetries, .. } = &*self.origin {
-                generators.extend(symmetries);
-            }
-            self.closure(&generators)
-        })
+        self.rotations
+            .get_or_init(|| self.closure(&self.symmetry_generators()))
+    }
+
+    pub(crate) fn symmetry_generators(&self) -> Vec<&Transform> {
+        if let Origin::Squares { symmetries, .. } = &*self.origin {
+            return symmetries.iter().collect();
+        }
+        let rotations = self
+            .moves()
+            .iter()
+            .filter(|def| def.layers == Layers::Rotation);
+        rotations.map(|def| &def.transform).collect()
     }
 
     /// The symmetries that `generators` make, with the identity first.
