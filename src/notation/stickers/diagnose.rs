@@ -4,7 +4,7 @@ use super::sheet::{Sheet, Source, tally};
 use super::{BLANK, Colours, STRAY, centre, describe, name, pieces_of, repair};
 use crate::cube::layout::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
 use crate::notation::text::{list, quote};
-use crate::{Cube, Error, ErrorKind, Face, Result};
+use crate::{Cube, Error, ErrorKind, Face, Repair, Result};
 
 /// A place for a piece.
 struct Slot {
@@ -141,17 +141,12 @@ impl Sheet {
         };
         let suspects = suspects.map_or(&[][..], Error::stickers).iter().copied();
         let mut stickers: Vec<usize> = suspects.filter(surplus).collect();
-        let mut message = format!(
+        let message = format!(
             "wrong colour count: each colour belongs on nine stickers, but there is {}",
             list(counts.iter().map(times))
         );
         if stickers.is_empty() {
             stickers = (0..54).filter(surplus).collect();
-        } else if stickers.len() <= 4 {
-            message += &format!(
-                "; look at {}",
-                list(stickers.iter().map(|&at| describe(at)))
-            );
         }
         Err(fault(ErrorKind::ColourCount, message, stickers))
     }
@@ -244,7 +239,11 @@ impl Sheet {
                     .with_stickers(best.stickers.clone()),
                 };
             }
-            error = error.with_repairs(repairs.into_iter().map(|(_, repair)| repair).collect());
+            let repairs: Vec<Repair> = repairs.into_iter().map(|(_, repair)| repair).collect();
+            if error.kind() == ErrorKind::ColourCount && !self.colours.contains(&STRAY) {
+                error = narrowed(error, &repairs);
+            }
+            error = error.with_repairs(repairs);
         }
         match error
             .stickers()
@@ -278,6 +277,22 @@ impl Sheet {
             vague.iter().flat_map(|at| at.stickers).copied(),
         )
     }
+}
+
+/// A wrong count blames all the stickers that could be the one too many. Repairs tell which are.
+fn narrowed(error: Error, repairs: &[Repair]) -> Error {
+    let mut stickers = error.stickers().to_vec();
+    stickers.retain(|sticker| {
+        repairs
+            .iter()
+            .any(|repair| repair.stickers.contains(sticker))
+    });
+    stickers.sort_unstable();
+    if !(1..=4).contains(&stickers.len()) {
+        return error;
+    }
+    let places = list(stickers.iter().map(|&sticker| describe(sticker)));
+    fault(error.kind(), format!("{error}; look at {places}"), stickers)
 }
 
 pub(super) fn wrong_length(given: &[char], order: [Face; 6]) -> Error {
