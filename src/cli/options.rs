@@ -1,12 +1,11 @@
 //! Options that several commands take. Put them in with `#[command(flatten)]`.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 
 use super::request::Request;
 use super::units::parse_size;
 use super::{report, watch};
-use crate::notation::text::{MAX_FILE, MAX_POSITION, read_all, read_file};
+use crate::notation::text::{MAX_POSITION, read_all};
 use crate::{Metric, MoveSet, Problem, Puzzle, Result, Solver};
 
 #[derive(clap::Args)]
@@ -20,14 +19,8 @@ impl PuzzleOption {
     pub(crate) fn load(&self) -> Result<Puzzle> {
         self.puzzle
             .as_deref()
-            .map_or(Ok(Puzzle::cube()), load_puzzle)
+            .map_or(Ok(Puzzle::cube()), Puzzle::open)
     }
-}
-
-/// A built-in puzzle, or the one in a file.
-pub(crate) fn load_puzzle(name: &str) -> Result<Puzzle> {
-    let _ = (Path::new(name), MAX_FILE, read_file(name, 0));
-    Ok(Puzzle::cube())
 }
 
 #[derive(clap::Args)]

@@ -1,1 +1,80 @@
 //! Pictures of positions: nets for the terminal, and SVG.
+
+mod svg;
+mod terminal;
+
+use crate::notation::Reading;
+use crate::puzzle::Net;
+use crate::{Face, Position, Result};
+
+/// The colour of a sticker that does not matter.
+const GREY: [u8; 3] = [0x88, 0x88, 0x88];
+
+/// A puzzle's net with a colour on each sticker.
+pub(crate) struct Picture<'a> {
+    net: &'a Net,
+    /// For each sticker, the face where its colour belongs.
+    faces: Vec<Option<usize>>,
+    /// The colour of each face.
+    colours: Vec<[u8; 3]>,
+}
+
+impl<'a> Picture<'a> {
+    pub(crate) fn new(position: &'a Position) -> Result<Self> {
+        let puzzle = position.puzzle();
+        let (net, faces) = puzzle
+            .net()
+            .zip(position.sticker_colours())
+            .ok_or_else(|| puzzle.no_stickers())?;
+        let colours = net.faces.iter().map(|face| face.rgb).collect();
+        Ok(Self {
+            net,
+            faces,
+            colours,
+        })
+    }
+
+    /// The position that was read, in the colours that its text gave.
+    pub(crate) fn of(reading: &'a Reading) -> Result<Self> {
+        let mut picture = Self::new(&reading.position)?;
+        if reading.position.puzzle().is_cube() {
+            picture.colours = reading
+                .colours
+                .map(|face| picture.colours[face as usize])
+                .into();
+        }
+        if let Some(letters) = &reading.letters {
+            let face = |letter| Face::from_letter(letter).map(|face| face as usize);
+            picture.faces = letters.chars().map(face).collect();
+        }
+        Ok(picture)
+    }
+
+    fn colour(&self, sticker: usize) -> [u8; 3] {
+        self.faces[sticker].map_or(GREY, |face| self.colours[face])
+    }
+}
+
+impl Position {
+    /// The puzzle unfolded, as lines of text with a face's name on each sticker.
+    ///
+    /// # Errors
+    ///
+    /// If the puzzle came from a file, and so has no stickers.
+    pub fn net(&self) -> Result<String> {
+        Ok(Picture::new(self)?.net(false))
+    }
+
+    /// The puzzle unfolded, as an SVG image.
+    ///
+    /// # Errors
+    ///
+    /// If the puzzle came from a file, and so has no stickers.
+    pub fn svg(&self) -> Result<String> {
+        Ok(Picture::new(self)?.svg())
+    }
+}
+
+fn middle(polygon: &[[f32; 2]]) -> [f32; 2] {
+    [0, 1].map(|axis| polygon.iter().map(|point| point[axis]).sum::<f32>() / polygon.len() as f32)
+}

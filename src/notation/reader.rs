@@ -214,9 +214,11 @@ impl PositionReader {
         }
         self.check_options()?;
         let text = &*unwrapped(text);
+        if !self.puzzle.is_cube() && matches!(self.form, None | Some(Form::Facelets)) {
+            return self.other_puzzle(text);
+        }
         let form = match self.form {
             Some(form) => form,
-            None if !self.puzzle.is_cube() => Form::Moves,
             None if flubrd::looks_like(text) => Form::Flubrd,
             None if reid::looks_like(&uncommented(text)) => Form::Reid,
             None => return self.stickers_or_moves(text),
@@ -230,6 +232,25 @@ impl PositionReader {
             Form::Cubex => cubex::parse_position(text)?,
         };
         Ok(Parsed::Position(form, position))
+    }
+
+    /// Stickers, cycles and the like count as facelets: they say where things are.
+    fn other_puzzle(&self, text: &str) -> Result<Parsed> {
+        match self.puzzle.read_position(text) {
+            Some(position) => Ok(Parsed::Position(Form::Facelets, position?)),
+            None if self.form.is_none() => Ok(Parsed::Position(Form::Moves, self.scrambled(text)?)),
+            None => {
+                let stickers = self
+                    .puzzle
+                    .net()
+                    .map_or(self.puzzle.slots(), |net| net.stickers.len());
+                let message = format!(
+                    "expected the {stickers} stickers of the {}",
+                    self.puzzle.name()
+                );
+                Err(Error::new(ErrorKind::WrongLength, message))
+            }
+        }
     }
 
     fn stickers(&self, text: &str, symbols: &[(usize, char)]) -> Result<Parsed> {

@@ -182,3 +182,62 @@ fn links_start_the_classic_programs_and_replace_nothing() {
         run(&["cubex", "123"], "").1
     );
 }
+
+#[test]
+fn every_form_reads_back() {
+    let scramble = "R U2 F' L D B2";
+    let facelets = stdout(&["show", "--as", "facelets", scramble]);
+    for (form, from) in [
+        ("net", "facelets"),
+        ("reid", "reid"),
+        ("digicube", "digicube"),
+        ("cubex", "cubex"),
+    ] {
+        let shown = stdout(&["show", "--as", form, scramble]);
+        assert_eq!(
+            stdout(&["show", "--as", "facelets", "--from", from, &shown]),
+            facelets,
+            "{form}"
+        );
+    }
+}
+
+#[test]
+fn pictures_have_every_sticker() {
+    for (puzzle, stickers) in [
+        ("3x3x3", 54),
+        ("5x5x5", 150),
+        ("pyraminx", 36),
+        ("skewb", 30),
+        ("megaminx", 132),
+    ] {
+        let show = |form| stdout(&["show", "--puzzle", puzzle, "--as", form, "U R'"]);
+        assert_eq!(show("svg").matches("<polygon").count(), stickers);
+        assert_eq!(show("net").split_whitespace().count(), stickers);
+    }
+}
+
+#[test]
+fn a_picture_keeps_the_colours_that_were_typed() {
+    let first_fill = |text: &str| {
+        let svg = stdout(&["show", "--as", "svg", text]);
+        svg.split("fill=").nth(1).unwrap()[..9].to_owned()
+    };
+    let green_on_top: String = "grywob".chars().map(|c| c.to_string().repeat(9)).collect();
+    assert_eq!(first_fill(&green_on_top), first_fill("x"));
+    assert_ne!(first_fill(&green_on_top), first_fill(""));
+}
+
+#[test]
+fn layer_numbers_work_on_big_cubes() {
+    let facelets = |moves| stdout(&["show", "--puzzle", "5x5x5", "--as", "facelets", moves]);
+    for (spelled, plain) in [
+        ("2-3Rw", "2R 3R"),
+        ("3r", "R 2R 3R"),
+        ("4Rw", "x L"),
+        ("4R", "2L'"),
+        ("5Rw", "x"),
+    ] {
+        assert_eq!(facelets(spelled), facelets(plain), "{spelled}");
+    }
+}

@@ -1,13 +1,15 @@
 //! `turnwise solve`.
 
-use crate::Result;
+use std::io;
+
 use crate::cli::batch::Input;
 use crate::cli::options::{MoveOptions, ReadOptions, Resources};
-use crate::cli::output::Output;
+use crate::cli::output::{Output, has_colour, is_screen};
 use crate::cli::report::note;
 use crate::cli::request::{Answer, Files, Job, Request};
 use crate::cli::watch;
-use crate::{Error, ErrorKind};
+use crate::draw::Picture;
+use crate::{Error, ErrorKind, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -116,9 +118,18 @@ fn solve_one(arguments: &Arguments, job: &Job, text: &str) -> Result<()> {
     if arguments.input.json {
         output.line(answer.json(text))?;
     } else if arguments.method.is_some() && !answer.solutions[0].stages().is_empty() {
-        answer
-            .stage_lines()
-            .try_for_each(|line| output.line(line))?;
+        let draw = arguments.explain && is_screen(&io::stdout());
+        let mut position = start;
+        for (line, stage) in answer.stage_lines().zip(answer.solutions[0].stages()) {
+            output.line(line)?;
+            position = position.apply(stage.alg())?;
+            if let Some(picture) = Picture::new(&position).ok().filter(|_| draw) {
+                output.line(format_args!(
+                    "\n{}\n",
+                    picture.net(has_colour(&io::stdout()))
+                ))?;
+            }
+        }
     } else {
         answer
             .solutions

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Job, usage};
+use crate::draw::Picture;
 use crate::notation::text::quote;
 use crate::notation::{Reading, cubex, digicube};
-use crate::{Error, ErrorKind, Position, Result, Solution, Solver, Stage};
+use crate::{Error, ErrorKind, Form, Position, Result, Solution, Solver, Stage};
 
 /// The solution of one position, or with `all` its solutions.
 #[derive(Clone, Debug)]
@@ -25,6 +26,22 @@ impl Job {
 
     /// Solves a position that has been read.
     pub fn solve_position(&self, solver: &Solver, start: &Position) -> Result<Answer> {
+        self.answer(solver, start)
+            .map_err(|error| match &self.group {
+                // A position that no moves at all could solve is bad input, not a lack of moves.
+                Some(group) if error.kind() == ErrorKind::Unreachable => {
+                    let impossible = |why: &Error| why.kind() == ErrorKind::NotInGroup;
+                    group
+                        .contains(start)
+                        .err()
+                        .filter(impossible)
+                        .unwrap_or(error)
+                }
+                _ => error,
+            })
+    }
+
+    fn answer(&self, solver: &Solver, start: &Position) -> Result<Answer> {
         let (solutions, complete) = if self.all {
             let found = solver.solve_all(&self.problem, start)?;
             let complete = found.is_complete();
@@ -49,9 +66,9 @@ impl Job {
     /// The object of `check --json` for a position that can be solved.
     pub fn check(&self, text: &str) -> Result<Value> {
         let reading = self.reader.examine(text)?;
-        let position = &reading.position;
-        let puzzle = position.puzzle();
-        if !puzzle.is_cube() && reading.form != crate::Form::Moves {}
+        if let Some(group) = self.group.as_ref().filter(|_| reading.form != Form::Moves) {
+            group.contains(&reading.position)?;
+        }
         let facelets = facelets(&reading).ok();
         let partial = facelets
             .as_ref()
@@ -78,6 +95,8 @@ impl Job {
             })?;
         let position = || self.reader.read(text);
         match *form {
+            "net" => Ok(Picture::of(&self.reader.examine(text)?)?.net(colour)),
+            "svg" => Ok(Picture::of(&self.reader.examine(text)?)?.svg()),
             "facelets" => facelets(&self.reader.examine(text)?),
             "reid" => position()?.reid(),
             "digicube" => digicube::write_position(&position()?),

@@ -16,6 +16,7 @@ pub use scramble::Scrambler;
 
 use super::options::move_set;
 use super::units::{Shard, parse_duration};
+use crate::group::Group;
 use crate::notation::text::{MAX_FILE, quote, read_file};
 use crate::{Costs, Error, ErrorKind, Goal, Method, PositionReader, Problem, Puzzle, Result};
 
@@ -111,6 +112,8 @@ pub struct Job {
     pub reader: PositionReader,
     /// What is asked of them.
     pub problem: Problem,
+    /// For telling a position that no moves lead to. The reader knows the 3x3x3's laws itself.
+    group: Option<Group>,
     all: bool,
     explain: bool,
 }
@@ -129,8 +132,8 @@ impl Request {
     pub fn puzzle(&self, files: Files) -> Result<Puzzle> {
         match (&self.puzzle, files) {
             (None, _) => Ok(Puzzle::cube()),
-            (Some(name), Files::Allowed) => super::options::load_puzzle(name),
-            (Some(name), Files::Forbidden) => super::options::load_puzzle(name),
+            (Some(name), Files::Allowed) => Puzzle::open(name),
+            (Some(name), Files::Forbidden) => Puzzle::named(name),
         }
     }
 
@@ -145,6 +148,7 @@ impl Request {
         Ok(Job {
             reader: self.reader(puzzle)?,
             problem: self.problem(puzzle, files)?,
+            group: (!puzzle.is_cube()).then(|| Group::new(puzzle)),
             all: self.all,
             explain: self.explain,
         })
@@ -234,19 +238,22 @@ impl Request {
 
     /// A name, or a position in the notation and face order of the start.
     fn read_goal(&self, puzzle: &Puzzle, text: &str) -> Result<Goal> {
-        let plain = Self {
+        if let Some(named) = Goal::named(puzzle, text) {
+            return named;
+        }
+        if self.from.is_none() && self.face_order.is_none() {
+            return Goal::parse(puzzle, text);
+        }
+        let alike = Self {
             from: self.from.clone(),
             face_order: self.face_order.clone(),
             ..Self::default()
         };
-        let alike = || Ok(Goal::any_of(plain.reader(puzzle)?.read_any(text)?));
-        if self.from.is_none() && self.face_order.is_none() {
-            return Goal::parse(puzzle, text);
+        match alike.reader(puzzle)?.read_any(text) {
+            Ok(positions) => Ok(Goal::any_of(positions)),
+            Err(error) if self.face_order.is_some() => Err(Goal::explain(puzzle, text, error)),
+            Err(error) => Goal::parse(puzzle, text).map_err(|_| error),
         }
-        alike().or_else(|error: Error| match self.face_order {
-            None => Goal::parse(puzzle, text).map_err(|_| error),
-            Some(_) => Err(error),
-        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Random-state scrambles: draw a position uniformly, solve it, and undo the solution.
 
 use super::{Files, Request, usage};
+use crate::group::Group;
 use crate::{Alg, Cube, Problem, Random, Result, Solver};
 
 /// A stream of scrambles. A seed fixes the positions, however they are asked for.
@@ -12,6 +13,7 @@ pub struct Scrambler {
 
 enum Source {
     Cube,
+    Group(Group),
 }
 
 impl Scrambler {
@@ -25,8 +27,10 @@ impl Scrambler {
         let problem = request.job(files)?.problem;
         let puzzle = problem.puzzle();
         let source = match (set, &problem.moves) {
+            (Some(_), _) => return Err(usage("not built yet")),
+            (None, Some(moves)) => Source::Group(Group::generated_by(puzzle, moves)),
             (None, None) if puzzle.is_cube() => Source::Cube,
-            _ => return Err(usage("not built yet")),
+            (None, None) => Source::Group(Group::new(puzzle)),
         };
         let random = seed.map_or_else(Random::new, Random::seeded);
         Ok(Self {
@@ -48,6 +52,7 @@ impl Scrambler {
         let (draws, random) = (0..count, &mut self.random);
         let positions: Vec<_> = match &self.source {
             Source::Cube => draws.map(|_| Cube::random(random).into()).collect(),
+            Source::Group(group) => draws.map(|_| group.random(random)).collect::<Result<_>>()?,
         };
         let scrambles = solver.map(&positions, |solver, position| {
             solver.context().control.check()?;

@@ -13,6 +13,17 @@ impl fmt::Display for Cube {
     }
 }
 
+impl Puzzle {
+    /// The error for asking a puzzle from a file for its stickers.
+    pub(crate) fn no_stickers(&self) -> Error {
+        let message = format!(
+            "the {} has no stickers; its positions are shown as cycles",
+            self.name()
+        );
+        Error::new(ErrorKind::Unsupported, message)
+    }
+}
+
 impl Position {
     /// The colour of each sticker of a 3x3x3, as the face where it belongs on the solved puzzle.
     /// Centres go where slices and rotations take them. `None` is a sticker that does not matter.
@@ -70,6 +81,9 @@ impl Position {
     ///
     /// If the puzzle came from a file, and so has no stickers.
     pub fn facelets(&self) -> Result<String> {
+        if !self.puzzle.is_cube() {
+            return self.sticker_text().ok_or_else(|| self.puzzle.no_stickers());
+        }
         let stickers = self.held_stickers("a list of stickers")?;
         Ok(stickers
             .iter()

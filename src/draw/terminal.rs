@@ -1,0 +1,90 @@
+//! A net in character cells, which are taken to be twice as tall as they are wide.
+
+use super::{Picture, middle};
+
+/// A character, and the sticker behind it.
+type Cell = (char, Option<usize>);
+
+impl Picture<'_> {
+    /// The net as lines of text, on the stickers' own colours if `colour`.
+    pub(crate) fn net(&self, colour: bool) -> String {
+        // The smallest scale at which no two names touch; a cube needs one line a sticker.
+        let mut scales = (4..160).map(|quarters| quarters as f32 / 4.0);
+        let rows = scales
+            .find_map(|scale| self.cells(scale))
+            .unwrap_or_default();
+        let lines: Vec<String> = rows.iter().map(|row| self.line(row, colour)).collect();
+        lines.join("\n").trim_matches('\n').to_owned()
+    }
+
+    /// The grid with `scale` lines to the net's unit, unless names collide.
+    fn cells(&self, scale: f32) -> Option<Vec<Vec<Cell>>> {
+        let longest = self.net.faces.iter().map(|face| face.name.len()).max()?;
+        let (columns, lines) = (self.net.width * 2.0 * scale, self.net.height * scale);
+        let mut rows = vec![vec![(' ', None); columns as usize + longest + 2]; lines as usize + 1];
+        for (index, sticker) in self.net.stickers.iter().enumerate() {
+            let [x, y] = middle(&sticker.polygon);
+            let first = (x * 2.0 * scale - longest as f32 / 2.0) as usize;
+            let room = &mut rows[(y * scale) as usize][first..=first + longest];
+            if room.iter().any(|cell| cell.1.is_some()) {
+                return None;
+            }
+            room.fill((' ', Some(index)));
+            let name = self.faces[index].map_or("?", |face| &self.net.faces[face].name);
+            room.iter_mut()
+                .zip(name.chars())
+                .for_each(|(cell, letter)| cell.0 = letter);
+        }
+        for (line, row) in rows.iter_mut().enumerate() {
+            for (column, cell) in row
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, cell)| cell.1.is_none())
+            {
+                let point = [
+                    (column as f32 + 0.5) / (2.0 * scale),
+                    (line as f32 + 0.5) / scale,
+                ];
+                cell.1 = self
+                    .net
+                    .stickers
+                    .iter()
+                    .position(|sticker| holds(&sticker.polygon, point));
+            }
+        }
+        Some(rows)
+    }
+
+    fn line(&self, row: &[Cell], colour: bool) -> String {
+        let mut line = String::new();
+        for run in row.chunk_by(|a, b| a.1 == b.1) {
+            let text: String = run.iter().map(|cell| cell.0).collect();
+            match run[0]
+                .1
+                .filter(|_| colour)
+                .map(|sticker| self.colour(sticker))
+            {
+                Some(rgb) => {
+                    // The 6×6×6 cube of the 256 colours that every terminal has.
+                    let [red, green, blue] = rgb.map(|level| level.saturating_sub(35) / 40);
+                    let ink = if 2 * red + 4 * green + blue > 12 {
+                        16
+                    } else {
+                        231
+                    };
+                    let paper = 16 + 36 * red + 6 * green + blue;
+                    line += &format!("\x1b[38;5;{ink};48;5;{paper}m{text}\x1b[0m");
+                }
+                None => line += &text,
+            }
+        }
+        line.trim_end().to_owned()
+    }
+}
+
+/// Whether a convex polygon holds a point.
+fn holds(polygon: &[[f32; 2]], [x, y]: [f32; 2]) -> bool {
+    let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
+    let turns = sides.map(|(a, b)| (b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]));
+    turns.clone().all(|turn| turn >= 0.0) || turns.clone().all(|turn| turn <= 0.0)
+}
