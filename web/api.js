@@ -1,0 +1,140 @@
+// The server's JSON routes.
+
+/**
+ * @typedef {{description: string, facelets: string, stickers?: number[]}} Repair
+ * @typedef {{code: string, message: string, span?: [number, number], stickers?: number[], repairs?: Repair[]}} Fault
+ * @typedef {{symbol: string, name: string, css: string}} Colour
+ * @typedef {[number, number]} Point
+ *
+ * @typedef {object} Net A puzzle, as far as drawing it goes.
+ * @property {string} puzzle
+ * @property {number} [size] The stickers along an edge, if it is a cube. Its faces then come as `URFDLB`, row by row.
+ * @property {Colour[]} colours
+ * @property {Point[][]} stickers
+ * @property {string} solved A colour's symbol for each sticker.
+ * @property {{name: string, order: number, standard: boolean}[]} moves
+ *
+ * @typedef {{name: string, summary: string}} Named
+ * @typedef {{puzzles: string[], methods: Named[], goals: string[], sets: string[]}} Info
+ * @typedef {{moves: string[], frames: string[], start?: string}} Frames
+ * @typedef {{name: string, moves: string, explanation?: string}} Stage
+ * @typedef {{solution: string, length: number, metric: string, optimal: boolean, lower_bound?: number, stages?: Stage[]}} Solution
+ * @typedef {{task?: string, done?: number, total?: number, solution?: string, length?: number, lower_bound?: number}} Progress
+ * @typedef {{name: string, facelets: string, algs?: {moves: string, length: number}[]}} Case
+ *
+ * @typedef {object} Routes
+ * @property {Info} info
+ * @property {Net} net
+ * @property {Frames} frames
+ * @property {{read_as: string, facelets?: string}} check
+ * @property {Solution} solve
+ * @property {{scrambles: string[]}} scramble
+ * @property {{result: any}} alg
+ * @property {{puzzle: string, cases: Case[]}} algset
+ */
+
+/** The server's refusal, or its absence. */
+class Refusal extends Error {
+  /** @param {Fault} fault */
+  constructor(fault) {
+    super(fault.message);
+    this.fault = fault;
+  }
+}
+
+/**
+ * Asks a route. Options that are empty are left out.
+ * @template {keyof Routes} R
+ * @param {R} route
+ * @param {Record<string, unknown>} options
+ * @param {AbortSignal} [signal]
+ * @param {(progress: Progress) => void} [onProgress]
+ * @returns {Promise<Routes[R]>}
+ */
+export async function ask(route, options, signal, onProgress) {
+  let answer;
+  try {
+    const response = await fetch(`api/${route}`, {
+      method: "POST",
+      headers: { "content-type": "application/json", accept: onProgress ? "application/x-ndjson" : "application/json" },
+      body: JSON.stringify(options, (_, value) => (value === "" ? undefined : value)),
+      signal,
+    });
+    for await (const line of lines(response)) {
+      const object = JSON.parse(line);
+      if (object.progress) onProgress?.(object.progress);
+      else answer = object;
+    }
+  } catch {
+    // Reported below, as an answer that never came.
+  }
+  signal?.throwIfAborted();
+  if (!answer) throw new Refusal({ code: "io", message: "the server does not answer: is `turnwise serve` still running?" });
+  if (answer.error) throw new Refusal(answer.error);
+  return answer;
+}
+
+/** @param {Response} response */
+async function* lines(response) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+    const parts = (rest + chunk.value).split("\n");
+    rest = parts.pop() ?? "";
+    yield* parts;
+  }
+  if (rest) yield rest;
+}
+
+/**
+ * The answer, or nothing if it is refused.
+ * @template T
+ * @param {Promise<T>} answer
+ */
+export async function orNothing(answer) {
+  try {
+    return await answer;
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** @type {Map<string, Net>} */
+const nets = new Map();
+
+/**
+ * @param {string} puzzle
+ * @param {AbortSignal} signal
+ */
+export async function netOf(puzzle, signal) {
+  const net = nets.get(puzzle) ?? (await ask("net", { puzzle }, signal));
+  nets.set(puzzle, net);
+  return net;
+}
+
+/** Work of which only the newest matters: starting it again stops the last, on the server too. */
+export class Latest {
+  #controller = new AbortController();
+
+  /**
+   * @param {(signal: AbortSignal) => Promise<void>} work
+   * @param {(fault: Fault) => void} refused
+   */
+  async run(work, refused) {
+    this.stop();
+    const { signal } = this.#controller;
+    try {
+      await work(signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!(error instanceof Refusal)) throw error;
+      refused(error.fault);
+    }
+  }
+
+  stop() {
+    this.#controller.abort();
+    this.#controller = new AbortController();
+  }
+}

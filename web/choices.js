@@ -1,0 +1,146 @@
+// The form that says what kind of solution is wanted. Its state lives in the address.
+
+import * as address from "./address.js";
+import { button, capitalised, find, html } from "./dom.js";
+import { Painter } from "./painter.js";
+import { BLANK } from "./sticker.js";
+import { typedStickers } from "./typed.js";
+
+/** @import { Info, Net } from "./api.js" */
+
+/** The goal menu's value for a goal that is painted. */
+const PAINTED = "painted";
+
+/** @type {Record<string, string>} */
+const MODE_HINTS = {
+  shortest: "Proves that nothing is shorter. A well-mixed cube can take minutes; stop at any time to keep the best so far.",
+};
+
+export class Choices {
+  #info;
+  #net;
+  #onChange;
+  #form = find("solve-form", HTMLFormElement);
+  #method = find("method", HTMLSelectElement);
+  #goal = find("goal", HTMLSelectElement);
+  #metric = find("metric", HTMLSelectElement);
+  /** @type {Painter | undefined} */
+  #painter;
+
+  /** @param {Info} info @param {Net} net @param {() => void} onChange */
+  constructor(info, net, onChange) {
+    this.#info = info;
+    this.#net = net;
+    this.#onChange = onChange;
+    this.#method.replaceChildren(...info.methods.map(({ name }) => html("option", { value: name }, name)));
+    for (const radio of this.#modes()) {
+      radio.addEventListener("change", () => this.#change({ mode: radio.value === "short" ? "" : radio.value }));
+    }
+    this.#method.addEventListener("change", () => this.#change({ method: this.#method.value }));
+    this.#metric.addEventListener("change", () => this.#change({ metric: this.#metric.value }));
+    this.#goal.addEventListener("change", () => {
+      this.#change({ goal: this.#goal.value === PAINTED ? (this.#painter?.symbols ?? "") : this.#goal.value });
+    });
+  }
+
+  #modes() {
+    return [...this.#form.querySelectorAll("input")].filter((input) => input.name === "mode");
+  }
+
+  /** @param {Net} net */
+  open(net) {
+    this.#net = net;
+    const goal = address.get("goal");
+    const named = new Set(net.size === 3 ? this.#info.goals : []);
+    if (goal && !typedStickers(net, goal)) named.add(goal);
+    this.#goal.replaceChildren(
+      html("option", { value: "" }, "Solved"),
+      html("option", { value: PAINTED }, "Paint a goal…"),
+      ...[...named].map((name) => html("option", { value: name }, name)),
+    );
+    this.#painter = new Painter(find("goal-painter", HTMLElement), net, {
+      blank: "does not matter",
+      advice: "Paint the goal. Grey stickers do not matter.",
+      onPaint: (symbols) => this.#change({ goal: symbols }),
+    });
+    this.#painter.choose(BLANK);
+    this.#addToggles();
+    if (goal || address.get("moves")) find("limits", HTMLDetailsElement).open = true;
+    this.#refresh();
+  }
+
+  /** The options for the `solve` route. */
+  options() {
+    const mode = address.get("mode");
+    if (mode === "method") return { method: this.#method.value, explain: true };
+    const goal = address.get("goal");
+    return { optimal: mode === "shortest", goal: goal ? [goal] : [], moves: address.get("moves"), metric: address.get("metric") };
+  }
+
+  /** @param {Record<string, string>} changes */
+  #change(changes) {
+    address.put(changes);
+    this.#refresh();
+    this.#onChange();
+  }
+
+  #usualMoves() {
+    return this.#net.moves.filter((move) => move.standard).map((move) => move.name);
+  }
+
+  #allowed() {
+    return new Set(address.get("moves").split(",").filter(Boolean));
+  }
+
+  #addToggles() {
+    const toggle = (/** @type {string} */ name) => button({ value: name }, () => this.#toggle(name), name);
+    const { moves, size } = this.#net;
+    const offered = moves.filter((move) => move.standard || (size === 3 && /^[MES]$|^Rw$/.test(move.name)));
+    const halved = offered.filter((move) => move.order === 4);
+    find("allowed", HTMLElement).replaceChildren(...offered.map(({ name }) => toggle(name)));
+    find("allowed-halves", HTMLElement).replaceChildren(...halved.map(({ name }) => toggle(`${name}2`)));
+  }
+
+  /** A move brings its half turn along; the half turn can also be allowed alone. @param {string} name */
+  #toggle(name) {
+    const usual = this.#usualMoves();
+    const allowed = this.#allowed().size ? this.#allowed() : new Set(usual);
+    const whole = name.replace(/2$/, "");
+    const wasOn = allowed.has(name) || allowed.has(whole);
+    allowed.delete(whole);
+    allowed.delete(`${whole}2`);
+    if (!wasOn) allowed.add(name);
+    if (!allowed.size) return;
+    const isUsual = allowed.size === usual.length && usual.every((move) => allowed.has(move));
+    this.#change({ moves: isUsual ? "" : [...allowed].join(",") });
+  }
+
+  /** Brings the form in line with the address. */
+  #refresh() {
+    const hasMethods = this.#net.size === 3;
+    const modes = this.#modes();
+    modes.forEach((radio) => radio.parentElement?.toggleAttribute("hidden", radio.value === "method" && !hasMethods));
+    const mode = modes.find((radio) => radio.value === address.get("mode")) ?? modes[0];
+    mode.checked = true;
+    const byMethod = mode.value === "method";
+    const method = this.#info.methods.find(({ name }) => name === address.get("method")) ?? this.#info.methods[0];
+    this.#method.value = method.name;
+    this.#method.hidden = !byMethod;
+    find("limits", HTMLElement).hidden = byMethod;
+    find("mode-hint", HTMLElement).textContent = byMethod ? capitalised(method.summary) : (MODE_HINTS[mode.value] ?? "");
+
+    const painted = typedStickers(this.#net, address.get("goal"));
+    this.#goal.value = painted ? PAINTED : address.get("goal");
+    this.#metric.value = address.get("metric");
+    find("goal-painter", HTMLElement).hidden = !painted;
+    if (painted) this.#painter?.show(painted);
+
+    const allowed = this.#allowed().size ? this.#allowed() : new Set(this.#usualMoves());
+    for (const toggle of this.#form.querySelectorAll(".toggles button")) {
+      const name = toggle.getAttribute("value") ?? "";
+      toggle.setAttribute("aria-pressed", String(allowed.has(name) || allowed.has(name.replace(/2$/, ""))));
+    }
+    const summary = [this.#goal.value || "solved", [...this.#allowed()].join(" ") || "all turns", this.#metric.value];
+    find("limits-summary", HTMLElement).textContent = summary.filter(Boolean).join(" · ");
+  }
+}

@@ -1,0 +1,211 @@
+// A net to paint on, by pointer or keyboard, with its palette.
+
+import { ARROWS, capitalised, html, set, svg } from "./dom.js";
+import { Flat } from "./flat.js";
+import { BLANK, letterOf, stickerAt, tint } from "./sticker.js";
+import { FACE_NAMES } from "./turn.js";
+
+/** @import { Colour, Net } from "./api.js" */
+/**
+ * @typedef {object} Purpose
+ * @property {string} blank What a sticker with no colour means.
+ * @property {string} advice What to say until a face is chosen.
+ * @property {(symbols: string, sameStroke: boolean) => void} onPaint
+ * @property {(face: number) => void} [onFace] Makes the painter say how to hold a cube for each face.
+ */
+
+/** The face that is on top while each face of `URFDLB` is copied. */
+const ABOVE = [5, 0, 0, 2, 0, 0];
+/** The order in which typing goes through the faces: that of the net. */
+const FACE_TOUR = [0, 4, 2, 1, 5, 3];
+
+export class Painter {
+  symbols;
+  #net;
+  #purpose;
+  #drawing = svg("svg", { role: "group", "aria-label": "Stickers. Arrow keys move, and a colour’s letter paints." });
+  #flat;
+  #guide = html("p", { class: "hint", "aria-live": "polite" });
+  #freeCentres = html("input", { type: "checkbox" });
+  /** @type {Map<string, {input: HTMLInputElement, swatch: HTMLElement, count: HTMLElement}>} */
+  #palette = new Map();
+  #cursor = 0;
+  #perFace;
+
+  /** @param {HTMLElement} container @param {Net} net @param {Purpose} purpose */
+  constructor(container, net, purpose) {
+    this.#net = net;
+    this.#purpose = purpose;
+    this.#perFace = net.solved.length / net.colours.length;
+    this.symbols = net.solved;
+    this.#flat = new Flat(this.#drawing, net);
+    this.#flat.stickers.forEach(({ element }, index) => set(element, { role: "button", tabindex: index ? -1 : 0 }));
+    this.#guide.textContent = purpose.advice;
+    const swatches = [...net.colours, undefined].map((colour) => this.#swatch(container.id, colour));
+    const centres = html("label", { class: "hint", title: "For another colour scheme or hold" }, this.#freeCentres, "Paint centres");
+    centres.hidden = !purpose.onFace || !this.#centres().length;
+    container.replaceChildren(
+      this.#drawing,
+      html("div", { class: "palette", role: "radiogroup", "aria-label": "Colour" }, ...swatches),
+      html("div", { class: "guide" }, this.#guide, centres),
+    );
+    this.choose(net.colours[0].symbol);
+    this.#listen();
+    this.show(net.solved);
+  }
+
+  /** @param {string} group @param {Colour | undefined} colour */
+  #swatch(group, colour) {
+    const name = capitalised(colour?.name ?? this.#purpose.blank);
+    const input = html("input", { type: "radio", name: group, "aria-label": name });
+    const count = html("span");
+    const letter = html("b", {}, colour ? letterOf(this.#net, colour) : BLANK);
+    const swatch = html("span", { class: "swatch", "aria-hidden": true }, letter, count);
+    tint(swatch, colour);
+    this.#palette.set(colour?.symbol ?? BLANK, { input, swatch, count });
+    return html("label", { title: name }, input, swatch);
+  }
+
+  /** Puts a colour on the brush. @param {string} symbol */
+  choose(symbol) {
+    const entry = this.#palette.get(symbol);
+    if (entry) entry.input.checked = true;
+  }
+
+  /** @param {string} symbols @param {number[]} [faults] */
+  show(symbols, faults = []) {
+    this.symbols = symbols;
+    this.#flat.show(symbols, faults);
+    this.#flat.stickers.forEach(({ element }, index) => {
+      const fault = faults.includes(index) ? ", at fault" : "";
+      set(element, { "aria-label": `${this.#place(index)}: ${this.#colourAt(index)}${fault}` });
+    });
+    for (const [symbol, { swatch, count }] of this.#palette) {
+      const used = symbols.split(symbol).length - 1;
+      count.textContent = symbol === BLANK ? String(used) : `${used}/${this.#perFace}`;
+      swatch.classList.toggle("over", symbol !== BLANK && used > this.#perFace);
+    }
+  }
+
+  /** The stickers as they are, with all but the fixed centres blank. */
+  blanked() {
+    const centres = this.#centres();
+    return [...this.symbols].map((symbol, index) => (centres.includes(index) ? symbol : BLANK)).join("");
+  }
+
+  /** Paints with the brush, or takes the colour of a centre. @param {number} index */
+  tap(index) {
+    if (this.#locked(index)) this.choose(this.symbols[index]);
+    else this.#paint(index, this.#brush(), false);
+  }
+
+  #brush() {
+    return [...this.#palette].find(([, { input }]) => input.checked)?.[0] ?? BLANK;
+  }
+
+  #centres() {
+    return (this.#net.size ?? 0) % 2 ? FACE_NAMES.map((_, face) => face * this.#perFace + (this.#perFace - 1) / 2) : [];
+  }
+
+  /** @param {number} index */
+  #locked(index) {
+    return !this.#freeCentres.checked && this.#centres().includes(index);
+  }
+
+  /** @param {number} index */
+  #colourAt(index) {
+    return this.#net.colours.find(({ symbol }) => symbol === this.symbols[index])?.name ?? this.#purpose.blank;
+  }
+
+  /** @param {number} index */
+  #place(index) {
+    const { size } = this.#net;
+    const [face, cell] = [Math.floor(index / this.#perFace), index % this.#perFace];
+    if (!size) return `Face ${face + 1}, sticker ${cell + 1}`;
+    return `${capitalised(FACE_NAMES[face])} face, row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}`;
+  }
+
+  /** @param {number} index @param {string} symbol @param {boolean} sameStroke @returns {boolean} Whether it changed. */
+  #paint(index, symbol, sameStroke) {
+    if (this.#locked(index) || this.symbols[index] === symbol) return false;
+    this.show(this.symbols.slice(0, index) + symbol + this.symbols.slice(index + 1));
+    this.#purpose.onPaint(this.symbols, sameStroke);
+    return true;
+  }
+
+  /** @param {number} index */
+  #moveCursor(index) {
+    const { stickers } = this.#flat;
+    set(stickers[this.#cursor].element, { tabindex: -1 });
+    set(stickers[index].element, { tabindex: 0 }).focus({ preventScroll: true });
+    this.#cursor = index;
+    if (!this.#net.size || !this.#purpose.onFace) return;
+    const face = Math.floor(index / this.#perFace);
+    const centres = this.#centres();
+    const [front, top] = [face, ABOVE[face]].map((each) =>
+      centres.length ? `${this.#colourAt(centres[each])} centre` : `${FACE_NAMES[each]} face`,
+    );
+    const advice = `${capitalised(FACE_NAMES[face])} face: hold the ${front} towards you, with the ${top} on top.`;
+    if (this.#guide.textContent !== advice) this.#guide.textContent = advice;
+    this.#purpose.onFace(face);
+  }
+
+  /** The sticker after the cursor, or before it, in typing order. @param {1 | -1} way */
+  #following(way) {
+    const faces = this.#net.size ? FACE_TOUR : [...this.#net.colours.keys()];
+    const tour = faces.flatMap((face) => Array.from({ length: this.#perFace }, (_, cell) => face * this.#perFace + cell));
+    return tour[tour.indexOf(this.#cursor) + way] ?? this.#cursor;
+  }
+
+  /** The nearest sticker in a direction, preferring those straight ahead. @param {[number, number]} way */
+  #neighbour([right, down]) {
+    const [fromX, fromY] = this.#flat.centres[this.#cursor];
+    const costs = this.#flat.centres.map(([x, y]) => {
+      const ahead = (x - fromX) * right + (y - fromY) * down;
+      return ahead > 1 ? ahead + 3 * Math.abs((x - fromX) * down + (y - fromY) * right) : Infinity;
+    });
+    const least = Math.min(...costs);
+    return least < Infinity ? costs.indexOf(least) : this.#cursor;
+  }
+
+  #listen() {
+    const drawing = this.#drawing;
+    /** Undefined between strokes; then whether this one has changed anything. @type {boolean | undefined} */
+    let changed;
+    drawing.addEventListener("pointerdown", (event) => {
+      const index = stickerAt(drawing, event.target);
+      if (index === undefined || event.button !== 0) return;
+      drawing.setPointerCapture(event.pointerId);
+      this.#moveCursor(index);
+      const before = this.symbols;
+      this.tap(index);
+      changed = this.symbols !== before;
+    });
+    drawing.addEventListener("pointermove", (event) => {
+      if (changed === undefined) return;
+      const index = stickerAt(drawing, document.elementFromPoint(event.clientX, event.clientY));
+      if (index !== undefined && this.#paint(index, this.#brush(), changed)) changed = true;
+    });
+    drawing.addEventListener("lostpointercapture", () => (changed = undefined));
+    drawing.addEventListener("keydown", (event) => {
+      if (!event.altKey && !event.ctrlKey && !event.metaKey && this.#press(event.key)) event.preventDefault();
+    });
+  }
+
+  /** @param {string} key @returns {boolean} Whether the key means something here. */
+  #press(key) {
+    const way = ARROWS[key];
+    const { colours } = this.#net;
+    const colour = colours.find((each) => letterOf(this.#net, each).toUpperCase() === key.toUpperCase()) ?? colours[Number(key) - 1];
+    if (way) this.#moveCursor(this.#neighbour(way));
+    else if (key === " " || key === "Enter") this.tap(this.#cursor);
+    else if (key === "Backspace") {
+      this.#moveCursor(this.#following(-1));
+      this.#paint(this.#cursor, BLANK, false);
+    } else if (colour || [BLANK, "0", "Delete"].includes(key)) {
+      this.#paint(this.#cursor, colour?.symbol ?? BLANK, false);
+      this.#moveCursor(this.#following(1));
+    } else return false;
+    return true;
+  }
+}

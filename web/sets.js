@@ -1,0 +1,110 @@
+// The Alg sets view: the cases of a set, and an alg for the one that is chosen.
+
+import * as address from "./address.js";
+import { Latest, ask, netOf } from "./api.js";
+import { button, counted, faultNotice, find, html, onClick, set } from "./dom.js";
+import { picturing } from "./picture.js";
+
+/** @import { Case, Fault, Info } from "./api.js" */
+/** @import { Player } from "./player.js" */
+/** @import { Stage } from "./stage.js" */
+
+/** The cases drawn at a time. */
+const PAGE = 60;
+
+export class SetsView {
+  #stage;
+  #player;
+  #listing = new Latest();
+  #finding = new Latest();
+  #menu = find("set", HTMLSelectElement);
+  #filter = find("case-filter", HTMLInputElement);
+  #grid = find("cases", HTMLElement);
+  /** @type {{puzzle: string, cases: Case[], picture: (facelets: string) => Element} | undefined} */
+  #set;
+
+  /** @param {Info} info @param {Stage} stage @param {Player} player */
+  constructor(info, stage, player) {
+    this.#stage = stage;
+    this.#player = player;
+    this.#menu.replaceChildren(...info.sets.map((name) => html("option", { value: name }, name.toUpperCase())));
+    this.#menu.addEventListener("change", () => {
+      address.put({ set: this.#menu.value, case: "" });
+      this.open();
+    });
+    this.#filter.addEventListener("input", () => {
+      this.#grid.replaceChildren();
+      this.#drawMore();
+    });
+    onClick("more-cases", () => this.#drawMore());
+  }
+
+  open() {
+    this.close();
+    this.#player.clear();
+    this.#menu.value = address.get("set");
+    this.#menu.selectedIndex = Math.max(0, this.#menu.selectedIndex);
+    this.#filter.value = "";
+    this.#set = undefined;
+    this.#grid.replaceChildren();
+    this.#drawMore();
+    this.#stage.hint("Choose a case to see a shortest alg for it.");
+    this.#listing.run(async (signal) => {
+      const { puzzle, cases } = await ask("algset", { set: this.#menu.value }, signal);
+      const net = await netOf(puzzle, signal);
+      this.#set = { puzzle, cases, picture: picturing(net, cases.map(({ facelets }) => facelets)) };
+      this.#stage.setNet(net);
+      this.#drawMore();
+      const chosen = cases.find(({ name }) => name === address.get("case"));
+      if (chosen) this.#choose(chosen);
+    }, (fault) => this.#refuse(fault));
+  }
+
+  close() {
+    this.#listing.stop();
+    this.#finding.stop();
+    find("sets-error", HTMLElement).replaceChildren();
+  }
+
+  /** @param {Fault} fault */
+  #refuse(fault) {
+    this.#stage.hint("");
+    find("sets-error", HTMLElement).replaceChildren(faultNotice(fault));
+  }
+
+  #drawMore() {
+    const wanted = this.#filter.value.trim().toLowerCase();
+    const cases = this.#set?.cases.filter(({ name }) => name.toLowerCase().includes(wanted)) ?? [];
+    const drawn = this.#grid.childElementCount;
+    for (const each of cases.slice(drawn, drawn + PAGE)) {
+      const choose = () => {
+        this.#choose(each);
+        this.#stage.reveal();
+      };
+      const attributes = { value: each.name, "aria-pressed": each.name === address.get("case") };
+      this.#grid.append(button(attributes, choose, this.#set?.picture(each.facelets) ?? "", each.name));
+    }
+    find("case-count", HTMLElement).textContent = this.#set ? counted(cases.length, "case") : "Listing…";
+    find("more-cases", HTMLElement).hidden = cases.length <= drawn + PAGE;
+  }
+
+  /** @param {Case} chosen */
+  #choose({ name, facelets }) {
+    const puzzle = this.#set?.puzzle ?? "";
+    address.put({ set: this.#menu.value, case: name });
+    for (const element of this.#grid.children) set(element, { "aria-pressed": element.getAttribute("value") === name });
+    find("sets-error", HTMLElement).replaceChildren();
+    this.#player.clear();
+    this.#stage.show(facelets);
+    this.#stage.hint(`Finding algs for ${name}…`);
+    this.#finding.run(async (signal) => {
+      const report = (/** @type {import("./api.js").Progress} */ { task, done = 0, total }) =>
+        total && this.#stage.hint(`Finding algs for ${name}: ${task}, ${Math.floor((100 * done) / total)}%`);
+      const { cases } = await ask("algset", { set: this.#menu.value, case: name }, signal, report);
+      const alg = cases[0].algs?.[0]?.moves ?? "";
+      const film = await ask("frames", { puzzle, position: facelets, alg }, signal);
+      this.#player.load({ ...film, title: name, remark: counted(film.moves.length, "move") });
+      this.#player.linkToTwizzle({ puzzle, "setup-anchor": "end" });
+    }, (fault) => this.#refuse(fault));
+  }
+}

@@ -1,0 +1,77 @@
+// The large picture of the puzzle: in 3D for a cube, flat for the rest.
+
+import { find, onClick, prefersStillness, set } from "./dom.js";
+import { Flat } from "./flat.js";
+import { FACE_VIEWS, HOME, Solid, animate } from "./solid.js";
+
+/** @import { Net } from "./api.js" */
+/** @import { Turn } from "./turn.js" */
+
+export class Stage {
+  /** @type {((sticker: number) => void) | undefined} */
+  onTap;
+  size = 0;
+  #solid = new Solid(find("cube", SVGSVGElement));
+  /** @type {Flat | undefined} */
+  #flat;
+  #unfolded = false;
+
+  constructor() {
+    this.#solid.listen((sticker) => this.onTap?.(sticker));
+    onClick("home-view", () => this.look());
+    onClick("unfold", () => {
+      this.#unfolded = !this.#unfolded;
+      this.#arrange();
+    });
+  }
+
+  /** @param {Net} net */
+  setNet(net) {
+    this.size = net.size ?? 0;
+    this.#solid.setNet(net);
+    this.#flat = new Flat(find("flat", SVGSVGElement), net);
+    this.#arrange();
+    this.show(net.solved);
+    this.look();
+  }
+
+  #arrange() {
+    const flat = this.#unfolded || !this.size;
+    find("cube", SVGSVGElement).classList.toggle("gone", flat);
+    find("flat", SVGSVGElement).classList.toggle("gone", !flat);
+    find("scene-tools", HTMLElement).hidden = !this.size;
+    set(find("unfold", HTMLElement), { "aria-pressed": this.#unfolded });
+  }
+
+  /** @param {string} symbols @param {number[]} [faults] */
+  show(symbols, faults) {
+    this.#solid.show(symbols, faults);
+    this.#flat?.show(symbols, faults);
+  }
+
+  /** Says something under the picture while there are no moves to follow. @param {string} text */
+  hint(text) {
+    find("stage-hint", HTMLElement).textContent = text;
+  }
+
+  /** Looks at a face, or from the usual corner. @param {number} [face] */
+  look(face) {
+    this.#solid.look(face === undefined ? HOME : FACE_VIEWS[face]);
+  }
+
+  /**
+   * Takes this long to show a turn, or to wait if there is none to show.
+   * @param {Turn | undefined} turn
+   * @param {number} milliseconds
+   * @param {AbortSignal} signal
+   */
+  turn(turn, milliseconds, signal) {
+    const moving = turn && !prefersStillness();
+    return animate(milliseconds, signal, (share) => moving && this.#solid.twist({ ...turn, quarters: turn.quarters * share }));
+  }
+
+  /** Scrolls to the picture, which on a phone may be far from what was pressed. */
+  reveal() {
+    find("stage", HTMLElement).scrollIntoView({ block: "nearest", behavior: prefersStillness() ? "auto" : "smooth" });
+  }
+}
