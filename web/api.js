@@ -8,19 +8,19 @@
  *
  * @typedef {object} Net A puzzle, as far as drawing it goes.
  * @property {string} puzzle
- * @property {number} [size] The stickers along an edge, if it is a cube. Its faces then come as `URFDLB`, row by row.
+ * @property {number | null} size The stickers along an edge, if it is a cube. Its faces then come as `URFDLB`, row by row.
  * @property {Colour[]} colours
  * @property {Point[][]} stickers
  * @property {string} solved A colour's symbol for each sticker.
  * @property {{name: string, order: number, standard: boolean}[]} moves
  *
  * @typedef {{name: string, summary: string}} Named
- * @typedef {{puzzles: string[], methods: Named[], goals: string[], sets: string[]}} Info
+ * @typedef {{puzzles: string[], methods: Named[], goals: Named[], patterns: string[], sets: string[]}} Info
  * @typedef {{moves: string[], frames: string[], start?: string}} Frames
  * @typedef {{name: string, moves: string, explanation?: string}} Stage
  * @typedef {{solution: string, length: number, metric: string, optimal: boolean, lower_bound?: number, stages?: Stage[]}} Solution
  * @typedef {{task?: string, done?: number, total?: number, solution?: string, length?: number, lower_bound?: number}} Progress
- * @typedef {{name: string, facelets: string, algs?: {moves: string, length: number}[]}} Case
+ * @typedef {{name: string, nickname?: string, facelets: string, algs?: {moves: string, length: number}[]}} Case
  *
  * @typedef {object} Routes
  * @property {Info} info
@@ -29,7 +29,7 @@
  * @property {{read_as: string, facelets?: string}} check
  * @property {Solution} solve
  * @property {{scrambles: string[]}} scramble
- * @property {{result: any}} alg
+ * @property {{alg?: string, order?: number | string, effect?: string[], length?: Record<string, number>}} alg
  * @property {{puzzle: string, cases: Case[]}} algset
  */
 

@@ -1,7 +1,7 @@
 // The form that says what kind of solution is wanted. Its state lives in the address.
 
 import * as address from "./address.js";
-import { button, capitalised, find, html } from "./dom.js";
+import { button, capitalised, find, html, sentence } from "./dom.js";
 import { Painter } from "./painter.js";
 import { BLANK } from "./sticker.js";
 import { typedStickers } from "./typed.js";
@@ -51,13 +51,16 @@ export class Choices {
   open(net) {
     this.#net = net;
     const goal = address.get("goal");
-    const named = new Set(net.size === 3 ? this.#info.goals : []);
-    if (goal && !typedStickers(net, goal)) named.add(goal);
+    const option = (/** @type {string} */ name) => html("option", { value: name }, name);
+    const group = (/** @type {string} */ label, /** @type {string[]} */ names) => html("optgroup", { label }, ...names.map(option));
+    const { goals, patterns } = this.#info;
     this.#goal.replaceChildren(
       html("option", { value: "" }, "Solved"),
       html("option", { value: PAINTED }, "Paint a goal…"),
-      ...[...named].map((name) => html("option", { value: name }, name)),
+      ...(net.size === 3 ? [group("Steps", goals.map(({ name }) => name)), group("Patterns", patterns)] : []),
     );
+    const listed = [...this.#goal.options].some(({ value }) => value === goal);
+    if (!listed && !typedStickers(net, goal)) this.#goal.append(option(goal));
     this.#painter = new Painter(find("goal-painter", HTMLElement), net, {
       blank: "does not matter",
       advice: "Paint the goal. Grey stickers do not matter.",
@@ -132,6 +135,8 @@ export class Choices {
     const painted = typedStickers(this.#net, address.get("goal"));
     this.#goal.value = painted ? PAINTED : address.get("goal");
     this.#metric.value = address.get("metric");
+    const step = this.#info.goals.find(({ name }) => name === this.#goal.value);
+    find("goal-hint", HTMLElement).replaceChildren(...(step ? sentence(step.summary) : []));
     find("goal-painter", HTMLElement).hidden = !painted;
     if (painted) this.#painter?.show(painted);
 

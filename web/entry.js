@@ -133,11 +133,12 @@ export class Entry {
     const options = { puzzle: net.puzzle, position: text || " " };
     this.#latest.run(
       async (signal) => {
-        const { read_as: form } = await ask("check", options, signal);
+        const { read_as: form, facelets } = await ask("check", options, signal);
         const [read] = (await ask("frames", options, signal)).frames;
         const own = form === "moves" ? undefined : typed;
+        const known = facelets ?? read;
         this.#show(own ?? read);
-        this.#accept(form, own ?? read, recolouring(net, read, own)(read));
+        this.#accept(form, own ?? read, recolouring(net, known, own)(known));
       },
       (fault) => this.#refuse(fault, typed),
     );

@@ -67,26 +67,25 @@ export class ExploreView {
   /** @param {string} alg @param {string} from @param {AbortSignal} signal */
   async #describe(alg, from, signal) {
     const { puzzle, size } = this.#net;
-    const verb = async (/** @type {string} */ name, as = "standard") =>
-      (await ask("alg", { puzzle, verb: name, alg, from, as }, signal)).result;
-    const order = await verb("order");
-    const others = size === 3 ? [...this.#notation.options].filter(({ value }) => value && value !== from) : [];
-    /** @type {(readonly [string, Promise<string>])[]} */
-    const rows = [
-      ["Effect", verb("effect")],
-      ["Inverse", verb("invert")],
-      ["Simplified", verb("simplify")],
-      ["Mirrored", verb("mirror")],
-      ...others.map(({ text, value }) => /** @type {const} */ ([text, verb("expand", value)])),
-    ];
+    const verb = (/** @type {string} */ name, as = "") => ask("alg", { puzzle, verb: name, alg, from, as }, signal);
+    const [{ order }, { effect }] = await Promise.all([verb("order"), verb("effect")]);
     // An alg can be too long to write out, or have no spelling in some notation, and still have an effect.
-    const [lengths, ...values] = await Promise.all([verb("length"), ...rows.map((row) => row[1])].map(orNothing));
+    const { length } = (await orNothing(verb("length"))) ?? {};
+    const others = size === 3 ? [...this.#notation.options].filter(({ value }) => value !== from) : [];
+    const wanted = [
+      ["Inverse", "invert", from],
+      ["Simplified", "simplify", from],
+      ["Mirrored", "mirror", from],
+      ...others.map(({ text, value }) => [text, "expand", value]),
+    ];
+    const written = await Promise.all(wanted.map(([, name, as]) => orNothing(verb(name, as))));
     const entry = (/** @type {string} */ name, /** @type {Node | string} */ value) =>
       html("div", {}, html("dt", {}, name), html("dd", {}, value));
-    const figures = Object.entries({ order, ...lengths }).map(([name, value]) => entry(name, String(value)));
-    const facts = rows.flatMap(([name], index) =>
-      values[index] === undefined ? [] : entry(name, index ? html("code", {}, values[index] || "—") : values[index]),
-    );
+    const figures = Object.entries({ order, ...length }).map(([name, value]) => entry(name, String(value)));
+    const facts = [
+      entry("Effect", effect?.join("\n") ?? ""),
+      ...written.flatMap((answer, index) => (answer ? entry(wanted[index][0], html("code", {}, answer.alg || "no moves")) : [])),
+    ];
     find("figures", HTMLElement).replaceChildren(...figures);
     find("facts", HTMLElement).replaceChildren(...facts);
     find("about-alg", HTMLElement).hidden = false;
@@ -103,9 +102,9 @@ export class ExploreView {
       this.#player.linkToTwizzle({ puzzle });
       return;
     }
-    const { frames } = await ask("frames", { puzzle, position: alg, from: from || "moves" }, signal);
+    const { frames } = await ask("frames", { puzzle, position: alg, from }, signal);
     this.#player.clear();
     this.#stage.show(frames[0]);
-    this.#stage.hint("This alg is too long to play. Here is where it ends.");
+    this.#stage.hint("Too long to play, or not a list of moves. Here is where it ends.");
   }
 }

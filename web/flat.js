@@ -1,7 +1,7 @@
 // A puzzle drawn flat.
 
 import { set } from "./dom.js";
-import { Sticker, centreOf, outline } from "./sticker.js";
+import { Sticker, centreOf, outline, towards } from "./sticker.js";
 
 /** @import { Net, Point } from "./api.js" */
 
@@ -19,7 +19,7 @@ export class Flat {
    * @param {Net} net
    * @param {Point[][]} [polygons] Another layout than the net's. An empty polygon leaves a sticker out.
    */
-  constructor(element, net, polygons = net.stickers) {
+  constructor(element, net, polygons = spaced(net)) {
     const [xs, ys] = [0, 1].map((axis) => polygons.flat().map((point) => point[axis]));
     const [left, top] = [Math.min(...xs), Math.min(...ys)];
     const scale = WIDTH / (Math.max(...xs) - left);
@@ -53,4 +53,14 @@ function innerRadius(points) {
   const [x, y] = centreOf(points);
   const middles = points.map((point, index) => centreOf([point, points[(index + 1) % points.length]]));
   return Math.min(...middles.map((middle) => Math.hypot(middle[0] - x, middle[1] - y)));
+}
+
+/**
+ * The net's stickers, with each face drawn in a little so that the faces stand apart.
+ * @param {Net} net
+ */
+function spaced({ stickers, solved, colours }) {
+  const faceOf = (/** @type {string} */ symbol) => stickers.filter((_, index) => solved[index] === symbol).flat();
+  const centres = new Map(colours.map(({ symbol }) => [symbol, centreOf(faceOf(symbol))]));
+  return stickers.map((polygon, index) => polygon.map((point) => towards(point, centres.get(solved[index]) ?? point, 0.06)));
 }

@@ -50,7 +50,7 @@ export class SetsView {
     this.#drawMore();
     this.#stage.hint("Choose a case to see a shortest alg for it.");
     this.#listing.run(async (signal) => {
-      const { puzzle, cases } = await ask("algset", { set: this.#menu.value }, signal);
+      const { puzzle, cases } = await ask("algset", { set: this.#menu.value, list: true }, signal);
       const net = await netOf(puzzle, signal);
       this.#set = { puzzle, cases, picture: picturing(net, cases.map(({ facelets }) => facelets)) };
       this.#stage.setNet(net);

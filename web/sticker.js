@@ -14,7 +14,7 @@ export function centreOf(points) {
 }
 
 /** @param {Point} from @param {Point} to @param {number} share @returns {Point} */
-function towards(from, to, share) {
+export function towards(from, to, share) {
   return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
 }
 

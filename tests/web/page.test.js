@@ -1,0 +1,248 @@
+// The page in a real browser, against the real server.
+
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+
+import { turnOf } from "../../web/turn.js";
+import { DESKTOP, PHONE, ROOT, startSession } from "./session.js";
+
+/** @import { BrowserContextOptions, Page } from "playwright-core" */
+
+const SOLVED = [..."URFDLB"].map((face) => face.repeat(9)).join("");
+/** The cube after `R U`. */
+const AFTER_R_U = "UUUUUUFFF UBBRRRRRR RRRFFDFFD DDBDDBDDB FFDLLLLLL LLLUBBUBB".replaceAll(" ", "");
+/** @type {Record<string, string>} */
+const COLOURS = { U: "White", R: "Red", F: "Green", D: "Yellow", L: "Orange", B: "Blue" };
+const SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
+
+/** @type {Awaited<ReturnType<typeof startSession>>} */
+let session;
+before(async () => (session = await startSession()));
+after(() => session?.close());
+
+/**
+ * A test that starts at an address, and fails if the page throws or reaches for another site.
+ * @param {string} name
+ * @param {Record<string, string>} state
+ * @param {(page: Page) => Promise<void>} steps
+ * @param {BrowserContextOptions} device
+ */
+function visit(name, state, steps, device = DESKTOP) {
+  test(name, async () => {
+    const { page, problems } = await session.open(state, device);
+    try {
+      await steps(page);
+    } finally {
+      await page.close();
+      assert.deepEqual(problems, []);
+    }
+  });
+}
+
+/** The stickers that a drawing shows, in order. @param {Page} page @param {string} drawing */
+function stickers(page, drawing) {
+  return page.$$eval(`${drawing} .sticker`, (all) =>
+    all.sort((a, b) => a.dataset.index - b.dataset.index).map((each) => each.dataset.symbol).join(""),
+  );
+}
+
+/** Waits until `read` gives what is expected. @template T @param {() => Promise<T>} read @param {T} expected */
+async function settles(read, expected) {
+  const deadline = Date.now() + 20_000;
+  while ((await read()) !== expected && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 30));
+  assert.equal(await read(), expected);
+}
+
+/** Waits until the 3D cube, seen from the usual corner, and its unfolded twin are solved. @param {Page} page */
+async function looksSolved(page) {
+  await settles(() => stickers(page, "#flat"), SOLVED);
+  await settles(() => stickers(page, "#cube"), SOLVED.slice(0, 27));
+}
+
+/** @param {Page} page @param {string} name */
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+/** Solves, and returns the moves on show. @param {Page} page */
+async function solve(page) {
+  await page.locator("#solve").click();
+  await page.locator("#player").waitFor();
+  return page.locator(".moves button").allTextContents();
+}
+
+/** @param {Page} page */
+const twizzle = async (page) => new URL(await page.getByRole("link", { name: "Twizzle" }).getAttribute("href")).searchParams;
+
+visit("paint a cube with a slip, repair it, solve it and step to the end", {}, async (page) => {
+  const painter = page.locator("#start-painter");
+  const miscopied = `${AFTER_R_U.slice(0, 19)}L${AFTER_R_U.slice(20)}`;
+  for (const [symbol, name] of Object.entries(COLOURS)) {
+    await painter.getByRole("radio", { name }).check();
+    for (const [index, wanted] of [...miscopied].entries()) {
+      if (wanted === symbol && wanted !== SOLVED[index]) await painter.locator(`[data-index="${index}"]`).click();
+    }
+  }
+  assert.equal(await stickers(page, "#start-painter"), miscopied);
+  assert.match(await painter.locator(".guide p").textContent(), /red centre towards you, with the white centre on top/);
+  await settles(() => page.locator("#verdict").getAttribute("aria-busy"), "false");
+  assert.equal(await painter.locator('.fault[data-index="19"]').count(), 1);
+
+  await page.locator(".repair").first().click();
+  await page.locator("#verdict .good").waitFor();
+  assert.equal(await stickers(page, "#start-painter"), AFTER_R_U);
+  assert.deepEqual(await solve(page), ["U'", "R'"]);
+  assert.equal(await stickers(page, "#flat"), AFTER_R_U);
+  await press(page, "Next move");
+  assert.equal(await page.locator("#now-words").textContent(), "Top face, anticlockwise");
+  await press(page, "Next move");
+  await looksSolved(page);
+  assert.equal((await twizzle(page)).get("setup-anchor"), "end");
+  await press(page, "Previous move");
+  await press(page, "Previous move");
+  await settles(() => stickers(page, "#flat"), AFTER_R_U);
+});
+
+visit("the keyboard alone enters and solves a cube", {}, async (page) => {
+  const tabTo = async (/** @type {string} */ selector) => {
+    for (let presses = 0; !(await page.locator(`${selector}:focus`).count()); presses++) {
+      assert.ok(presses < 30, `Tab never reaches ${selector}`);
+      await page.keyboard.press("Tab");
+    }
+  };
+  await tabTo("#start-painter .sticker");
+  const faces = [0, 4, 2, 1, 5, 3].map((face) => AFTER_R_U.slice(9 * face, 9 * face + 9));
+  await page.keyboard.type([...faces.join("")].map((symbol) => COLOURS[symbol][0].toLowerCase()).join(""));
+  await tabTo("#solve");
+  await page.keyboard.press("Enter");
+  await page.locator("#play:focus").waitFor();
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await page.locator(".moves [aria-current]").textContent(), "U'");
+  await page.keyboard.press("Space");
+  await looksSolved(page);
+});
+
+visit("the 3D cube is painted by a tap and turned by a drag", {}, async (page) => {
+  await page.locator("#start-painter").getByRole("radio", { name: "Blank" }).check();
+  await page.locator('#cube [data-index="19"]').click();
+  const tapped = `${SOLVED.slice(0, 19)}?${SOLVED.slice(20)}`;
+  await page.locator('#cube [data-index="20"]').hover();
+  await page.mouse.down();
+  await page.mouse.move(120, 400, { steps: 3 });
+  await page.mouse.up();
+  assert.match(await stickers(page, "#cube"), /B{9}/);
+  assert.equal(await stickers(page, "#start-painter"), tapped);
+  await press(page, "Undo");
+  await settles(() => stickers(page, "#start-painter"), SOLVED);
+  await page.locator("#position").fill(tapped);
+  await page.getByRole("button", { name: "Fill in" }).click();
+  assert.equal(await stickers(page, "#start-painter"), SOLVED);
+});
+
+visit("a scramble's solution is shared by its address, on a phone", {}, async (page) => {
+  await press(page, "Scramble");
+  await page.locator("#verdict .good").waitFor();
+  const moves = await solve(page);
+  assert.ok(moves.length > 10 && moves.length <= 22);
+  await page.locator(".moves button").nth(4).tap();
+  await page.waitForURL(/step=5/);
+  const shown = await stickers(page, "#flat");
+  await page.reload();
+  await page.locator("#player").waitFor();
+  assert.deepEqual(await page.locator(".moves button").allTextContents(), moves);
+  assert.equal(await stickers(page, "#flat"), shown);
+  assert.equal((await twizzle(page)).get("setup-alg"), await page.locator("#position").inputValue());
+  await press(page, "To the end");
+  await looksSolved(page);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+}, { ...PHONE, colorScheme: "dark" });
+
+visit("a cube held another way keeps its own colours", {}, async (page) => {
+  const held = (/** @type {string} */ cube, /** @type {string} */ alphabet) => cube.replace(/./g, (face) => alphabet["URFDLB".indexOf(face)]);
+  await page.locator("#position").fill(held(AFTER_R_U, "yogwrb"));
+  await solve(page);
+  await press(page, "To the end");
+  assert.equal(await stickers(page, "#flat"), held(SOLVED, "DLFURB"));
+});
+
+visit("a method shows its stages and marks the current one", { position: SUPERFLIP }, async (page) => {
+  await page.getByText("Method", { exact: true }).click();
+  await page.locator("#method").selectOption("beginner");
+  await solve(page);
+  const last = page.locator("#stages li:has(button)").last();
+  assert.ok((await page.locator("#stages h3 .hint:not(:empty)").count()) > 3);
+  await last.locator("button").last().click();
+  assert.equal(await last.getAttribute("aria-current"), "step");
+  assert.match(await stickers(page, "#flat"), /^(?:(.)\1{8}){6}$/);
+});
+
+visit("a painted goal is reached with the moves left on", { position: "R U" }, async (page) => {
+  await page.getByText("Goal and moves").click();
+  await page.locator("#goal").selectOption("painted");
+  for (const index of [0, 36, 47]) await page.locator(`#goal-painter [data-index="${index}"]`).click();
+  for (const face of "FDLB") await press(page, face);
+  await page.waitForURL(/moves=U%2CR(&|$)/);
+  const request = page.waitForRequest("**/api/solve");
+  assert.deepEqual(await solve(page), ["U'", "R'"]);
+  assert.deepEqual((await request).postDataJSON().goal, [SOLVED.replace(/./g, (face, index) => ([0, 36, 47].includes(index) ? "?" : face))]);
+  await press(page, "R");
+  await page.locator("#solve").click();
+  await page.locator("#solve-error .bad").waitFor();
+});
+
+visit("a long proof shows progress, and stopping it keeps the best so far", { position: SUPERFLIP, mode: "shortest" }, async (page) => {
+  await page.locator("#solve").click();
+  await page.getByText(/Best so far: \d+ moves/).waitFor();
+  await press(page, "Stop here");
+  await press(page, "To the end");
+  await looksSolved(page);
+  assert.doesNotMatch(await page.locator("#summary").textContent(), /proven/);
+});
+
+visit("other puzzles play on their nets", {}, async (page) => {
+  await page.locator("#puzzle").selectOption("pyraminx");
+  await page.locator("#flat").waitFor();
+  const solved = await stickers(page, "#flat");
+  assert.equal(solved.length, 36);
+  await page.locator("#position").fill("R U");
+  await solve(page);
+  assert.notEqual(await stickers(page, "#flat"), solved);
+  await press(page, "Play");
+  await settles(() => stickers(page, "#flat"), solved);
+  await page.goBack();
+  await settles(() => stickers(page, "#flat"), SOLVED);
+});
+
+visit("an alg's order and inverse are shown, and bad text stays text", { view: "explore", alg: "R U" }, async (page) => {
+  const fact = (/** @type {string} */ name) => page.locator(`#about-alg dt:text-is("${name}") + dd`).textContent();
+  assert.equal(await fact("order"), "105");
+  assert.equal(await fact("Inverse"), "U' R'");
+  await settles(() => stickers(page, "#flat"), AFTER_R_U);
+  await page.locator("#alg").fill("(R U)999999945");
+  await page.getByText("Too long to play").waitFor();
+  await page.locator("#alg").fill("R <b>bold</b>");
+  await page.locator("#alg-error mark").waitFor();
+  assert.equal(await page.locator("#alg-error b").count(), 0);
+});
+
+visit("an alg set is browsed by its pictures", { view: "sets", set: "pll" }, async (page) => {
+  await page.getByText("21 cases").waitFor();
+  assert.equal(await page.locator("#cases .sticker").count(), 21 * 21);
+  await press(page, "Aa");
+  await press(page, "To the end");
+  assert.match(await stickers(page, "#flat"), /^U{9}(.)\1\1R{6}(.)\2\2F{6}D{9}(.)\3\3L{6}(.)\4\4B{6}$/);
+});
+
+test("a move's name says which layers turn", () => {
+  assert.deepEqual(turnOf("R'", 3), { face: 1, from: 0, to: 1, quarters: -1 });
+  assert.deepEqual(turnOf("M2", 3), { face: 4, from: 1, to: 2, quarters: 2 });
+  assert.deepEqual(turnOf("3Fw", 7), { face: 2, from: 0, to: 3, quarters: 1 });
+  assert.deepEqual(turnOf("2U", 4), { face: 0, from: 1, to: 2, quarters: 1 });
+  assert.deepEqual(turnOf("y", 4), { face: 0, from: 0, to: 4, quarters: 1 });
+});
+
+test("every file of the page is built in", async () => {
+  for (const name of readdirSync(join(ROOT, "web")).filter((each) => !each.endsWith(".json"))) {
+    assert.equal((await fetch(`${session.address}/${name}`)).status, 200, name);
+  }
+});
