@@ -9,7 +9,7 @@ use super::reply::Reply;
 use crate::cli::commands::alg::AlgRequest;
 use crate::cli::request::{Files, Request, Scrambler};
 use crate::notation::text::{list, quote};
-use crate::{Error, ErrorKind, Method, Puzzle, Result};
+use crate::{Error, ErrorKind, Goal, Method, Puzzle, Result};
 
 /// The most scrambles in one reply.
 const MAX_SCRAMBLES: usize = 10_000;
@@ -98,11 +98,12 @@ fn info(call: &mut Call) -> Result<Value> {
     call.end()?;
     let named = |name, summary: &str| json!({"name": name, "summary": summary});
     let methods = Method::names().map(|name| Ok(named(name, Method::named(name)?.summary())));
+    let goals = Goal::names().map(|(name, summary)| named(name, summary));
     Ok(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "puzzles": Puzzle::NAMES,
         "methods": methods.collect::<Result<Value>>()?,
-        "goals": [],
+        "goals": goals.collect::<Value>(),
         "patterns": crate::notation::flubrd::pattern_names().collect::<Value>(),
         "sets": [],
     }))
