@@ -5,7 +5,7 @@ use crate::Position;
 
 /// Each pattern's names, the usual one first, and flubrd moves that make it.
 const PATTERNS: &[(&[&str], &str)] = &[
-    (&["superflip"], "3(4(SU)IK)"),
+    (&["superflip"], "URRFBRBBRUULBBRudRRFrLBBUUFF"),
     (&["checkerboard", "pons-asinorum"], "HHSSPP"),
     (&["laughter", "zigzag"], "3(lrfb)"),
     (&["four-crosses"], "3(lrfb)K3(lrfb)k"),

@@ -105,7 +105,7 @@ fn errors_point_at_the_fault() {
         ),
         (&"(".repeat(100_000), ErrorKind::Limit, "("),
         (&doubling, ErrorKind::Limit, "<V>"),
-        (&chain, ErrorKind::Limit, "<V>"),
+        (&chain, ErrorKind::Limit, "<W>"),
         ("{fu ur -> ur}", ErrorKind::WrongLength, "ur"),
         ("{fu -> ur}", ErrorKind::DuplicatePiece, "ur"),
         ("{fu uf -> fu ur}", ErrorKind::DuplicatePiece, "uf"),
