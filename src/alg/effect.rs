@@ -122,24 +122,38 @@ impl Effect {
         let puzzle = &self.position.puzzle;
         let first = cycle.stops[0].0;
         let modulus = usize::from(self.position.mask.modulus[first]);
+        let ways = usize::from(cycle.orbit.orientations);
+        // The faces of a slot, where they tell the ways that a piece can sit in it.
+        let faces = |slot: usize| {
+            let net = puzzle.net().filter(|net| net.slots[slot].len() == ways)?;
+            let name = |&sticker: &usize| net.faces[net.stickers[sticker].face].name;
+            Some(net.slots[slot].iter().map(name).collect::<Vec<_>>())
+        };
         let stop = |&(slot, twist): &(usize, usize)| {
-            if !puzzle.is_cube() {
-                return match twist % modulus {
-                    0 => puzzle.piece_name(slot),
-                    twist => format!("{}+{twist}", puzzle.piece_name(slot)),
-                };
+            let name = puzzle.slot_name(slot);
+            match (twist % modulus, faces(slot).filter(|_| !name.contains('#'))) {
+                (0, _) => name,
+                (twist, None) => format!("{name}+{twist}"),
+                (twist, Some(mut faces)) => {
+                    faces.rotate_left(twist);
+                    faces.join(if name.contains('-') { "-" } else { "" })
+                }
             }
-            let faces = Puzzle::cube_slot_faces(slot);
-            let from_twist = faces.iter().cycle().skip(twist).take(faces.len());
-            from_twist.map(|face| face.name()).collect()
         };
         let stops: Vec<String> = cycle.stops.iter().map(stop).collect();
-        let twist = match (cycle.twist % modulus, cycle.orbit.orientations) {
+        let clockwise = match puzzle.net().map(|net| net.faces.len()) {
+            _ if puzzle.is_cube() && ways == 4 => Some(true),
+            Some(6) => faces(first).and_then(|faces| runs_clockwise(&faces)),
+            _ => None,
+        };
+        let twist = match (cycle.twist % modulus, clockwise) {
             (0, _) => String::new(),
-            (_, 2) => "flipped".into(),
-            (1, 3) | (3, 4) if puzzle.is_cube() => "twisted anticlockwise".into(),
-            (2, 3) | (1, 4) if puzzle.is_cube() => "twisted clockwise".into(),
-            (steps, ways) => format!("twisted by {steps}/{ways}"),
+            _ if ways == 2 => "flipped".into(),
+            (steps, Some(clockwise)) if steps * 2 != ways => match clockwise == (steps == 1) {
+                true => "twisted clockwise".into(),
+                false => "twisted anticlockwise".into(),
+            },
+            (steps, _) => format!("twisted by {steps}/{ways}"),
         };
         let kind = match cycle.orbit.name.to_lowercase().as_str() {
             "edges" => "edge".into(),
@@ -159,15 +173,14 @@ impl Effect {
     }
 }
 
-impl Puzzle {
-    /// What a slot, and the piece that belongs there, is called.
-    pub(crate) fn piece_name(&self, slot: usize) -> String {
-        if self.is_cube() {
-            return (Self::cube_slot_faces(slot).iter().map(|face| face.name())).collect();
-        }
-        let orbit = self.orbits().iter().find(|o| o.slots.contains(&slot));
-        (slot + 1 - orbit.map_or(0, |orbit| orbit.slots.start)).to_string()
-    }
+/// For a corner of a cube, whether the faces in its name run clockwise.
+fn runs_clockwise(faces: &[&str]) -> Option<bool> {
+    let face = |name: &&str| Face::ALL.into_iter().find(|face| face.name() == *name);
+    let [top, a, b] = faces.iter().map(face).collect::<Option<Vec<_>>>()?[..] else {
+        return None;
+    };
+    let side = |face| top.neighbours().iter().position(|&side| side == face);
+    Some((side(a)? + 1) % 4 == side(b)?)
 }
 
 impl fmt::Display for Effect {

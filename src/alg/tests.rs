@@ -9,7 +9,9 @@ fn random_alg(puzzle: &Puzzle, random: &mut Random, length: usize) -> Alg {
 }
 
 fn puzzles() -> impl Iterator<Item = Puzzle> {
-    [Puzzle::cube()].into_iter()
+    Puzzle::NAMES
+        .iter()
+        .map(|name| Puzzle::named(name).unwrap())
 }
 
 #[test]

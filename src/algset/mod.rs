@@ -1,1 +1,154 @@
-//! Alg sets: their cases, and the best algs for each.
+//! Alg sets: families of cases, such as PLL, and the best algs for each.
+//!
+//! A set's [`file`] says what counts as solved and what disturbs it, and [`cases`] works out the
+//! cases from that. A [`query`] has the [`sweep`] find algs for all of them at once, [`harvest`]
+//! keeps the best, and the result is a [`sheet`].
+
+mod case_by_case;
+mod cases;
+mod ease;
+mod file;
+mod harvest;
+mod html;
+mod job;
+mod pieces;
+mod progress;
+mod query;
+mod sheet;
+mod sweep;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use ease::Ease;
+pub(crate) use file::Overrides;
+pub use query::AlgQuery;
+pub use sheet::{AlgSheet, CaseAlg};
+
+use crate::{Alg, Error, ErrorKind, Metric, MoveSet, Position, Problem, Puzzle};
+use crate::{Random, Result, Solver};
+
+/// A set of cases, each counted once whatever free turns come before and after it. Clones are cheap.
+///
+/// ```
+/// use turnwise::{AlgQuery, AlgSet, Solver};
+///
+/// let oll = AlgSet::named("oll")?;
+/// assert_eq!(oll.cases().len(), 57);
+/// let sheet = Solver::new().find_algs(&AlgQuery::new(&oll).case("OLL 45")?)?;
+/// let (_, algs) = sheet.rows().next().unwrap();
+/// assert_eq!(algs[0].alg().to_string(), "F R U R' U' F'");
+/// # Ok::<(), turnwise::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct AlgSet(Arc<Contents>);
+
+struct Contents {
+    name: String,
+    summary: String,
+    space: cases::Space,
+    cases: Vec<Case>,
+    moves: Option<MoveSet>,
+    metric: Metric,
+}
+
+/// One case of an [`AlgSet`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    name: String,
+    nickname: Option<String>,
+    position: Position,
+}
+
+impl Case {
+    /// Its name, which no other case of the set has.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What else it is called, such as `Sune`.
+    pub fn nickname(&self) -> Option<&str> {
+        self.nickname.as_deref()
+    }
+
+    /// The case as its algs expect it to be held, without what the set ignores.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+}
+
+impl AlgSet {
+    /// Its name, such as `PLL`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// What its algs do, in a line.
+    pub fn summary(&self) -> &str {
+        &self.0.summary
+    }
+
+    /// The puzzle that it is for.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.0.space.puzzle
+    }
+
+    /// Every case but the solved one.
+    pub fn cases(&self) -> &[Case] {
+        &self.0.cases
+    }
+
+    /// Moves that set up a case for practice. All cases are equally likely, and the free turns and
+    /// whatever the set ignores are random too.
+    ///
+    /// # Errors
+    ///
+    /// If the solver is cancelled or short of memory.
+    pub fn scramble(&self, solver: &Solver, random: &mut Random) -> Result<Alg> {
+        let position = self.random_position(random);
+        let solution = solver.solve(&Problem::new(self.puzzle()), &position)?;
+        self.puzzle().simplify(&solution.alg().inverse())
+    }
+
+    /// The position that [`scramble`](Self::scramble) sets up, with nothing masked.
+    pub(crate) fn random_position(&self, random: &mut Random) -> Position {
+        let case = &self.cases()[random.below(self.cases().len())];
+        let arrangement = self.0.space.disguise(&case.position.arrangement, random);
+        self.puzzle().solved().after(&arrangement)
+    }
+
+    /// The cases that `name` picks: the one of that name, or all of a family or nickname.
+    fn select(&self, name: &str) -> Result<Vec<usize>> {
+        let same = |a: &str| a.eq_ignore_ascii_case(name.trim());
+        let tests: [&dyn Fn(&Case) -> bool; 4] = [
+            &|case| case.name == name,
+            &|case| same(&case.name) || case.name.rsplit(' ').next().is_some_and(same),
+            &|case| (case.name.rsplit_once('-')).is_some_and(|(family, _)| same(family)),
+            &|case| case.nickname().is_some_and(same),
+        ];
+        let picks = tests.iter().map(|test| {
+            let all = 0..self.cases().len();
+            all.filter(|&index| test(&self.cases()[index])).collect()
+        });
+        (picks.into_iter().find(|pick: &Vec<usize>| !pick.is_empty())).ok_or_else(|| {
+            let quote = crate::notation::text::quote;
+            let (set, name, first) = (
+                quote(self.name()),
+                quote(name),
+                quote(&self.cases()[0].name),
+            );
+            let message = format!("the set {set} has no case {name}; its first is {first}");
+            Error::new(ErrorKind::UnknownName, message)
+        })
+    }
+}
+
+impl fmt::Debug for AlgSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AlgSet").field(&self.name()).finish()
+    }
+}

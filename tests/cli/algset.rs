@@ -1,1 +1,88 @@
-//! Tests of algset.
+//! `turnwise algset`.
+
+use serde_json::Value;
+use turnwise::{Face, Puzzle};
+
+use super::{stdout, turnwise};
+
+fn cases(arguments: &[&str]) -> Vec<Value> {
+    let lines = stdout(&[&["algset", "--json", "--memory", "64M"], arguments].concat());
+    lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+#[test]
+fn each_alg_solves_the_stickers_printed_beside_it() {
+    let cube = Puzzle::cube();
+    for set in ["pll", "oll", "f2l", "cmll"] {
+        let mut checked = 0;
+        for case in cases(&[set, "--max-length", "10", "--algs", "2"]) {
+            let facelets = case["facelets"].as_str().unwrap();
+            for alg in case["algs"].as_array().unwrap() {
+                let moves = alg["moves"].as_str().unwrap();
+                let undone_by = |last: &str| {
+                    let undone = cube.parse_alg(&format!("({moves} {last})'")).unwrap();
+                    let stickers = cube
+                        .solved()
+                        .apply(&undone)
+                        .unwrap()
+                        .to_cube()
+                        .unwrap()
+                        .stickers();
+                    let fits = |(face, letter): (&Face, char)| {
+                        letter == '?' || face.to_string() == letter.to_string()
+                    };
+                    stickers.iter().zip(facelets.chars()).all(fits)
+                };
+                assert!(["", "U", "U2", "U'"].into_iter().any(undone_by), "{case}");
+                let turns = moves.split(' ').skip_while(|turn| turn.starts_with('U'));
+                assert_eq!(alg["length"], turns.count(), "{case}");
+                checked += 1;
+            }
+        }
+        assert!(checked >= 8, "{set}");
+    }
+}
+
+#[test]
+fn shards_deal_out_the_cases() {
+    let whole = cases(&["f2l"]);
+    for share in 1..=3 {
+        let dealt: Vec<Value> = whole.iter().skip(share - 1).step_by(3).cloned().collect();
+        assert_eq!(cases(&["f2l", "--shard", &format!("{share}/3")]), dealt);
+    }
+}
+
+#[test]
+fn names_from_a_file_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.toml");
+    let text = "\u{feff}format = 1\r\nname = '<script>'\r\nfree = 'U'\r\n[cases]\r\n\
+                '=1+2,\"<b>\"' = \"R U R' U R U2 R' // @home & away\"\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(&path, utf16).unwrap();
+    let written = |form| stdout(&["algset", path.to_str().unwrap(), "--as", form]);
+    let row = written("csv").lines().nth(1).unwrap().to_owned();
+    assert!(
+        row.starts_with("\"'=1+2,\"\"<b>\"\"\",'@home & away,") && row.ends_with(",7"),
+        "{row}"
+    );
+    let html = written("html");
+    assert!(!html.contains("<script") && !html.contains("<b>") && html.contains("&lt;b&gt;"));
+    assert_eq!(html.matches("<svg").count(), 1);
+}
+
+#[test]
+fn exit_codes_say_what_went_wrong() {
+    for (arguments, code) in [
+        (&["nothing"][..], 1),
+        (&["pll", "--case", "Q"], 1),
+        (&["pll", "--algs", "0"], 2),
+        (&["pll", "--case", "T", "--moves", "R,U"], 3),
+        (&["pll", "--max-length", "8"], 3),
+    ] {
+        turnwise().arg("algset").args(arguments).assert().code(code);
+    }
+}

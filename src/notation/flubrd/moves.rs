@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::alg::{Item, MAX_MOVES};
+use crate::notation::moves::{MAX_DEPTH, PRIMES};
 use crate::notation::text::{MAX_POSITION, error_at, is_blank, too_long};
 use crate::{Alg, Error, ErrorKind, Move, Puzzle, Result};
 
@@ -67,8 +68,6 @@ const NAMES: [(&str, &str); 20] = [
 ];
 
 const MACROS: &str = "VWXYZ";
-const MAX_DEPTH: usize = 64;
-const PRIMES: [char; 3] = ['\'', '’', '′'];
 
 /// Parsed moves. Macros are shared, not copied, so that their size is known before it is paid for.
 #[derive(Clone)]

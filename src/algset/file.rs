@@ -1,0 +1,311 @@
+//! The file that defines a set. The built-in sets are such files too.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use super::cases::{Families, Named, Space};
+use super::{AlgSet, Contents, pieces};
+use crate::notation::text::{MAX_FILE, list, quote, read_file};
+use crate::puzzle::{Mask, Transform};
+use crate::{Error, ErrorKind, MoveSet, Puzzle, Result};
+
+const FORMAT: i64 = 1;
+
+macro_rules! built_in {
+    ($($name:literal)*) => {
+        const BUILT_IN: &[(&str, &str)] =
+            &[$(($name, include_str!(concat!("../../methods/sets/", $name, ".toml")))),*];
+    };
+}
+built_in!("pll" "oll" "coll" "cmll" "zbll" "1lll" "f2l" "cll");
+
+pub(super) type Text = Spanned<String>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SetFile {
+    #[serde(rename = "format")]
+    _format: i64,
+    name: Option<String>,
+    #[serde(default)]
+    summary: String,
+    puzzle: Option<Text>,
+    free: Option<Text>,
+    moves: Option<Text>,
+    metric: Option<Text>,
+    #[serde(default)]
+    generators: Vec<Text>,
+    #[serde(default)]
+    goal: Section,
+    #[serde(default)]
+    cases: BTreeMap<String, Text>,
+    #[serde(default)]
+    families: Section,
+}
+
+/// `[goal]`, or `[families]`, which alone may have the last two.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Section {
+    ignore: Vec<Text>,
+    ignore_place: Vec<Text>,
+    ignore_twist: Vec<Text>,
+    like: Option<Text>,
+    cases: BTreeMap<String, Text>,
+}
+
+/// What the command line says in place of the file.
+#[derive(Default)]
+pub(crate) struct Overrides {
+    pub(crate) puzzle: Option<Puzzle>,
+    pub(crate) free: Option<String>,
+}
+
+impl AlgSet {
+    /// The names of the built-in sets.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|(name, _)| *name)
+    }
+
+    /// A built-in set. This never opens a file.
+    ///
+    /// # Errors
+    ///
+    /// If there is none of this name.
+    pub fn named(name: &str) -> Result<Self> {
+        Self::parse(built_in(name)?)
+    }
+
+    /// Reads the text of a set's file, which must be for a built-in puzzle.
+    ///
+    /// # Errors
+    ///
+    /// With the line at fault, if the text is no set or has too many positions.
+    pub fn parse(text: &str) -> Result<Self> {
+        Source(text).set(None, &Overrides::default())
+    }
+
+    /// A built-in set, or else the one in the file of this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is neither, and as for [`parse`](Self::parse).
+    pub fn open(name: &str) -> Result<Self> {
+        Self::open_with(name, &Overrides::default())
+    }
+
+    pub(crate) fn open_with(name: &str, overrides: &Overrides) -> Result<Self> {
+        let path = Path::new(name);
+        match built_in(name) {
+            Ok(text) => Source(text).set(None, overrides),
+            Err(unknown) if !path.exists() && !name.contains(['.', '/', '\\']) => Err(unknown),
+            Err(_) => (Source(&read_file(path, MAX_FILE)?).set(Some(path), overrides))
+                .map_err(|error| error.within(name)),
+        }
+    }
+}
+
+fn built_in(name: &str) -> Result<&'static str> {
+    let found = BUILT_IN.iter().find(|set| set.0.eq_ignore_ascii_case(name));
+    found.map(|set| set.1).ok_or_else(|| {
+        let (name, names) = (quote(name), list(AlgSet::names()));
+        let message = format!("unknown alg set {name}; the built-in sets are {names}");
+        Error::new(ErrorKind::UnknownName, message)
+    })
+}
+
+/// The text of a TOML file, for reading it and for blaming its lines.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a>(pub(super) &'a str);
+
+impl Source<'_> {
+    pub(super) fn fault(self, span: Range<usize>, message: impl AsRef<str>) -> Error {
+        let before = &self.0.as_bytes()[..span.start.min(self.0.len())];
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        let message = format!("line {line}: {}", message.as_ref().trim_end());
+        Error::new(ErrorKind::BadFile, message).at(span)
+    }
+
+    /// Reads the value of `text`, and blames its line for a failure.
+    pub(super) fn read<T>(self, text: &Text, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        read(text.get_ref()).map_err(|error| self.fault(text.span(), error.message()))
+    }
+
+    /// Reads the file, once its format version is seen to be ours.
+    pub(super) fn document<T: DeserializeOwned>(self) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: Option<Spanned<i64>>,
+        }
+        let fault =
+            |error: toml::de::Error| self.fault(error.span().unwrap_or(0..0), error.message());
+        match toml::from_str::<Versioned>(self.0).map_err(fault)?.format {
+            None => Err(self.fault(
+                0..0,
+                format!("the file must start with `format = {FORMAT}`"),
+            )),
+            Some(format) if *format.get_ref() != FORMAT => {
+                let message = format!(
+                    "this version reads format {FORMAT}, not {}",
+                    format.get_ref()
+                );
+                Err(self.fault(format.span(), message))
+            }
+            Some(_) => toml::from_str(self.0).map_err(fault),
+        }
+    }
+
+    fn set(self, path: Option<&Path>, overrides: &Overrides) -> Result<AlgSet> {
+        let file: SetFile = self.document()?;
+        if let Some(stray) = file.goal.like.iter().chain(file.goal.cases.values()).next() {
+            return Err(self.fault(
+                stray.span(),
+                "this belongs in `[families]`, not in `[goal]`",
+            ));
+        }
+        let puzzle = match (&overrides.puzzle, &file.puzzle) {
+            (Some(puzzle), _) => puzzle.clone(),
+            (None, Some(name)) => self.read(name, |name| puzzle_beside(path, name))?,
+            (None, None) => Puzzle::cube(),
+        };
+        let move_set = |list: &Option<Text>| {
+            let read = |list| self.read(list, |list| MoveSet::parse(&puzzle, list));
+            list.as_ref().map(read).transpose()
+        };
+        let free = match overrides.free.as_deref() {
+            Some("") => None,
+            Some(list) => Some(MoveSet::parse(&puzzle, list).map_err(|e| e.within("--free"))?),
+            None => move_set(&file.free)?,
+        };
+        let generators = file
+            .generators
+            .iter()
+            .map(|alg| self.transform(&puzzle, alg));
+        let space = Space::new(
+            &puzzle,
+            self.mask(&puzzle, Mask::clone(&puzzle.definition.mask), &file.goal)?,
+            free.as_ref().map_or(&[], MoveSet::turns),
+            generators.collect::<Result<_>>()?,
+        )?;
+        let named = self.named(&space, &space.mask, &file.cases, true)?;
+        let stem = path
+            .and_then(Path::file_stem)
+            .map(|stem| stem.to_string_lossy());
+        let name = (file.name.clone()).unwrap_or_else(|| stem.map_or("case".into(), String::from));
+        let cases = space.cases(&name, named, &self.families(&space, &file.families)?);
+        if cases.is_empty() {
+            let message =
+                "the set has no cases: give `generators` that disturb the goal, or `[cases]`";
+            return Err(Error::new(ErrorKind::BadFile, message));
+        }
+        let metric = file.metric.as_ref().map(|name| self.read(name, str::parse));
+        Ok(AlgSet(Arc::new(Contents {
+            moves: move_set(&file.moves)?,
+            metric: metric.transpose()?.unwrap_or_default(),
+            name,
+            summary: file.summary,
+            space,
+            cases,
+        })))
+    }
+
+    fn transform(self, puzzle: &Puzzle, alg: &Text) -> Result<Transform> {
+        self.read(alg, |alg| puzzle.alg_transform(&puzzle.parse_alg(alg)?))
+    }
+
+    /// `mask`, ignoring also what `section` says to.
+    fn mask(self, puzzle: &Puzzle, mut mask: Mask, section: &Section) -> Result<Mask> {
+        let select = |texts: &[Text]| -> Result<Vec<Vec<usize>>> {
+            let pieces = |text| self.read(text, |text| pieces::select(puzzle, text));
+            texts.iter().map(pieces).collect()
+        };
+        let ignored = select(&section.ignore)?.concat();
+        for alike in select(&section.ignore_place)?.iter().chain([&ignored]) {
+            pieces::ignore_places(puzzle, &mut mask, alike);
+        }
+        for &piece in select(&section.ignore_twist)?
+            .concat()
+            .iter()
+            .chain(&ignored)
+        {
+            mask.modulus[piece] = 1;
+        }
+        pieces::level(&mut mask);
+        Ok(mask)
+    }
+
+    /// The positions that the algs of `table` solve, in the file's order. They must differ under
+    /// `mask` and, if they are `cases` and not families, be among the set's.
+    fn named(
+        self,
+        space: &Space,
+        mask: &Mask,
+        table: &BTreeMap<String, Text>,
+        cases: bool,
+    ) -> Result<Vec<Named>> {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(_, alg)| alg.span().start);
+        let (solved, mut owners) = (space.solved_looks(), HashMap::new());
+        let mut named = Vec::new();
+        for (name, alg) in entries {
+            let arrangement = space.puzzle.invert(&self.transform(&space.puzzle, alg)?);
+            let fault = |what: &str| Err(self.fault(alg.span(), format!("{} {what}", quote(name))));
+            if cases && solved.contains(&space.look(&arrangement)) {
+                return fault("is solved already");
+            } else if cases && !space.has(&arrangement) {
+                return fault("is no position that the generators lead to");
+            } else if let Some(other) = owners.get(&pieces::look(mask, &arrangement)) {
+                return fault(&format!("is the same case as {other}"));
+            }
+            let variants = space.variants(mask, &arrangement);
+            owners.extend(
+                variants
+                    .iter()
+                    .map(|v| (pieces::look(mask, v), quote(name))),
+            );
+            let comment = alg.get_ref().split_once("//").map(|(_, text)| text.trim());
+            named.push(Named {
+                name: name.clone(),
+                nickname: comment.filter(|text| !text.is_empty()).map(String::from),
+                arrangement,
+            });
+        }
+        Ok(named)
+    }
+
+    fn families(self, space: &Space, section: &Section) -> Result<Families> {
+        let mut mask = self.mask(&space.puzzle, Mask::clone(&space.mask), section)?;
+        let mut named = Vec::new();
+        if let Some(like) = &section.like {
+            let model = self.read(like, AlgSet::named)?;
+            if *model.puzzle() != space.puzzle {
+                return Err(self.fault(like.span(), "that set is for another puzzle"));
+            }
+            mask = mask.join(&model.0.space.mask);
+            pieces::level(&mut mask);
+            named.extend(model.cases().iter().map(|case| Named {
+                name: case.name.clone(),
+                nickname: case.nickname.clone(),
+                arrangement: case.position.arrangement.clone(),
+            }));
+        }
+        named.extend(self.named(space, &mask, &section.cases, false)?);
+        Ok(Families { mask, named })
+    }
+}
+
+/// A built-in puzzle or, for a set in a file, a puzzle file named from that file's folder.
+fn puzzle_beside(set: Option<&Path>, name: &str) -> Result<Puzzle> {
+    match (Puzzle::named(name), set) {
+        (Err(_), Some(set)) if name.contains('.') => {
+            Puzzle::open(set.parent().unwrap_or(set).join(name))
+        }
+        (named, _) => named,
+    }
+}

@@ -1,0 +1,219 @@
+//! Asking for a set's algs, and running the search for them.
+
+use std::time::{Duration, Instant};
+
+use super::case_by_case::case_by_case;
+use super::ease::Scale;
+use super::harvest::Harvest;
+use super::job::Job;
+use super::progress::ProgressFile;
+use super::sweep::{Cursor, Sweep};
+use super::{AlgSet, AlgSheet, Ease};
+use crate::solve::Context;
+use crate::{ErrorKind, Metric, MoveSet, Result, Solver};
+
+/// No alg is looked for beyond this length.
+const LONGEST: u32 = 250;
+
+/// Which algs are wanted for an [`AlgSet`]. By default, the easiest shortest one for each case.
+#[derive(Clone, Debug)]
+pub struct AlgQuery {
+    set: AlgSet,
+    /// The places of the cases asked for. `None` is all.
+    cases: Option<Vec<usize>>,
+    moves: Option<MoveSet>,
+    metric: Metric,
+    count: usize,
+    extra: u32,
+    max_length: u32,
+    ease: Ease,
+    shard: (usize, usize),
+}
+
+impl AlgQuery {
+    /// Asks for all cases, in the moves and the metric that the set names or else the usual ones.
+    pub fn new(set: &AlgSet) -> Self {
+        Self {
+            set: set.clone(),
+            cases: None,
+            moves: set.0.moves.clone(),
+            metric: set.0.metric,
+            count: 1,
+            extra: 0,
+            max_length: LONGEST,
+            ease: Ease::standard(),
+            shard: (0, 1),
+        }
+    }
+
+    /// Asks for the case or the family of this name. Each call adds to those asked for.
+    ///
+    /// # Errors
+    ///
+    /// If the set has none.
+    pub fn case(mut self, name: &str) -> Result<Self> {
+        let picked = self.set.select(name)?;
+        self.cases.get_or_insert_default().extend(picked);
+        Ok(self)
+    }
+
+    /// Uses these moves alone.
+    #[must_use]
+    pub fn moves(mut self, moves: MoveSet) -> Self {
+        self.moves = Some(moves);
+        self
+    }
+
+    /// Counts length in `metric`.
+    #[must_use]
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.metric = metric;
+        self
+    }
+
+    /// Keeps up to this many algs for each case, and at least one.
+    #[must_use]
+    pub fn algs(mut self, count: usize) -> Self {
+        self.count = count.max(1);
+        self
+    }
+
+    /// Lets algs be this much longer than their case's shortest.
+    #[must_use]
+    pub fn extra(mut self, length: u32) -> Self {
+        self.extra = length.min(LONGEST);
+        self
+    }
+
+    /// Leaves a case without algs if it has none this short.
+    #[must_use]
+    pub fn max_length(mut self, length: u32) -> Self {
+        self.max_length = length.min(LONGEST);
+        self
+    }
+
+    /// Ranks algs of one length by `ease`.
+    #[must_use]
+    pub fn ease(mut self, ease: Ease) -> Self {
+        self.ease = ease;
+        self
+    }
+
+    /// Does only share `index` (from 1) of `count`. The cases are dealt out in turn.
+    ///
+    /// # Panics
+    ///
+    /// Unless `index` is from 1 to `count`.
+    #[must_use]
+    pub fn shard(mut self, index: u32, count: u32) -> Self {
+        assert!(
+            (1..=count).contains(&index),
+            "there is no share {index} of {count}"
+        );
+        self.shard = (index as usize - 1, count as usize);
+        self
+    }
+
+    fn chosen(&self) -> Vec<usize> {
+        let asked = |case: &usize| self.cases.as_ref().is_none_or(|cases| cases.contains(case));
+        let all = (0..self.set.cases().len()).filter(asked);
+        all.skip(self.shard.0).step_by(self.shard.1).collect()
+    }
+
+    /// The cases asked for, with no algs.
+    pub(crate) fn blank_sheet(&self) -> AlgSheet {
+        AlgSheet::blank(&self.set, self.metric, self.chosen())
+    }
+
+    /// Tells this search from every other.
+    fn fingerprint(&self, job: &Job) -> u64 {
+        let cases: Vec<_> = job.cases.iter().map(|c| &c.position.arrangement).collect();
+        let free: Vec<_> = job.space.free.iter().map(|turn| &turn.moves).collect();
+        let set = (job.space.puzzle.fingerprint(), &job.space.mask, free, cases);
+        let wanted = (self.chosen(), self.count, self.extra, self.max_length);
+        let turns = (&job.moves, self.metric, &self.ease);
+        crate::tables::fingerprint(&(env!("CARGO_PKG_VERSION"), set, wanted, turns))
+    }
+}
+
+impl Solver {
+    /// The best algs for the cases of a set: shortest first, and among those easiest first. One alg
+    /// done from different sides counts once. Each has been applied to its case as a check.
+    ///
+    /// A long search keeps its progress in the table folder and goes on from there when asked again.
+    /// If it is cancelled, the sheet has the cases finished so far.
+    ///
+    /// # Errors
+    ///
+    /// If the moves are not the puzzle's, or the memory is too little.
+    pub fn find_algs(&self, query: &AlgQuery) -> Result<AlgSheet> {
+        let (set, context, chosen) = (&query.set, self.context(), query.chosen());
+        let slices = matches!(query.metric, Metric::Stm);
+        let moves =
+            (query.moves.clone()).unwrap_or_else(|| MoveSet::standard(set.puzzle(), slices));
+        let job = Job::new(set, moves, query.metric)?;
+        let mut open = vec![false; set.cases().len()];
+        for &case in &chosen {
+            context.control.check()?;
+            open[case] = job.can_solve(case)?;
+        }
+        let scale = Scale::new(&query.ease, &job.turns);
+        let mut harvest = Harvest::new(&job, scale, query.count, query.extra, open.clone());
+        let mut progress = ProgressFile::new(context, query.fingerprint(&job));
+        let mut cursor = progress.restore(&mut harvest);
+
+        let outcome =
+            sweep(query, &mut harvest, &mut cursor, &mut progress, context).and_then(|()| {
+                case_by_case(
+                    query.max_length,
+                    &mut harvest,
+                    cursor,
+                    &mut progress,
+                    context,
+                )
+            });
+        match outcome {
+            Ok(()) => progress.remove(),
+            Err(error) => {
+                progress.save_now(&harvest, &cursor, &[]);
+                if error.kind() != ErrorKind::Cancelled {
+                    return Err(error);
+                }
+            }
+        }
+        AlgSheet::new(set, &harvest, &chosen, &open)
+    }
+}
+
+/// Settles as many cases as a sweep can, which is nearly always all of them.
+fn sweep(
+    query: &AlgQuery,
+    harvest: &mut Harvest,
+    cursor: &mut Cursor,
+    progress: &mut ProgressFile,
+    context: Context,
+) -> Result<()> {
+    let Some(sweep) = Sweep::new(harvest.job) else {
+        return Ok(());
+    };
+    let start = Instant::now();
+    while harvest.open.contains(&true) {
+        let length = cursor.length;
+        if length > query.max_length {
+            harvest.open.fill(false);
+            break;
+        }
+        let save = |cursor: &Cursor| progress.save(harvest, cursor, &[]);
+        if !sweep.advance(cursor, harvest, context, save)? {
+            break;
+        }
+        harvest.close_up_to(length);
+        progress.save(harvest, cursor, &[]);
+        let left = harvest.open_cases().len();
+        if left > 0 && start.elapsed() > Duration::from_secs(5) {
+            let note = format!("all algs up to length {length} are done; cases left: {left}");
+            context.control.note(&note);
+        }
+    }
+    Ok(())
+}
