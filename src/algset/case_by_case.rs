@@ -54,7 +54,8 @@ pub(super) fn case_by_case(
         max_length,
         slack: harvest.extra,
         count: MAX_CANDIDATES.max(harvest.count),
-        ..Wanted::ALL
+        every_spelling: true,
+        ..Wanted::FIRST
     };
     let share = Context {
         threads: (context.threads / open.len()).max(1),

@@ -28,7 +28,7 @@ impl AlgSheet {
         );
         let positions: Vec<Position> = self.rows().map(|(case, _)| self.shown(case)).collect();
         let from_above: Option<Vec<String>> = positions.iter().map(top_view).collect();
-        let net = |_: &Position| String::new();
+        let net = |position: &Position| position.svg().unwrap_or_default();
         let pictures = from_above.unwrap_or_else(|| positions.iter().map(net).collect());
         for ((case, algs), picture) in self.rows().zip(pictures) {
             let (name, nickname) = (escape(case.name()), escape(case.nickname().unwrap_or("")));

@@ -86,3 +86,17 @@ fn exit_codes_say_what_went_wrong() {
         turnwise().arg("algset").args(arguments).assert().code(code);
     }
 }
+
+#[test]
+fn scrambles_of_a_set_disturb_only_its_pieces() {
+    let scrambles = stdout(&["scramble", "--set", "pll", "-n", "5", "--seed", "1"]);
+    for scramble in scrambles.lines() {
+        let position = Puzzle::cube().parse_position(scramble).unwrap();
+        let stickers = position.to_cube().unwrap().stickers();
+        let moved: Vec<_> = (0..54)
+            .filter(|&at| stickers[at] != Face::ALL[at / 9])
+            .collect();
+        assert!(!moved.is_empty() && moved.iter().all(|at| at % 9 < 3 && at / 9 % 3 != 0));
+    }
+    assert_eq!(scrambles.lines().count(), 5);
+}

@@ -62,7 +62,7 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    fn query(&self) -> Result<AlgQuery> {
+    pub(crate) fn query(&self) -> Result<AlgQuery> {
         let overrides = Overrides {
             puzzle: self
                 .puzzle

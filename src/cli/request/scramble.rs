@@ -1,8 +1,9 @@
 //! Random-state scrambles: draw a position uniformly, solve it, and undo the solution.
 
-use super::{Files, Request, usage};
+use super::{Files, Request};
+use crate::algset::Overrides;
 use crate::group::Group;
-use crate::{Alg, Cube, Problem, Random, Result, Solver};
+use crate::{Alg, AlgSet, Cube, Error, ErrorKind, Position, Problem, Random, Result, Solver};
 
 /// A stream of scrambles. A seed fixes the positions, however they are asked for.
 pub struct Scrambler {
@@ -14,6 +15,8 @@ pub struct Scrambler {
 enum Source {
     Cube,
     Group(Group),
+    /// The cases of a set, or those of them that are in a subgroup.
+    Set(AlgSet, Option<Group>),
 }
 
 impl Scrambler {
@@ -24,10 +27,27 @@ impl Scrambler {
         seed: Option<u64>,
         files: Files,
     ) -> Result<Self> {
-        let problem = request.job(files)?.problem;
+        let mut problem = request.job(files)?.problem;
+        let overrides = Overrides {
+            puzzle: request.puzzle.as_ref().map(|_| problem.puzzle().clone()),
+            free: None,
+        };
+        let set = set.map(|name| match files {
+            Files::Allowed => AlgSet::open_with(name, &overrides),
+            Files::Forbidden => AlgSet::named(name),
+        });
+        let set = set.transpose()?;
+        if let Some(set) = &set {
+            problem = request.job_for(set.puzzle(), files)?.problem;
+        }
         let puzzle = problem.puzzle();
         let source = match (set, &problem.moves) {
-            (Some(_), _) => return Err(usage("not built yet")),
+            (Some(set), moves) => {
+                let group = moves
+                    .as_ref()
+                    .map(|moves| Group::generated_by(puzzle, moves));
+                Source::Set(set, group)
+            }
             (None, Some(moves)) => Source::Group(Group::generated_by(puzzle, moves)),
             (None, None) if puzzle.is_cube() => Source::Cube,
             (None, None) => Source::Group(Group::new(puzzle)),
@@ -53,6 +73,10 @@ impl Scrambler {
         let positions: Vec<_> = match &self.source {
             Source::Cube => draws.map(|_| Cube::random(random).into()).collect(),
             Source::Group(group) => draws.map(|_| group.random(random)).collect::<Result<_>>()?,
+            Source::Set(set, group) => {
+                let draw = |_| draw_case(set, group.as_ref(), random);
+                draws.map(draw).collect::<Result<_>>()?
+            }
         };
         let scrambles = solver.map(&positions, |solver, position| {
             solver.context().control.check()?;
@@ -60,4 +84,13 @@ impl Scrambler {
         });
         scrambles.into_iter().collect()
     }
+}
+
+fn draw_case(set: &AlgSet, within: Option<&Group>, random: &mut Random) -> Result<Position> {
+    let mut draws = (0..20_000).map(|_| set.random_position(random));
+    let found = draws.find(|position| within.is_none_or(|group| group.contains(position).is_ok()));
+    found.ok_or_else(|| {
+        let message = "these moves make none of the set's positions, or too few to draw from";
+        Error::new(ErrorKind::Unreachable, message)
+    })
 }
