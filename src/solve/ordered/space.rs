@@ -138,7 +138,7 @@ impl Space {
                 let point = state.0[slot];
                 for twist in 0..orientations {
                     map[slot * 4 + usize::from(twist)] =
-                        point & !3 | (point % 4 + twist) % orientations;
+                        (point & !3) | ((point % 4 + twist) % orientations);
                 }
             }
         }
