@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::turnwise;
+use super::{stdout, turnwise};
 
 /// What one execution in `folder` writes to standard output, and its exit code.
 fn run_in(folder: &Path, options: &[&str], stdin: &str) -> (String, i32) {
@@ -298,4 +298,44 @@ fn ctrl_c_ends_a_loop_and_not_the_session() {
         ["** Stopped", "> cc", "CC: 1", "> x", "End interactive"]
     );
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn the_main_commands_agree_with_digicube_on_its_notation() {
+    for (model, puzzle) in [("m1", "3x3x3"), ("m2", "2x2x2"), ("m3", "pyraminx")] {
+        let moves = "1 -3 [2 4 2] -1";
+        let listed = plain(&run(&[model, "k"], &format!("{moves} d"), ""));
+        let pieces = run(&[model, "k"], &format!("{moves} u"), "");
+        for text in [moves, &listed, &pieces] {
+            let shown = stdout(&[
+                "show", "--puzzle", puzzle, "--from", "digicube", "--as", "digicube", text,
+            ]);
+            assert_eq!(plain(&shown), listed, "{puzzle}: {text}");
+        }
+    }
+    let list = |puzzle, moves| {
+        plain(&stdout(&[
+            "show", "--puzzle", puzzle, "--as", "digicube", moves,
+        ]))
+    };
+    assert_eq!(
+        list("2x2x2", "R F'"),
+        plain(&run(&["m2", "k"], "1 -3 d", ""))
+    );
+    // A corner turns against the face across from it, and a tip does not show.
+    assert_eq!(
+        list("pyraminx", "U l"),
+        plain(&run(&["m3", "k"], "4 (-4) d", ""))
+    );
+}
+
+#[test]
+fn algs_keep_their_effect_in_digits() {
+    let alg = "R U2 M' E S2 Rw Dw' x y' z2";
+    let digits = stdout(&["alg", "expand", "--as", "digicube", alg]);
+    let listed = stdout(&["show", "--as", "digicube", alg]);
+    assert_eq!(
+        plain(&run(&["k"], &format!("{digits} d"), "")),
+        plain(&listed)
+    );
 }

@@ -17,14 +17,19 @@ pub(crate) use step::{Step, next_word, number, words};
 
 use super::text::{error_at, is_blank};
 use crate::alg::Item;
+use crate::puzzle::{MoveDef, Net};
 use crate::{Alg, Error, ErrorKind, Face, Move, Position, Puzzle, Result};
-use model::{FACES, ROTATIONS};
+use model::ROTATIONS;
 
 /// The most times that a loop repeats.
 pub(crate) const MAX_CYCLES: u32 = 999_999_999;
 
 /// Reads the moves, turns and loops of a cube, such as `1 -3 (5) [6 1 3]`.
 pub(crate) fn parse_alg(text: &str) -> Result<Alg> {
+    parse_steps(Model::Cube, text)
+}
+
+fn parse_steps(model: Model, text: &str) -> Result<Alg> {
     let mut alg = Alg::new();
     let mut open = None;
     let mut words = words(text);
@@ -45,10 +50,12 @@ pub(crate) fn parse_alg(text: &str) -> Result<Alg> {
             }
             ("[" | "]", _) => return Err(fault("misplaced", "; loops do not nest")),
             (_, unchanged) => {
-                let step = Step::parse(word).ok().filter(|step| step.side != 0);
-                let advice = "; Digicube's moves are 1 to 6, `-1` to `-6`, and turns such as `(3)`";
+                let step = Step::parse(word)
+                    .ok()
+                    .filter(|step| (1..=model.sides()).contains(&step.side));
+                let advice = "; Digicube's moves are a side such as `3`, `-3` or `(3)`";
                 let step = step.ok_or_else(|| fault("unknown move", advice))?;
-                alg.items.push(Item::Move(Model::Cube.to_move(step)));
+                alg.items.push(Item::Move(model.to_move(step)));
                 open = unchanged;
             }
         }
@@ -99,22 +106,75 @@ pub(crate) fn write_alg(alg: &Alg) -> Result<String> {
     Ok(Step::join(steps, " "))
 }
 
-fn model_of(puzzle: &Puzzle) -> Result<Model> {
-    match puzzle.name() {
-        _ if puzzle.is_cube() => Ok(Model::Cube),
-        "2x2x2" => Ok(Model::Pocket),
-        name => {
-            let message =
-                format!("Digicube's notation is for the 3x3x3 and the 2x2x2, not the {name}");
-            Err(Error::new(ErrorKind::Unsupported, message))
+/// A built-in puzzle as one of Digicube's models.
+struct Bridge<'a> {
+    model: Model,
+    net: &'a Net,
+    /// The side of each face of the net.
+    sides: Vec<u8>,
+    /// The digit that each sticker of the net has. The Pyraminx's tips share their axials'.
+    digits: Vec<usize>,
+}
+
+impl<'a> Bridge<'a> {
+    fn new(puzzle: &'a Puzzle) -> Result<Self> {
+        let (model, net, faces) = match (puzzle.name(), puzzle.net()) {
+            ("3x3x3", Some(net)) => (Model::Cube, net, "RLFBDU"),
+            ("2x2x2", Some(net)) => (Model::Pocket, net, "RLFBDU"),
+            ("pyraminx", Some(net)) => (Model::Pyramid, net, "LFRD"),
+            (name, _) => {
+                let message = format!("Digicube's notation has no model for the {name}");
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
+        };
+        let sides: Vec<u8> = net
+            .faces
+            .iter()
+            .flat_map(|face| faces.find(face.name))
+            .map(|at| at as u8 + 1)
+            .collect();
+        let side = |sticker: usize| sides[net.stickers[sticker].face];
+        let mut digits = vec![0; net.stickers.len()];
+        for stickers in &net.slots {
+            let mut stickers = stickers.clone();
+            stickers.sort_by_key(|&sticker| side(sticker));
+            let name: String = stickers.iter().map(|&at| side(at).to_string()).collect();
+            let place = model.place(&name).map(Place::stickers_by_side);
+            for (sticker, digit) in stickers.into_iter().zip(place.unwrap_or_default()) {
+                digits[sticker] = digit;
+            }
         }
+        Ok(Self {
+            model,
+            net,
+            sides,
+            digits,
+        })
+    }
+
+    /// The stickers of `position` in the net's own symbols.
+    fn stickers(&self, position: &Digits) -> String {
+        let symbol = |&digit: &usize| {
+            let face = self
+                .sides
+                .iter()
+                .position(|&side| side == position.colours()[digit]);
+            face.map_or('?', |face| self.net.faces[face].symbol)
+        };
+        self.digits.iter().map(symbol).collect()
     }
 }
 
 /// Reads a list of colours (which may follow a `P`), a list of pieces such as `^13=31 ^14=41`, or
 /// moves done to a solved puzzle.
 pub(crate) fn parse_position(puzzle: &Puzzle, text: &str) -> Result<Position> {
-    let model = model_of(puzzle)?;
+    let bridge = Bridge::new(puzzle)?;
+    let model = bridge.model;
+    let known = |c: char| {
+        c == '9'
+            || c.to_digit(10)
+                .is_some_and(|side| (1..=model.sides().into()).contains(&side))
+    };
     let mut digits = Digits::solved(model);
     let list = text.trim_start_matches(is_blank).strip_prefix(['p', 'P']);
     let symbols: Vec<char> = list
@@ -138,9 +198,9 @@ pub(crate) fn parse_position(puzzle: &Puzzle, text: &str) -> Result<Position> {
     } else if is_list || list.is_some() {
         let start = text.len() - list.unwrap_or(text).len();
         let mut rest = text[start..].char_indices();
-        if let Some((at, c)) = rest.find(|&(_, c)| !is_blank(c) && !"1234569".contains(c)) {
+        if let Some((at, c)) = rest.find(|&(_, c)| !is_blank(c) && !known(c)) {
             let span = start + at..start + at + c.len_utf8();
-            let advice = "; the colours are 1 to 6, and 9 for any";
+            let advice = &format!("; the colours are 1 to {}, and 9 for any", model.sides());
             return Err(error_at(
                 ErrorKind::Syntax,
                 text,
@@ -156,27 +216,32 @@ pub(crate) fn parse_position(puzzle: &Puzzle, text: &str) -> Result<Position> {
         }
         let colours: Vec<u8> = symbols.iter().map(|&c| c as u8 - b'0').collect();
         digits.paint(1, &colours);
+    } else if model == Model::Pyramid {
+        let moves = model.puzzle().alg_transform(&parse_steps(model, text)?)?;
+        digits = Digits::arranged(model, &moves);
     } else {
         return puzzle.solved().apply(&parse_alg(text)?);
     }
-    let sides: Vec<&[u8]> = digits.colours().chunks(model.per_side()).collect();
-    let side = |face| sides[FACES.iter().take_while(|&&other| other != face).count()];
-    let letter = |&colour: &u8| {
-        FACES
-            .get(usize::from(colour - 1))
-            .map_or("?", |face| face.name())
-    };
-    let facelets: String = Face::ALL.into_iter().flat_map(side).map(letter).collect();
-    puzzle.parse_position(&facelets)
+    puzzle.parse_position(&bridge.stickers(&digits))
 }
 
-/// Writes a position as its list of colours, on one line.
+/// Writes a position as its list of colours, on one line. The Pyraminx's tips are left out.
 pub(crate) fn write_position(position: &Position) -> Result<String> {
-    let model = model_of(position.puzzle())?;
-    let (pieces, mask) = (&position.arrangement, &position.mask);
-    let digits = Digits::arranged(model, pieces).only(|place| {
-        let class = mask.class[usize::from(pieces.piece[place.slot])];
-        mask.class.iter().filter(|&&other| other == class).count() == 1
-    });
+    let puzzle = position.puzzle();
+    let bridge = Bridge::new(puzzle)?;
+    let is_tip = |slot: usize| {
+        let turns_alone =
+            |def: &MoveDef| (0..puzzle.slots()).all(|at| def.transform.fixes(at) != (at == slot));
+        puzzle.moves().iter().any(turns_alone)
+    };
+    let faces = position.sticker_colours().unwrap_or_default();
+    let mut colours = vec![ANY; bridge.model.digits()];
+    for slot in (0..puzzle.slots()).filter(|&slot| !is_tip(slot)) {
+        for &sticker in &bridge.net.slots[slot] {
+            colours[bridge.digits[sticker]] = faces[sticker].map_or(ANY, |face| bridge.sides[face]);
+        }
+    }
+    let mut digits = Digits::solved(bridge.model);
+    digits.paint(1, &colours);
     Ok(digits.lines(Form::List).join("   "))
 }

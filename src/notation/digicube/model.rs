@@ -15,7 +15,7 @@ use crate::puzzle::{Definition, Layers, Mask, MoveDef, Orbit, Transform};
 use crate::{Face, Move, Puzzle};
 
 /// The faces at sides 1 to 6 of a cube.
-pub(super) const FACES: [Face; 6] = [Face::R, Face::L, Face::F, Face::B, Face::D, Face::U];
+const FACES: [Face; 6] = [Face::R, Face::L, Face::F, Face::B, Face::D, Face::U];
 
 /// The rotation that turns a cube as sides 1, 3 and 6 turn.
 pub(super) const ROTATIONS: [(&str, u8); 3] = [("x", 1), ("z", 3), ("y", 6)];
