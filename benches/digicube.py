@@ -43,7 +43,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
 
-        def digicube(words: Sequence[str], script: str = "", stdin: str = "", tables: str = "tables") -> harness.Run:
+        def digicube(words: Sequence[str], tables: str, script: str = "", stdin: str = "") -> harness.Run:
             nonlocal peak
             (folder / "diginp.txt").write_text(script)
             command = [options.turnwise.resolve(), "digicube", "n", *words]
@@ -54,11 +54,13 @@ def main() -> None:
         for model, seconds, mean in [("m1", 3.3, 73.6), ("m2", 0.5, 10.7), ("m3", 0.1, 7.8)]:
             cold = digicube([model, "c3"], tables=model)
             harness.report(f"{model.upper()} benchmark position, building its tables", cold.seconds)
-            harness.report(f"{model.upper()} benchmark position", digicube([model, "c3"], tables=model).seconds)
+            warm = digicube([model, "c3"], tables=model)
+            harness.report(f"{model.upper()} benchmark position", warm.seconds)
             run = digicube([model, "c2"], stdin=f"{options.positions}\n\n", tables=model)
             lengths = totals(run)
             assert len(lengths) == options.positions
-            remark = f"{statistics.mean(lengths):.2f} moves on average (manual {mean}), at most {max(lengths)}"
+            average = statistics.mean(lengths)
+            remark = f"{average:.2f} moves on average (manual {mean}), at most {max(lengths)}"
             job = f"{model.upper()} standard solution, each of {options.positions}"
             harness.report(job, run.seconds / options.positions, seconds, "manual", remark)
 
@@ -66,12 +68,12 @@ def main() -> None:
         times: list[float] = []
         while len(times) < options.direct:
             script = f"{scramble(source, 15)} sd c1"
-            run = digicube([], script, tables="m1")
+            run = digicube([], "m1", script)
             assert "Match mem 1" in run.stdout
             if totals(run) == [15]:
                 times.append(run.seconds)
         harness.report("Direct solution 15 deep, a process each", statistics.mean(times), 400, "manual")
-        cold = digicube([], script, tables="direct")
+        cold = digicube([], "direct", script)
         harness.report("Direct solution 15 deep, building its tables", cold.seconds, 400, "manual")
 
         run = digicube(["c4"], stdin="2\n2\n3\n18\n\n\n\n\n", tables="back")
@@ -81,7 +83,7 @@ def main() -> None:
         harness.report(job, run.seconds, 13 * 3600, "manual", "1,410 sequences with 42 ends")
         run = digicube(["c4"], stdin="4\n3\n3\n16\n\n\n\n\n", tables="back")
         job = "Back sequences of 16 moves for any four pieces"
-        harness.report(job, run.seconds, 40 * 60, "manual, for two pieces,")
+        harness.report(job, run.seconds, 40 * 60, "manual (for two pieces)")
     print(f"Peak memory: {peak / 2**20:.0f} MiB")
 
 
