@@ -52,6 +52,9 @@ pub(crate) fn is_interrupted() -> bool {
 /// Runs `read`, during which Ctrl-C ends the process at once. Flush the results first.
 pub(crate) fn waiting<T>(read: impl FnOnce() -> T) -> T {
     WAITING.store(true, Ordering::SeqCst);
+    if is_interrupted() {
+        std::process::exit(INTERRUPTED.into());
+    }
     let value = read();
     WAITING.store(false, Ordering::SeqCst);
     value
