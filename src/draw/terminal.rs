@@ -23,7 +23,8 @@ impl Picture<'_> {
         let (columns, lines) = (self.net.width * 2.0 * scale, self.net.height * scale);
         let mut rows = vec![vec![(' ', None); columns as usize + longest + 2]; lines as usize + 1];
         for (index, sticker) in self.net.stickers.iter().enumerate() {
-            let [x, y] = middle(&sticker.polygon);
+            // Middles that lie on the edge of a cell must all round the same way.
+            let [x, y] = middle(&sticker.polygon).map(|place| place + 1e-3);
             let first = (x * 2.0 * scale - longest as f32 / 2.0) as usize;
             let room = &mut rows[(y * scale) as usize][first..=first + longest];
             if room.iter().any(|cell| cell.1.is_some()) {

@@ -120,6 +120,7 @@ fn a_seed_fixes_the_scrambles() {
             .lines()
             .all(|line| line.parse() == Ok(turnwise::Cube::random(&mut random)))
     );
+    assert!(!three.contains("2'"), "{three}");
     assert_ne!(stdout(&["scramble"]), stdout(&["scramble"]));
 }
 
@@ -240,4 +241,47 @@ fn layer_numbers_work_on_big_cubes() {
     ] {
         assert_eq!(facelets(spelled), facelets(plain), "{spelled}");
     }
+}
+
+#[test]
+fn scrambles_keep_to_their_moves_or_their_set() {
+    let scramble = stdout(&[
+        "scramble", "--puzzle", "2x2x2", "--moves", "R2,U", "--seed", "1",
+    ]);
+    assert!(
+        scramble
+            .split(' ')
+            .all(|turn| ["R2", "U", "U2", "U'"].contains(&turn)),
+        "{scramble}"
+    );
+    let case = stdout(&["scramble", "--set", "pll", "--seed", "1"]);
+    let facelets = stdout(&["show", "--as", "facelets", &case]);
+    assert_eq!(
+        [&facelets[..9], &facelets[27..36]],
+        [&SOLVED[..9], &SOLVED[27..36]]
+    );
+}
+
+#[test]
+fn an_explained_method_keeps_the_colours_and_reads_back() {
+    let scramble = "R U F' D2 L B";
+    let yellow_up = |letter| ['y', 'o', 'g', 'w', 'r', 'b']["URFDLB".find(letter).unwrap()];
+    let typed: String = stdout(&["show", "--as", "facelets", scramble])
+        .chars()
+        .map(yellow_up)
+        .collect();
+    let stages = stdout(&[
+        "solve",
+        "--method",
+        "beginner",
+        "--explain",
+        "--colour",
+        "white",
+        &typed,
+    ]);
+    assert!(is_solved(&format!("{scramble}\n{stages}")));
+    assert!(
+        stages.ends_with("//       U U U"),
+        "white ends underneath:\n{stages}"
+    );
 }

@@ -9,7 +9,7 @@ use crate::cli::report::note;
 use crate::cli::request::{Answer, Files, Job, Request};
 use crate::cli::watch;
 use crate::draw::Picture;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Position, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -104,7 +104,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
 }
 
 fn solve_one(arguments: &Arguments, job: &Job, text: &str) -> Result<()> {
-    let start = job.reader.read(text)?;
+    let start = job.read(text)?;
     let anytime = (arguments.optimal || arguments.time.is_some()) && !arguments.all;
     let control = if anytime {
         watch::anytime_control()
@@ -118,18 +118,7 @@ fn solve_one(arguments: &Arguments, job: &Job, text: &str) -> Result<()> {
     if arguments.input.json {
         output.line(answer.json(text))?;
     } else if arguments.method.is_some() && !answer.solutions[0].stages().is_empty() {
-        let draw = arguments.explain && is_screen(&io::stdout());
-        let mut position = start;
-        for (line, stage) in answer.stage_lines().zip(answer.solutions[0].stages()) {
-            output.line(line)?;
-            position = position.apply(stage.alg())?;
-            if let Some(picture) = Picture::new(&position).ok().filter(|_| draw) {
-                output.line(format_args!(
-                    "\n{}\n",
-                    picture.net(has_colour(&io::stdout()))
-                ))?;
-            }
-        }
+        print_stages(&answer, start, arguments.explain, &mut output)?;
     } else {
         answer
             .solutions
@@ -139,6 +128,28 @@ fn solve_one(arguments: &Arguments, job: &Job, text: &str) -> Result<()> {
     output.flush()?;
     if !arguments.input.json {
         note_shortfall(arguments, &answer);
+    }
+    Ok(())
+}
+
+/// With `nets`, the puzzle is drawn after each stage: as comments, unless on a terminal.
+fn print_stages(
+    answer: &Answer,
+    mut position: Position,
+    nets: bool,
+    output: &mut Output,
+) -> Result<()> {
+    let (screen, colour) = (is_screen(&io::stdout()), has_colour(&io::stdout()));
+    for (line, stage) in answer.stage_lines().zip(answer.solutions[0].stages()) {
+        output.line(line)?;
+        position = position.apply(stage.alg())?;
+        let Some(picture) = nets.then(|| Picture::new(&position).ok()).flatten() else {
+            continue;
+        };
+        let margin = if screen { "   " } else { "// " };
+        for row in picture.net(colour).lines() {
+            output.line(format_args!("{margin}{row}"))?;
+        }
     }
     Ok(())
 }

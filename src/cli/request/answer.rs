@@ -21,7 +21,15 @@ pub struct Answer {
 impl Job {
     /// Reads a position and solves it.
     pub fn solve(&self, solver: &Solver, text: &str) -> Result<Answer> {
-        self.solve_position(solver, &self.reader.read(text)?)
+        self.solve_position(solver, &self.read(text)?)
+    }
+
+    /// Reads a position to solve. A method speaks of colours, so for one they are kept.
+    pub fn read(&self, text: &str) -> Result<Position> {
+        match self.problem.method.is_some() && self.problem.goals.is_empty() {
+            true => self.reader.read_in_colour(text),
+            false => self.reader.read(text),
+        }
     }
 
     /// Solves a position that has been read.

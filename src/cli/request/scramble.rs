@@ -3,7 +3,9 @@
 use super::{Files, Request};
 use crate::algset::Overrides;
 use crate::group::Group;
-use crate::{Alg, AlgSet, Cube, Error, ErrorKind, Position, Problem, Random, Result, Solver};
+use crate::{
+    Alg, AlgSet, Cube, Error, ErrorKind, Move, Position, Problem, Puzzle, Random, Result, Solver,
+};
 
 /// A stream of scrambles. A seed fixes the positions, however they are asked for.
 pub struct Scrambler {
@@ -80,7 +82,10 @@ impl Scrambler {
         };
         let scrambles = solver.map(&positions, |solver, position| {
             solver.context().control.check()?;
-            Ok(solver.solve(&self.problem, position)?.alg().inverse())
+            undone(
+                position.puzzle(),
+                solver.solve(&self.problem, position)?.alg(),
+            )
         });
         scrambles.into_iter().collect()
     }
@@ -93,4 +98,13 @@ fn draw_case(set: &AlgSet, within: Option<&Group>, random: &mut Random) -> Resul
         let message = "these moves make none of the set's positions, or too few to draw from";
         Error::new(ErrorKind::Unreachable, message)
     })
+}
+
+/// The inverse of `alg`, with no prime on a turn that is its own inverse.
+fn undone(puzzle: &Puzzle, alg: &Alg) -> Result<Alg> {
+    let undo = |step: Move| {
+        let half = 2 * step.amount().unsigned_abs() == puzzle.move_def(step.name())?.order;
+        Ok(if half { step } else { step.inverse() })
+    };
+    alg.moves()?.into_iter().rev().map(undo).collect()
 }
