@@ -23,8 +23,8 @@ use crate::{Error, ErrorKind, Position, Problem, Result};
 
 /// The positions that a stage may expand, times its steps, before the general search takes over.
 const WORK: u64 = 60_000_000;
-/// The positions that it may expand for each line wanted, once it has found one.
-const FUEL_PER_LINE: u64 = 4_000;
+/// The same for each line wanted, once it has found one.
+const WORK_PER_LINE: u64 = 20_000;
 /// No stage is searched deeper than this, which bounds the recursion.
 const MAX_COST: u32 = 1_000;
 
@@ -77,7 +77,8 @@ impl<'a> Beam<'a> {
         let guide = Guide::load(&plan.puzzle, phase, self.context)?;
         self.waited += asked.elapsed();
         let mut walker = Walker::new(&plan.puzzle, phase, &guide, count);
-        walker.fuel = WORK / phase.steps.len().max(1) as u64;
+        let steps = phase.steps.len().max(1) as u64;
+        walker.fuel = WORK / steps;
 
         // A line that is done has no start, and goes on as it is when its turn comes.
         let (mut starts, mut queue) = (Vec::new(), BinaryHeap::new());
@@ -124,7 +125,7 @@ impl<'a> Beam<'a> {
                 found.push(line.clone());
             }
             if had_none && !found.is_empty() {
-                walker.fuel = FUEL_PER_LINE * width as u64;
+                walker.fuel = WORK_PER_LINE * width as u64 / steps;
             }
         }
 

@@ -1,1 +1,251 @@
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
+use super::guide::{Guide, NEVER};
+use super::*;
+use crate::{Face, Metric, Random, Solver, TableFolder};
+
+static SOLVER: LazyLock<Solver> =
+    LazyLock::new(|| Solver::new().threads(1).tables(TableFolder::none()));
+
+fn cubes(count: usize) -> Vec<Position> {
+    let mut random = Random::seeded(6);
+    (0..count).map(|_| Cube::random(&mut random).into()).collect()
+}
+
+fn position(text: &str) -> Position {
+    Puzzle::cube().parse_position(text).unwrap()
+}
+
+fn problem(name: &str) -> Problem {
+    let method = Method::named(name).unwrap();
+    let problem = Problem::new(&Puzzle::cube()).metric(method.metric());
+    problem.method(method)
+}
+
+fn custom(puzzle: &Puzzle, stages: &str) -> Problem {
+    let method = Method::parse(puzzle, &format!("format = 1\n{stages}")).unwrap();
+    Problem::new(puzzle).method(method)
+}
+
+/// The position after each stage.
+fn trace(start: &Position, solution: &Solution) -> Vec<Position> {
+    let stages = solution.stages().iter().scan(start.clone(), |now, stage| {
+        *now = now.apply(stage.alg()).unwrap();
+        Some(now.clone())
+    });
+    stages.collect()
+}
+
+fn is_home<const N: usize>(position: &Position, piece: [Face; N]) -> bool {
+    position.as_held().unwrap().find_piece(piece) == Some(piece)
+}
+
+#[test]
+fn each_method_solves_random_cubes_within_its_mean_length() {
+    for (name, mean, count) in [
+        ("beginner", 130, 20),
+        ("cubex", 85, 20),
+        ("three-face", 73, 10),
+        ("cfop", 60, 20),
+        ("roux", 55, 20),
+        ("thistlethwaite", 33, 20),
+        ("fmc", 26, 3),
+    ] {
+        let (problem, mut total) = (problem(name), 0);
+        for start in cubes(count) {
+            let solution = SOLVER.solve(&problem, &start).unwrap();
+            let end = trace(&start, &solution).pop().unwrap();
+            assert_eq!(end.to_cube(), Some(Cube::SOLVED), "{name}");
+            assert_eq!(start.apply(solution.alg()).unwrap(), end);
+            total += solution.length() as usize;
+        }
+        assert!(total <= mean * count, "{name}: {total} in {count}");
+        let solved = SOLVER.solve(&problem, &position("x y")).unwrap();
+        assert!(solved.alg().is_empty() && solved.stages().is_empty());
+    }
+}
+
+#[test]
+fn tables_give_the_published_sizes_and_depths_of_thistlethwaites_stages() {
+    let plan = Method::named("thistlethwaite").unwrap().plan;
+    // The third table tells apart the 96 corner orders that make one coset.
+    let expected = [(2048, 7), (1_082_565, 10), (29_400 * 96, 13), (663_552, 15)];
+    for (phase, expected) in plan.phases.iter().zip(expected) {
+        let guide = Guide::load(&plan.puzzle, phase, SOLVER.context()).unwrap();
+        let table: &[u8] = guide.slice(&guide.layout.tables[0].distances);
+        let reached = table.iter().copied().filter(|&depth| depth != NEVER);
+        assert_eq!((reached.clone().count(), reached.max().unwrap()), expected);
+    }
+}
+
+/// With a turn of U before and after, the algs must cover every case.
+#[test]
+fn one_alg_solves_each_case_of_oll_pll_and_cmll() {
+    for (name, stage, cases) in [("cfop", 2, 216), ("cfop", 3, 288), ("roux", 2, 648)] {
+        let plan = Method::named(name).unwrap().plan;
+        let (cube, phase) = (&plan.puzzle, &plan.phases[stage]);
+        let mask = &phase.target.mask;
+        let turns = (0..4).map(|times| cube.power(&cube.moves()[0].transform, times));
+        let algs = phase.steps.iter().filter(|step| step.name.is_some());
+        let mut seen = HashSet::new();
+        for alg in algs.map(|step| &step.transform).chain([&cube.identity()]) {
+            assert!(plan.phases[1].target.is_reached(alg, 0, 0), "{name}");
+            for (before, after) in turns.clone().flat_map(|a| turns.clone().map(move |b| (a.clone(), b))) {
+                let case = cube.invert(&cube.compose(&cube.compose(&before, alg), &after));
+                let slots = case.piece.iter().zip(&case.twist);
+                let look = slots.map(|(&p, t)| (mask.class[p as usize], t % mask.modulus[p as usize]));
+                seen.insert(look.collect::<Vec<_>>());
+            }
+        }
+        assert_eq!(seen.len(), cases, "{}", phase.name);
+    }
+}
+
+#[test]
+fn uncancelled_stages_end_on_their_goals_and_cancel_to_the_usual_solution() {
+    use Face::{B, D, F, L, R};
+    let (cube, problem) = (Puzzle::cube(), problem("cfop:yellow"));
+    for start in cubes(10) {
+        let whole = SOLVER.solve(&problem.clone().cancel_moves(false), &start).unwrap();
+        let short = SOLVER.solve(&problem, &start).unwrap();
+        assert_eq!(&cube.simplify(whole.alg()).unwrap(), short.alg());
+        for (stage, now) in whole.stages().iter().zip(trace(&start, &whole)) {
+            assert!([F, R, B, L].iter().all(|&side| is_home(&now, [D, side])));
+            let slots = [(F, R), (F, L), (B, R), (B, L)].into_iter();
+            let pairs = slots.filter(|&(a, b)| is_home(&now, [a, b]) && is_home(&now, [D, a, b]));
+            let least = match stage.name().strip_prefix("pair ") {
+                Some(number) => number.parse().unwrap(),
+                None => 4 * usize::from(stage.name() != "cross"),
+            };
+            assert!(pairs.count() >= least, "{}", stage.name());
+        }
+    }
+}
+
+#[test]
+fn a_starting_colour_is_the_centres_own_however_the_cube_is_held() {
+    let start = cubes(1)[0].apply(&"x y".parse().unwrap()).unwrap();
+    for name in ["cfop", "cubex"] {
+        for colour in Face::ALL {
+            let problem = problem(&format!("{name}:{colour}")).cancel_moves(false);
+            let solution = SOLVER.solve(&problem, &start).unwrap();
+            let cross = &trace(&start, &solution)[0];
+            let [face] = cross.find_piece([colour]).unwrap();
+            let mut edges = [1, 3, 5, 7].into_iter();
+            assert!(edges.all(|index| cross.sticker(face, index) == Some(colour)));
+            let word = method::COLOURS[colour as usize];
+            assert!(solution.stages()[0].explanation().contains(word));
+        }
+    }
+    assert_eq!(Method::named("three-face:white").unwrap_err().kind(), ErrorKind::Usage);
+}
+
+#[test]
+fn three_face_turns_three_faces_after_its_anchor() {
+    for start in cubes(10) {
+        let solution = SOLVER.solve(&problem("three-face"), &start).unwrap();
+        assert_eq!(solution.stages()[0].name(), "anchor");
+        for stage in &solution.stages()[1..] {
+            assert!(!stage.alg().to_string().contains(['U', 'L', 'B']), "{stage:?}");
+        }
+    }
+}
+
+#[test]
+fn picture_cubes_end_with_their_centres_straight() {
+    let (cube, mut random) = (Puzzle::cube(), Random::seeded(7));
+    let reader = crate::PositionReader::new(&cube).track_centres();
+    let mut scramble = |length| {
+        let mut name = || cube.moves()[random.below(cube.moves().len())].name.clone();
+        let names: Vec<String> = (0..length).map(|_| name()).collect();
+        reader.read(&names.join(" ")).unwrap()
+    };
+    let straight = reader.read("").unwrap();
+    for name in Method::names() {
+        let start = scramble(60);
+        let solution = SOLVER.solve(&problem(name), &start).unwrap();
+        let end = start.apply(solution.alg()).unwrap();
+        assert_eq!(end.as_held().unwrap(), straight, "{name}");
+    }
+    let problem = problem("cubex");
+    let lengths = (0..20).map(|_| SOLVER.solve(&problem, &scramble(80)).unwrap().length());
+    assert!(lengths.sum::<u32>() <= 115 * 20);
+
+    let half_turn = reader.read("(U R L U2 R' L')2").unwrap();
+    let solution = SOLVER.solve(&Problem::new(&cube), &half_turn).unwrap();
+    assert_eq!(half_turn.apply(solution.alg()).unwrap(), straight);
+    assert_eq!(solution.length(), 12);
+}
+
+#[test]
+fn a_stage_of_one_line_is_as_short_as_an_exhaustive_search_finds() {
+    let cube = Puzzle::cube();
+    let stage = "[[stage]]\nname = 'block'\nsolve = 'DF DR FR DFR DB BR DBR'\nmoves = 'R,U,F'";
+    let problem = custom(&cube, stage);
+    let target = &problem.method.as_ref().unwrap().plan.phases[0].target;
+    let turns = ["R", "R2", "R'", "U", "U2", "U'", "F", "F2", "F'"];
+    let mut random = Random::seeded(8);
+    for _ in 0..20 {
+        let start = position(&[0; 4].map(|_| turns[random.below(9)]).join(" "));
+        let steps = turns.map(|turn| position(turn).arrangement);
+        let (mut level, mut depth) = (vec![start.arrangement.clone()], 0);
+        while !level.iter().any(|state| target.holds(state)) {
+            let next = level.iter().flat_map(|state| steps.iter().map(|step| cube.compose(state, step)));
+            (level, depth) = (next.collect(), depth + 1);
+        }
+        assert_eq!(SOLVER.solve(&problem, &start).unwrap().length(), depth);
+    }
+}
+
+#[test]
+fn a_stage_that_cannot_be_reached_is_named() {
+    let cube = Puzzle::cube();
+    for steps in ["moves = 'R,U'", "algs = [\"R U R' U'\"]"] {
+        let problem = custom(&cube, &format!("[[stage]]\nname = 'two-gen'\nsolve = 'all'\n{steps}"));
+        let error = SOLVER.solve(&problem, &position("F")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unreachable);
+        assert!(error.message().starts_with("stage `two-gen`: "), "{error}");
+    }
+}
+
+#[test]
+fn a_bad_file_gets_its_line_and_the_cause() {
+    let stage = "format = 1\n[[stage]]\nname = 'a'\n";
+    for (text, expected) in [
+        ("name = 'a'".into(), "line 1: no format is given"),
+        ("\nformat = 2\nnew = 1".into(), "line 2: unknown format 2"),
+        ("format = 1".into(), "line 1: a method needs"),
+        ("format = 1\npuzzle = 'skewb'".into(), "line 2: this method is for the `skewb`"),
+        ("format = 1\nmetric = 'etm'".into(), "line 2: unknown metric"),
+        (stage.to_owned(), "line 3: stage `a` has no goal"),
+        (format!("{stage}solv = 'UF'"), "line 4: unknown field `solv`"),
+        (format!("{stage}solve = 'UF UD'"), "line 4: unknown piece `UD`"),
+        (format!("{stage}solve = 'EDGES:13'"), "line 4: unknown piece"),
+        (format!("{stage}solve = 'UF'\nmoves = 'R,Q'"), "line 5: unknown move"),
+        (format!("{stage}solve = 'UF'\nalgs = [\n'R',\n'(R U)999']"), "line 7: an alg of a method"),
+        (format!("{stage}solve = 'UF'\nalgs = ['R']\nrotations = 'U'"), "line 6: `U` does not turn"),
+        (format!("{stage}solve = 'UF'\nlines = 0"), "line 5: expected a number"),
+        (format!("{stage}solve = 'UF'\nniss = true"), "line 5: `niss` needs"),
+        (format!("{stage}solve = 'all'\nfree = 'R,U'"), "line 5: these moves take"),
+        (format!("{stage}goal = 'R U'"), "line 4: the goal of a stage must be"),
+        (format!("{stage}solve = 'UF'\nexplain = \"a\\nR\""), "line 5: expected one line"),
+        (format!("{stage}solve = "), "line 4: "),
+    ] {
+        let error = Method::parse(&Puzzle::cube(), &text).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::BadFile);
+        assert!(error.message().starts_with(expected), "{error}");
+    }
+}
+
+#[test]
+fn options_that_a_method_cannot_honour_are_refused() {
+    let start = &cubes(1)[0];
+    let kind = |problem: Problem| SOLVER.solve(&problem, start).unwrap_err().kind();
+    assert_eq!(kind(problem("cfop").optimal(true)), ErrorKind::Usage);
+    assert_eq!(kind(problem("cfop").goal(position("R"))), ErrorKind::Usage);
+    assert_eq!(kind(problem("cfop").max_length(10)), ErrorKind::NoSolution);
+    let in_quarters = SOLVER.solve(&problem("cfop").metric(Metric::Qtm), start).unwrap();
+    let counted = Metric::Qtm.length(&Puzzle::cube(), in_quarters.alg());
+    assert_eq!(counted, Ok(in_quarters.length().into()));
+}
