@@ -22,7 +22,10 @@ fn after<'a>(output: &'a str, code: &str) -> &'a str {
 /// The solution in standard moves, having checked the counts on the `202` line against it.
 fn solution(output: &str, groups: usize) -> String {
     let standard = |token| MOVES[TOKENS.iter().position(|&own| own == token).unwrap()];
-    let moves: Vec<_> = after(output, "210").split_terminator(", ").map(standard).collect();
+    let moves: Vec<_> = after(output, "210")
+        .split_terminator(", ")
+        .map(standard)
+        .collect();
     let words = after(output, "101").split(' ').skip(1);
     let numbers: Vec<usize> = words.filter_map(|word| word.parse().ok()).collect();
     assert_eq!(numbers[..2], [moves.len(), groups]);
@@ -43,7 +46,9 @@ fn every_conformance_case_holds() {
         let run = turnwise().arg("cubex").args(&arguments).output().unwrap();
         let output = String::from_utf8(run.stdout).unwrap();
         let starts = output.lines().filter_map(|line| line.get(..3));
-        let seen: Vec<_> = starts.filter(|start| start.parse::<u16>().is_ok()).collect();
+        let seen: Vec<_> = starts
+            .filter(|start| start.parse::<u16>().is_ok())
+            .collect();
         assert_eq!(seen, codes, "{line}");
         let status = if codes.contains(&"201") { 0 } else { 255 };
         assert_eq!(run.status.code(), Some(status), "{line}");
@@ -85,6 +90,9 @@ fn other_commands_read_and_write_cubexs_digits() {
     assert_eq!(stdout(&["show", "R U", "--as", "cubex"]), R_U);
     let picture = stdout(&["show", "R U", "--centres", "track", "--as", "cubex"]);
     assert_eq!(picture, format!("{R_U}100100"));
-    assert_eq!(stdout(&["show", "--from", "cubex", &picture, "--as", "cubex"]), picture);
+    assert_eq!(
+        stdout(&["show", "--from", "cubex", &picture, "--as", "cubex"]),
+        picture
+    );
     assert_eq!(stdout(&["solve", "--from", "cubex", R_U]), "U' R'");
 }

@@ -48,7 +48,10 @@ fn a_method_file_solves_another_puzzle_in_any_encoding() {
     for bytes in [text.as_bytes(), &utf16] {
         let run = with_file(bytes, &["--puzzle", "2x2x2", scramble]);
         let lines = String::from_utf8(run.stdout).unwrap();
-        assert!(lines.contains("// layer") && lines.contains("// rest"), "{lines}");
+        assert!(
+            lines.contains("// layer") && lines.contains("// rest"),
+            "{lines}"
+        );
         let cube = turnwise::Puzzle::named("2x2x2").unwrap();
         let end = cube.parse_position(&format!("{scramble}\n{lines}"));
         assert_eq!(end, Ok(cube.solved()));
@@ -65,7 +68,10 @@ fn faults_have_their_exit_codes() {
     }
     let flipped = "UUUUUUUFURRRRRRRRRFUFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB";
     let diagnosis = |arguments: &[&str]| {
-        let run = turnwise().args(arguments).args([flipped, "--json"]).output();
+        let run = turnwise()
+            .args(arguments)
+            .args([flipped, "--json"])
+            .output();
         let answer: Value = serde_json::from_slice(&run.unwrap().stdout).unwrap();
         answer["error"].clone()
     };

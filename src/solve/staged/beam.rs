@@ -18,12 +18,14 @@ use super::target;
 use super::walk::{EXHAUSTED, Walker};
 use crate::notation::text::quote;
 use crate::puzzle::Transform;
-use crate::solve::{Context, general};
+use crate::solve::{Context, planner};
 use crate::{Error, ErrorKind, Position, Problem, Result};
 
-/// The positions that a stage may expand, times its steps, before the general search takes over.
-const WORK: u64 = 60_000_000;
-/// The same for each line wanted, once it has found one.
+/// The look-ups that a stage of moves may make before the general search takes over.
+const WORK_WITH_MOVES: u64 = 20_000_000;
+/// Those that a stage with algs may make before it gives up.
+const WORK_WITH_ALGS: u64 = 100_000_000;
+/// Those that it may make for each line wanted, once it has found one.
 const WORK_PER_LINE: u64 = 20_000;
 /// No stage is searched deeper than this, which bounds the recursion.
 const MAX_COST: u32 = 1_000;
@@ -77,8 +79,10 @@ impl<'a> Beam<'a> {
         let guide = Guide::load(&plan.puzzle, phase, self.context)?;
         self.waited += asked.elapsed();
         let mut walker = Walker::new(&plan.puzzle, phase, &guide, count);
-        let steps = phase.steps.len().max(1) as u64;
-        walker.fuel = WORK / steps;
+        walker.fuel = match phase.only_moves {
+            Some(_) => WORK_WITH_MOVES,
+            None => WORK_WITH_ALGS,
+        };
 
         // A line that is done has no start, and goes on as it is when its turn comes.
         let (mut starts, mut queue) = (Vec::new(), BinaryHeap::new());
@@ -125,7 +129,7 @@ impl<'a> Beam<'a> {
                 found.push(line.clone());
             }
             if had_none && !found.is_empty() {
-                walker.fuel = WORK_PER_LINE * width as u64 / steps;
+                walker.fuel = WORK_PER_LINE * width as u64;
             }
         }
 
@@ -177,7 +181,7 @@ impl<'a> Beam<'a> {
         let problem = Problem::new(puzzle).metric(self.plan.metric).moves(moves);
         let problem = goal.ends.iter().map(position).fold(problem, Problem::goal);
         let start = Position::new(puzzle, line.state.clone(), puzzle.solved().mask);
-        let alg = general::solve(&problem, &start, self.context)?.alg;
+        let alg = planner::solve(&problem, &start, self.context)?.alg;
         let state = puzzle.compose(&line.state, &puzzle.alg_transform(&alg)?);
         if !goal.is_reached(&state, 0, count) {
             let message = "its moves reach its goal only with the puzzle held another way";

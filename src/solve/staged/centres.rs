@@ -6,23 +6,12 @@ use super::file;
 use super::plan::Plan;
 use crate::puzzle::Mask;
 use crate::solve::Context;
-use crate::{Cube, Error, ErrorKind, Metric, Position, Puzzle, Result};
+use crate::{Cube, Metric, Position, Puzzle, Result};
 
 /// The cube under the pictures, if `position` is a whole 3x3x3 with every centre's turn showing.
 pub(super) fn picture_cube(position: &Position) -> Option<Cube> {
     let cube = position.to_cube()?;
     (position.mask.modulus[Puzzle::CUBE_CENTRES..] == [4; 6]).then_some(cube)
-}
-
-/// A quarter turn of a face turns one centre a quarter and is an odd permutation of the corners.
-/// `held` has its centres at home.
-pub(super) fn check_parity(held: &Position, cube: Cube) -> Result<()> {
-    let quarters: u8 = held.arrangement.twist[Puzzle::CUBE_CENTRES..].iter().sum();
-    if (quarters % 2 == 1) != cube.corners_are_odd() {
-        let message = "one centre is a quarter turn off from where any moves could leave it";
-        return Err(Error::new(ErrorKind::CentreParity, message));
-    }
-    Ok(())
 }
 
 /// The method of one stage that turns the centres of a solved cube.

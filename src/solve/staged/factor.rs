@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::plan::Phase;
-use crate::Puzzle;
 use crate::puzzle::{Mask, Orbit, Transform};
+use crate::{Control, Puzzle};
 
 /// The most entries in one factor's move table, which keeps it quick to load and near the CPU.
 const MAX_ENTRIES: usize = 500_000;
@@ -70,12 +70,13 @@ pub(super) struct Factor {
 pub(super) struct Explorer<'a> {
     puzzle: &'a Puzzle,
     phase: &'a Phase,
+    control: &'a Control,
     /// For each step and slot, where a piece goes from there and the twist it gains.
     routes: Vec<Vec<Place>>,
 }
 
 impl<'a> Explorer<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle, phase: &'a Phase) -> Self {
+    pub(super) fn new(puzzle: &'a Puzzle, phase: &'a Phase, control: &'a Control) -> Self {
         let route = |step: &Transform| {
             let slots = puzzle.invert(step).piece.into_iter();
             (slots.map(|to| (to, step.twist[usize::from(to)]))).collect()
@@ -84,6 +85,7 @@ impl<'a> Explorer<'a> {
         Self {
             puzzle,
             phase,
+            control,
             routes: routes.collect(),
         }
     }
@@ -102,11 +104,13 @@ impl<'a> Explorer<'a> {
     }
 
     fn split(&self, atoms: &[Atom], factors: &mut Vec<Factor>) {
-        if atoms.is_empty() {
+        if atoms.is_empty() || self.control.is_cancelled() {
             return;
         }
         let limit = (MAX_ENTRIES / self.routes.len().max(1)).clamp(4096, u16::MAX.into());
-        match self.explore(atoms, limit) {
+        // A pattern of very many pieces is slow to follow, so it is given up sooner.
+        let pieces: usize = atoms.iter().map(|atom| atom.pieces.len()).sum();
+        match self.explore(atoms, limit / pieces.div_ceil(32)) {
             Some(factor) => factors.push(factor),
             None if atoms.len() == 1 => {}
             None => {

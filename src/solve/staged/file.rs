@@ -318,14 +318,7 @@ impl Reader<'_> {
             if stage.each.len() > 64 {
                 return refuse("`each` takes at most 64 parts");
             }
-            let named = self.names.pieces(list)?;
-            let alike = |piece: &usize| {
-                let mut named = named.iter();
-                named.any(|&other| visible.class[other] == visible.class[*piece])
-            };
-            let pieces: Vec<usize> = (0..puzzle.slots()).filter(alike).collect();
-            let mask = Demand::Solve.mask(puzzle, visible, &pieces);
-            Ok(Part { pieces, mask })
+            Ok(Part::new(puzzle, visible, &self.names.pieces(list)?))
         };
         let parts = stage.each.iter().map(|list| self.value(list, part));
         let ends = self.optional(&stage.free, |list| {

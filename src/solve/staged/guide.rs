@@ -103,13 +103,13 @@ fn append<T: Pod>(bytes: &mut Vec<u8>, items: &[T]) -> Range<usize> {
 }
 
 fn build(puzzle: &Puzzle, phase: &Phase, limit: usize, context: Context) -> Result<Buffer> {
-    let explorer = Explorer::new(puzzle, phase);
+    let explorer = Explorer::new(puzzle, phase, context.control);
     let parts = (0..).zip(&phase.target.parts);
     let masks = parts.map(|(index, part)| (1u64 << index, &part.mask));
     let (mut owners, mut factors) = (Vec::new(), Vec::new());
     for (part, mask) in std::iter::once((0, &phase.target.mask)).chain(masks) {
-        context.control.check()?;
         factors.extend(explorer.factors(mask));
+        context.control.check()?;
         owners.resize(factors.len(), part);
     }
 
@@ -194,6 +194,12 @@ fn choose(sizes: &[usize], owners: &[u64], limit: usize) -> Vec<Vec<usize>> {
         products.extend(paired.filter(|product| size(product) >= least));
     }
     tidy(&mut products);
+    let mut room = 2 * MAX_TABLES * limit;
+    products.retain(|product| {
+        let rest = room.checked_sub(size(product));
+        room = rest.unwrap_or(room);
+        rest.is_some()
+    });
     products
 }
 

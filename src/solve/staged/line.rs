@@ -87,8 +87,8 @@ impl<'a> Line<'a> {
     }
 
     /// The finished line in the order its moves are made: what was found on the inverse comes last,
-    /// and backwards. `start` is the position that it began from.
-    pub(super) fn settled(self, plan: &Plan, start: &Transform) -> Self {
+    /// and backwards. `start` gives the position that each hold began from.
+    pub(super) fn settled(self, plan: &Plan, start: impl Fn(usize) -> Transform) -> Self {
         if self.legs.iter().all(|leg| !leg.on_inverse) && !self.on_inverse {
             return self;
         }
@@ -100,7 +100,7 @@ impl<'a> Line<'a> {
             tokens: Token::undo(puzzle, &leg.tokens),
             ..leg
         });
-        let mut line = Self::new(self.hold, start.clone());
+        let mut line = Self::new(self.hold, start(self.hold));
         for leg in early.into_iter().chain(late) {
             let state = leg.tokens.iter().fold(line.state.clone(), |state, token| {
                 let quarter = &puzzle.moves()[token.index].transform;

@@ -1,6 +1,6 @@
 //! What a stage must achieve: a mask over the solved puzzle, narrowed by naming pieces.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::notation::text::{list, quote};
 use crate::puzzle::{Layers, Mask, Transform};
@@ -15,6 +15,16 @@ pub(super) struct Part {
 }
 
 impl Part {
+    /// The `named` pieces and all that look like them.
+    pub(super) fn new(puzzle: &Puzzle, visible: &Mask, named: &[usize]) -> Self {
+        let classes: HashSet<u16> = named.iter().map(|&piece| visible.class[piece]).collect();
+        let alike = |piece: &usize| classes.contains(&visible.class[*piece]);
+        Self {
+            pieces: (0..puzzle.slots()).filter(alike).collect(),
+            mask: Demand::Solve.mask(puzzle, visible, named),
+        }
+    }
+
     pub(super) fn is_solved(&self, state: &Transform) -> bool {
         self.pieces.iter().all(|&slot| {
             let piece = usize::from(state.piece[slot]);

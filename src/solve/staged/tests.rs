@@ -10,7 +10,9 @@ static SOLVER: LazyLock<Solver> =
 
 fn cubes(count: usize) -> Vec<Position> {
     let mut random = Random::seeded(6);
-    (0..count).map(|_| Cube::random(&mut random).into()).collect()
+    (0..count)
+        .map(|_| Cube::random(&mut random).into())
+        .collect()
 }
 
 fn position(text: &str) -> Position {
@@ -91,10 +93,14 @@ fn one_alg_solves_each_case_of_oll_pll_and_cmll() {
         let mut seen = HashSet::new();
         for alg in algs.map(|step| &step.transform).chain([&cube.identity()]) {
             assert!(plan.phases[1].target.is_reached(alg, 0, 0), "{name}");
-            for (before, after) in turns.clone().flat_map(|a| turns.clone().map(move |b| (a.clone(), b))) {
+            for (before, after) in turns
+                .clone()
+                .flat_map(|a| turns.clone().map(move |b| (a.clone(), b)))
+            {
                 let case = cube.invert(&cube.compose(&cube.compose(&before, alg), &after));
                 let slots = case.piece.iter().zip(&case.twist);
-                let look = slots.map(|(&p, t)| (mask.class[p as usize], t % mask.modulus[p as usize]));
+                let look =
+                    slots.map(|(&p, t)| (mask.class[p as usize], t % mask.modulus[p as usize]));
                 seen.insert(look.collect::<Vec<_>>());
             }
         }
@@ -107,7 +113,9 @@ fn uncancelled_stages_end_on_their_goals_and_cancel_to_the_usual_solution() {
     use Face::{B, D, F, L, R};
     let (cube, problem) = (Puzzle::cube(), problem("cfop:yellow"));
     for start in cubes(10) {
-        let whole = SOLVER.solve(&problem.clone().cancel_moves(false), &start).unwrap();
+        let whole = SOLVER
+            .solve(&problem.clone().cancel_moves(false), &start)
+            .unwrap();
         let short = SOLVER.solve(&problem, &start).unwrap();
         assert_eq!(&cube.simplify(whole.alg()).unwrap(), short.alg());
         for (stage, now) in whole.stages().iter().zip(trace(&start, &whole)) {
@@ -138,7 +146,10 @@ fn a_starting_colour_is_the_centres_own_however_the_cube_is_held() {
             assert!(solution.stages()[0].explanation().contains(word));
         }
     }
-    assert_eq!(Method::named("three-face:white").unwrap_err().kind(), ErrorKind::Usage);
+    assert_eq!(
+        Method::named("three-face:white").unwrap_err().kind(),
+        ErrorKind::Usage
+    );
 }
 
 #[test]
@@ -147,7 +158,10 @@ fn three_face_turns_three_faces_after_its_anchor() {
         let solution = SOLVER.solve(&problem("three-face"), &start).unwrap();
         assert_eq!(solution.stages()[0].name(), "anchor");
         for stage in &solution.stages()[1..] {
-            assert!(!stage.alg().to_string().contains(['U', 'L', 'B']), "{stage:?}");
+            assert!(
+                !stage.alg().to_string().contains(['U', 'L', 'B']),
+                "{stage:?}"
+            );
         }
     }
 }
@@ -191,7 +205,9 @@ fn a_stage_of_one_line_is_as_short_as_an_exhaustive_search_finds() {
         let steps = turns.map(|turn| position(turn).arrangement);
         let (mut level, mut depth) = (vec![start.arrangement.clone()], 0);
         while !level.iter().any(|state| target.holds(state)) {
-            let next = level.iter().flat_map(|state| steps.iter().map(|step| cube.compose(state, step)));
+            let next = level
+                .iter()
+                .flat_map(|state| steps.iter().map(|step| cube.compose(state, step)));
             (level, depth) = (next.collect(), depth + 1);
         }
         assert_eq!(SOLVER.solve(&problem, &start).unwrap().length(), depth);
@@ -202,7 +218,10 @@ fn a_stage_of_one_line_is_as_short_as_an_exhaustive_search_finds() {
 fn a_stage_that_cannot_be_reached_is_named() {
     let cube = Puzzle::cube();
     for steps in ["moves = 'R,U'", "algs = [\"R U R' U'\"]"] {
-        let problem = custom(&cube, &format!("[[stage]]\nname = 'two-gen'\nsolve = 'all'\n{steps}"));
+        let problem = custom(
+            &cube,
+            &format!("[[stage]]\nname = 'two-gen'\nsolve = 'all'\n{steps}"),
+        );
         let error = SOLVER.solve(&problem, &position("F")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unreachable);
         assert!(error.message().starts_with("stage `two-gen`: "), "{error}");
@@ -216,20 +235,59 @@ fn a_bad_file_gets_its_line_and_the_cause() {
         ("name = 'a'".into(), "line 1: no format is given"),
         ("\nformat = 2\nnew = 1".into(), "line 2: unknown format 2"),
         ("format = 1".into(), "line 1: a method needs"),
-        ("format = 1\npuzzle = 'skewb'".into(), "line 2: this method is for the `skewb`"),
-        ("format = 1\nmetric = 'etm'".into(), "line 2: unknown metric"),
+        (
+            "format = 1\npuzzle = 'skewb'".into(),
+            "line 2: this method is for the `skewb`",
+        ),
+        (
+            "format = 1\nmetric = 'etm'".into(),
+            "line 2: unknown metric",
+        ),
         (stage.to_owned(), "line 3: stage `a` has no goal"),
-        (format!("{stage}solv = 'UF'"), "line 4: unknown field `solv`"),
-        (format!("{stage}solve = 'UF UD'"), "line 4: unknown piece `UD`"),
-        (format!("{stage}solve = 'EDGES:13'"), "line 4: unknown piece"),
-        (format!("{stage}solve = 'UF'\nmoves = 'R,Q'"), "line 5: unknown move"),
-        (format!("{stage}solve = 'UF'\nalgs = [\n'R',\n'(R U)999']"), "line 7: an alg of a method"),
-        (format!("{stage}solve = 'UF'\nalgs = ['R']\nrotations = 'U'"), "line 6: `U` does not turn"),
-        (format!("{stage}solve = 'UF'\nlines = 0"), "line 5: expected a number"),
-        (format!("{stage}solve = 'UF'\nniss = true"), "line 5: `niss` needs"),
-        (format!("{stage}solve = 'all'\nfree = 'R,U'"), "line 5: these moves take"),
-        (format!("{stage}goal = 'R U'"), "line 4: the goal of a stage must be"),
-        (format!("{stage}solve = 'UF'\nexplain = \"a\\nR\""), "line 5: expected one line"),
+        (
+            format!("{stage}solv = 'UF'"),
+            "line 4: unknown field `solv`",
+        ),
+        (
+            format!("{stage}solve = 'UF UD'"),
+            "line 4: unknown piece `UD`",
+        ),
+        (
+            format!("{stage}solve = 'EDGES:13'"),
+            "line 4: unknown piece",
+        ),
+        (
+            format!("{stage}solve = 'UF'\nmoves = 'R,Q'"),
+            "line 5: unknown move",
+        ),
+        (
+            format!("{stage}solve = 'UF'\nalgs = [\n'R',\n'(R U)999']"),
+            "line 7: an alg of a method",
+        ),
+        (
+            format!("{stage}solve = 'UF'\nalgs = ['R']\nrotations = 'U'"),
+            "line 6: `U` does not turn",
+        ),
+        (
+            format!("{stage}solve = 'UF'\nlines = 0"),
+            "line 5: expected a number",
+        ),
+        (
+            format!("{stage}solve = 'UF'\nniss = true"),
+            "line 5: `niss` needs",
+        ),
+        (
+            format!("{stage}solve = 'all'\nfree = 'R,U'"),
+            "line 5: these moves take",
+        ),
+        (
+            format!("{stage}goal = 'R U'"),
+            "line 4: the goal of a stage must be",
+        ),
+        (
+            format!("{stage}solve = 'UF'\nexplain = \"a\\nR\""),
+            "line 5: expected one line",
+        ),
         (format!("{stage}solve = "), "line 4: "),
     ] {
         let error = Method::parse(&Puzzle::cube(), &text).unwrap_err();
@@ -245,7 +303,9 @@ fn options_that_a_method_cannot_honour_are_refused() {
     assert_eq!(kind(problem("cfop").optimal(true)), ErrorKind::Usage);
     assert_eq!(kind(problem("cfop").goal(position("R"))), ErrorKind::Usage);
     assert_eq!(kind(problem("cfop").max_length(10)), ErrorKind::NoSolution);
-    let in_quarters = SOLVER.solve(&problem("cfop").metric(Metric::Qtm), start).unwrap();
+    let in_quarters = SOLVER
+        .solve(&problem("cfop").metric(Metric::Qtm), start)
+        .unwrap();
     let counted = Metric::Qtm.length(&Puzzle::cube(), in_quarters.alg());
     assert_eq!(counted, Ok(in_quarters.length().into()));
 }

@@ -52,7 +52,7 @@ pub(super) struct Walker<'a> {
     /// The steps that may come after each single move, and last those that may come anywhere.
     successors: Vec<Vec<u32>>,
     costs: Vec<u32>,
-    /// How many more positions may be expanded.
+    /// How much more work may be done, in units of about one look-up.
     pub(super) fuel: u64,
 }
 
@@ -156,8 +156,8 @@ impl<'a> Walker<'a> {
     }
 
     fn expand(&mut self, pass: &mut Pass, spent: u32, alive: u64) -> Option<()> {
-        self.fuel = self.fuel.checked_sub(1)?;
         let (factors, width) = (self.guide.layout.factors.len(), self.costs.len());
+        self.fuel = self.fuel.checked_sub((width + factors) as u64)?;
         let (here, first) = (pass.coordinates.len() - factors, pass.branches.len());
         self.branch(pass, spent, alive);
         for place in first..pass.branches.len() {
@@ -165,7 +165,12 @@ impl<'a> Walker<'a> {
             let step = branch.step as usize;
             let spent = spent + self.costs[step];
             pass.path.push(step);
-            let end = (!branch.unfinished).then(|| self.finish(pass)).flatten();
+            let mut end = None;
+            if !branch.unfinished {
+                let work = pass.path.len() * (pass.state.piece.len() / 4 + 1);
+                self.fuel = self.fuel.saturating_sub(work as u64);
+                end = self.finish(pass);
+            }
             if let Some(end) = end {
                 if spent == pass.bound && !(pass.visit)(&pass.path, end) {
                     return None;

@@ -1,0 +1,138 @@
+//! Taking one position through a method: its holds, its stages, its centres, and the final check.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::beam::Beam;
+use super::line::Line;
+use super::plan::Plan;
+use super::{Method, centres, report};
+use crate::puzzle::Transform;
+use crate::solve::Context;
+use crate::{Alg, Error, ErrorKind, Position, Puzzle, Result, Stage};
+
+pub(super) struct Run<'a> {
+    plan: &'a Plan,
+    start: &'a Position,
+    /// The start's pieces, named after the way it is held.
+    state: Transform,
+    /// The places, among the method's holds, of those to try.
+    holds: Vec<usize>,
+    centres: Option<Arc<Plan>>,
+    context: Context<'a>,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        method: &'a Method,
+        start: &'a Position,
+        context: Context<'a>,
+    ) -> Result<Self> {
+        let (plan, picture) = (&*method.plan, centres::picture_cube(start));
+        if picture.is_none() && start.mask != plan.puzzle.solved().mask {
+            let message = "a method needs a position in which every piece is known";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let state = as_held(plan, start)?;
+        let starts_right = |&index: &usize| {
+            let wanted = method.colour.zip(plan.first_face);
+            wanted.is_none_or(|(colour, face)| {
+                let turned = start.after(&plan.holds[index].1.transform).arrangement;
+                let centre = turned.piece[Puzzle::CUBE_CENTRES + face as usize];
+                usize::from(centre) == Puzzle::CUBE_CENTRES + colour as usize
+            })
+        };
+        let holds: Vec<usize> = (0..plan.holds.len()).filter(starts_right).collect();
+        if holds.is_empty() {
+            let message = format!("no hold of the {} method starts on that colour", plan.name);
+            return Err(Error::new(ErrorKind::Usage, message));
+        }
+        let centres = picture.map(|_| centres::plan(plan.metric, context));
+        Ok(Self {
+            plan,
+            start,
+            state,
+            holds,
+            centres: centres.transpose()?,
+            context,
+        })
+    }
+
+    /// The stages of the best line, and the time spent on tables.
+    pub(super) fn attempt(
+        &self,
+        breadth: usize,
+        deadline: Option<Instant>,
+    ) -> Result<(Vec<Stage>, Duration)> {
+        let (plan, puzzle) = (self.plan, &self.plan.puzzle);
+        let mut beam = Beam {
+            plan,
+            context: self.context,
+            breadth,
+            deadline,
+            waited: Duration::ZERO,
+        };
+        let opening = |hold: usize| plan.holds[hold].1.inside(puzzle, &self.state);
+        let holds = self.holds.iter();
+        let mut lines = holds.map(|&hold| Line::new(hold, opening(hold))).collect();
+        for phase in &plan.phases {
+            lines = beam.advance(phase, lines)?;
+        }
+        let lines = lines.into_iter().map(|line| line.settled(plan, opening));
+        let mut lines: Vec<Line> = lines.collect();
+        let mut last = plan.phases.last();
+        // Centres can be straightened only on a cube that the method has solved.
+        let is_solved = |line: &Line| {
+            puzzle
+                .definition
+                .mask
+                .matches(&line.state, &puzzle.identity())
+        };
+        if let Some(centres) = self
+            .centres
+            .as_ref()
+            .filter(|_| lines.iter().all(is_solved))
+        {
+            last = centres.phases.last();
+            for phase in &centres.phases {
+                lines = beam.advance(phase, lines)?;
+            }
+        }
+
+        let failed = || Error::new(ErrorKind::Internal, "a staged solution failed its check");
+        let best = lines.iter().min_by_key(|line| line.cost);
+        let (best, last) = best.zip(last).ok_or_else(failed)?;
+        let stages = report::stages(plan, best, self.start)?;
+        let alg = (stages.iter()).fold(Alg::new(), |all, stage| all.then(&stage.alg));
+        let hold = &plan.holds[best.hold].1;
+        let mut end = puzzle.compose(&self.state, &puzzle.alg_transform(&alg)?);
+        if plan.rotate && !stages.is_empty() {
+            end = puzzle.compose(&end, &puzzle.invert(&hold.transform));
+        }
+        let parts = last.target.parts.len() as u32;
+        if !last.target.is_reached(&hold.inside(puzzle, &end), 0, parts) {
+            return Err(failed());
+        }
+        Ok((stages, beam.waited))
+    }
+}
+
+/// The pieces of `start`, renamed so that those which the method never moves are at home. The
+/// puzzle then ends solved the way it is held. On the 3x3x3 the centres decide.
+fn as_held(plan: &Plan, start: &Position) -> Result<Transform> {
+    let puzzle = &plan.puzzle;
+    if puzzle.is_cube() {
+        let impossible = || Error::new(ErrorKind::NotInGroup, "no moves lead to this cube");
+        let held = start.to_cube().and_then(|_| start.as_held());
+        return Ok(held.ok_or_else(impossible)?.arrangement);
+    }
+    let steps = || plan.phases.iter().flat_map(|phase| &phase.steps);
+    let stays = |&slot: &usize| steps().all(|step| usize::from(step.transform.piece[slot]) == slot);
+    let still: Vec<usize> = (0..puzzle.slots()).filter(stays).collect();
+    let part = super::target::Part::new(puzzle, &start.mask, &still);
+    let renamed =
+        |solved: Position| puzzle.compose(&puzzle.invert(&solved.arrangement), &start.arrangement);
+    let mut renamings = puzzle.solved_positions().into_iter().map(renamed);
+    let found = renamings.find(|state| part.is_solved(state));
+    Ok(found.unwrap_or_else(|| start.arrangement.clone()))
+}
