@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use super::guide::{Guide, NEVER};
 use super::*;
-use crate::{Face, Metric, Random, Solver, TableFolder};
+use crate::{Face, Metric, Puzzle, Random, Solver, TableFolder};
 
 static SOLVER: LazyLock<Solver> =
     LazyLock::new(|| Solver::new().threads(1).tables(TableFolder::none()));

@@ -141,6 +141,9 @@ impl<'a> Walker<'a> {
         bound: u32,
         visit: Visit,
     ) -> Option<u32> {
+        // The tables of what must end solved rule out the most, so they go first.
+        self.tables
+            .sort_by_key(|table| table.parts & !start.kept != 0);
         let mut pass = Pass {
             state,
             kept: start.kept,
