@@ -25,15 +25,15 @@ use std::time::Instant;
 
 pub use self::method::Method;
 use self::run::Run;
-use super::{Context, Problem, Solution, Stage, general, planner};
+use super::{Context, Problem, Solution, Solutions, Stage, general, planner};
 use crate::{Cube, Error, ErrorKind, Position, Progress, Result};
 
 /// The breadths of the further runs that a time or a length to meet calls for.
 const BREADTHS: [usize; 5] = [3, 10, 30, 100, 300];
 
-/// Whether this is a problem for stages: one with a method, or a picture cube.
+/// Whether this is a problem for stages: one with a method, or a picture cube to be solved.
 pub(crate) fn fits(problem: &Problem, start: &Position) -> bool {
-    problem.method.is_some() || clash(problem).is_none() && centres::picture_cube(start).is_some()
+    problem.method.is_some() || problem.goals.is_empty() && centres::picture_cube(start).is_some()
 }
 
 /// What the problem asks for that stages cannot give.
@@ -51,12 +51,28 @@ fn clash(problem: &Problem) -> Option<&'static str> {
         .map(|option| option.1)
 }
 
+/// Solves a problem that [`fits`].
 pub(crate) fn solve(problem: &Problem, start: &Position, context: Context) -> Result<Solution> {
     match (&problem.method, centres::picture_cube(start)) {
         (Some(method), _) => by_method(method, problem, start, context),
-        (None, Some(cube)) => then_centres(cube, problem, start, context),
-        (None, None) => general::solve(problem, start, context),
+        (None, Some(cube)) if clash(problem).is_none() => {
+            then_centres(cube, problem, start, context)
+        }
+        (None, _) => general::solve(&centres::as_goal(problem), start, context),
     }
+}
+
+/// Lists the solutions of a problem that [`fits`].
+pub(crate) fn solve_all(
+    problem: &Problem,
+    start: &Position,
+    context: Context,
+) -> Result<Solutions> {
+    if problem.method.is_some() {
+        let message = "a method gives one solution, so it cannot list them all";
+        return Err(Error::new(ErrorKind::Usage, message));
+    }
+    general::solve_all(&centres::as_goal(problem), start, context)
 }
 
 fn by_method(
@@ -141,7 +157,7 @@ fn then_centres(
         .max_length
         .is_some_and(|most| solution.length > most)
     {
-        return general::solve(problem, start, context);
+        return general::solve(&centres::as_goal(problem), start, context);
     }
     Ok(solution)
 }

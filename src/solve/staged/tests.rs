@@ -193,6 +193,18 @@ fn picture_cubes_end_with_their_centres_straight() {
 }
 
 #[test]
+fn a_search_that_must_be_shortest_takes_the_centres_along() {
+    let cube = Puzzle::cube();
+    let reader = crate::PositionReader::new(&cube).track_centres();
+    let start = reader.read("(U R L U2 R' L')2 R U").unwrap();
+    let short = Problem::new(&cube).optimal(true).max_length(3);
+    let error = SOLVER.solve(&short, &start).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::NoSolution);
+    let solution = SOLVER.solve(&short, &reader.read("R U").unwrap());
+    assert_eq!(solution.unwrap().to_string(), "U' R'");
+}
+
+#[test]
 fn a_stage_of_one_line_is_as_short_as_an_exhaustive_search_finds() {
     let cube = Puzzle::cube();
     let stage = "[[stage]]\nname = 'block'\nsolve = 'DF DR FR DFR DB BR DBR'\nmoves = 'R,U,F'";
