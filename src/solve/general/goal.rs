@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::names;
+use super::{clauses, names};
 use crate::notation::flubrd;
 use crate::notation::text::{list, quote};
 use crate::puzzle::Transform;
@@ -68,8 +68,9 @@ impl Goal {
         names::CUBE.iter().map(|name| (name.name, name.summary))
     }
 
-    /// Reads a goal: a name such as `cross`, `eo:fb` or `superflip`, or a position in any notation,
-    /// which may be partial. A name covers every face or axis unless it is given one.
+    /// Reads a goal: a name such as `cross`, `eo:fb` or `superflip`; demands on pieces, such as
+    /// `solve=DF,DB orient=edges`; or a position in any notation, which may be partial. A name
+    /// covers every face or axis unless it is given one.
     ///
     /// # Errors
     ///
@@ -82,8 +83,11 @@ impl Goal {
         })
     }
 
-    /// The goal with this name. `None` if the text is no name.
+    /// The goal with this name, or that names its pieces. `None` if the text does neither.
     pub(crate) fn named(puzzle: &Puzzle, text: &str) -> Option<Result<Self>> {
+        if let Some(position) = clauses::read(puzzle, text) {
+            return Some(position.map(Self::from));
+        }
         let text = text.trim().to_lowercase();
         let pattern = || flubrd::pattern(&text).filter(|_| puzzle.is_cube());
         let aims = names::aims(puzzle, &text).or_else(|| Some(Ok(vec![pattern()?.into()])))?;

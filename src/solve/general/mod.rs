@@ -1,5 +1,6 @@
 //! Partial goals, restricted moves and other puzzles.
 
+mod clauses;
 mod engine;
 mod find_algs;
 mod goal;

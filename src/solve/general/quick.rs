@@ -4,25 +4,59 @@ use std::time::{Duration, Instant};
 
 use super::engine::{Found, Setup, Wanted};
 use super::plan::{Opening, Plan};
+use crate::group::{Effort, Resources};
 use crate::puzzle::Transform;
 use crate::solve::{Context, whole};
 use crate::{Alg, Cube, Face, Metric, Move, MoveSet, Position, Problem, Puzzle, Result};
 
 /// How many of the ways to reach a goal the whole-cube solver is tried on.
 const OPENINGS: usize = 4;
+/// A complete table that takes longer than this to build is slower than meeting in the middle.
+const QUICK_TABLE_SECONDS: f64 = 1.0;
+/// How hard the group looks for a short word, from 0 to 9.
+const WORD_EFFORT: u8 = 2;
 /// Look-ups to spend on replacing each ending of a quick answer by a shorter one.
 const ENDING_EFFORT: f64 = 1e6;
 
-/// A shortest solution, if the puzzle is small enough for a table of every position.
-pub(super) fn from_complete_table(
-    _plan: &Plan,
-    _start: &Position,
-    _context: Context,
-) -> Result<Option<Found>> {
-    Ok(None)
+fn resources(context: Context) -> Resources {
+    Resources {
+        threads: context.build_threads,
+        memory: context.memory,
+        folder: context.folder,
+        cache: context.cache,
+        control: context.control,
+    }
 }
 
 impl Plan {
+    /// A shortest solution, if a table of every position of a whole small puzzle is quick to build.
+    pub(super) fn by_complete_table(
+        &self,
+        start: &Position,
+        context: Context,
+    ) -> Result<Option<Found>> {
+        let Setup {
+            puzzle,
+            aims,
+            metric,
+            before,
+            ..
+        } = &self.setup;
+        if puzzle.is_cube() || aims.len() > 1 || before.is_some() || *metric == Metric::Axial {
+            return Ok(None);
+        }
+        let (group, opening) = (self.group(context)?, &self.openings(start, 1, context)?[0]);
+        let price = &|layers, steps| metric.price(layers, steps);
+        let size = group.table_size(&opening.start, &opening.ends, price)?;
+        if size.is_none_or(|size| {
+            size.seconds > QUICK_TABLE_SECONDS || size.bytes > context.memory / 2
+        }) {
+            return Ok(None);
+        }
+        let moves = group.shortest(&opening.start, &opening.ends, price, resources(context))?;
+        self.assemble(opening, moves).map(Some)
+    }
+
     /// A good solution, soon. `time` and `enough` are for the engine that finds it.
     pub(crate) fn quick_answer(
         &self,
@@ -76,11 +110,14 @@ impl Plan {
         enough: Option<u32>,
         context: Context,
     ) -> Result<Vec<Move>> {
-        let _ = (opening, time, enough, context);
-        Err(crate::Error::new(
-            crate::ErrorKind::NoSolution,
-            "this problem is too deep to search",
-        ))
+        let effort = Effort {
+            level: WORD_EFFORT,
+            time,
+            enough,
+        };
+        let price = &|layers, steps| self.setup.metric.price(layers, steps);
+        let Opening { start, ends, .. } = opening;
+        (self.group(context)?).short_word(start, ends, price, effort, resources(context))
     }
 
     /// Decides where the pieces that do not matter shall go, and solves that whole cube.
@@ -109,8 +146,12 @@ impl Plan {
         } else {
             *metric
         };
-        problem.time = time;
-        let solution = whole::solve(&problem, &change.inverse().into(), context)?;
+        let cube = change.inverse().into();
+        let hurried =
+            time.and_then(|time| whole::solve(&problem.clone().time(time), &cube, context));
+        // However little time there is, a late answer is better than none.
+        let solution =
+            (hurried.filter(Result::is_ok)).or_else(|| whole::solve(&problem, &cube, context))?;
         Some(solution.and_then(|solution| solution.alg.moves()))
     }
 

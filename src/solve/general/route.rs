@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use super::engine::{Found, Search, Wanted};
 use super::plan::{Plan, as_held};
-use super::quick;
 use crate::solve::Context;
 use crate::{Error, ErrorKind, Position, Problem, Progress, Result, Solution, Solutions};
 
@@ -123,7 +122,7 @@ impl Attempt<'_> {
         }
         self.plan.check(self.start, self.context)?;
         if shard.is_none()
-            && let Some(found) = quick::from_complete_table(self.plan, self.start, self.context)?
+            && let Some(found) = self.plan.by_complete_table(self.start, self.context)?
         {
             self.lower_bound = found.length;
             self.offer(Some(found));

@@ -223,8 +223,9 @@ fn a_named_goal_holds_under_the_moves_that_keep_it_and_no_others() {
         ("htr", "U2,D2,R2,L2,F2,B2", "U R2 U' F2 U R2 U'"),
         ("2x2x2:ufr", "D,B,L", "U"),
         ("2x2x3:dl", "R,U", "F"),
-        ("fb:l:dl", "R,U,M", "F"),
-        ("sb:rl:d", "M,U", "R"),
+        ("fb:l", "R,U,M", "F B"),
+        ("fb:l:dl", "R,U", "F"),
+        ("sb:rl", "M,U", "R"),
     ] {
         let keeping = on_cube(goal, keeping, Metric::Stm);
         let problem = on_cube(goal, "U,R,F,D,L,B", Metric::Htm).max_length(0);

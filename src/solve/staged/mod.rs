@@ -16,7 +16,7 @@ mod plan;
 mod report;
 mod run;
 mod step;
-mod target;
+pub(super) mod target;
 #[cfg(test)]
 mod tests;
 mod walk;

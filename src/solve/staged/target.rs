@@ -64,7 +64,7 @@ impl Target {
 }
 
 /// The mask for which nothing matters.
-pub(super) fn anything(puzzle: &Puzzle) -> Mask {
+pub(crate) fn anything(puzzle: &Puzzle) -> Mask {
     let mut mask = Mask::exact(puzzle.orbits());
     mask.modulus.fill(1);
     for orbit in puzzle.orbits() {
@@ -74,7 +74,7 @@ pub(super) fn anything(puzzle: &Puzzle) -> Mask {
 }
 
 /// The mask that asks for all that either asks for.
-pub(super) fn both(a: &Mask, b: &Mask) -> Mask {
+pub(crate) fn both(a: &Mask, b: &Mask) -> Mask {
     let mut lowest = HashMap::new();
     let classes = (0..).zip(a.class.iter().zip(&b.class));
     let multiple = |(&m, &n): (&u8, &u8)| {
@@ -89,7 +89,7 @@ pub(super) fn both(a: &Mask, b: &Mask) -> Mask {
 
 /// What can be asked of a set of pieces.
 #[derive(Clone, Copy)]
-pub(super) enum Demand {
+pub(crate) enum Demand {
     /// Each in its own slot, the right way up.
     Solve,
     /// Each in its own slot.
@@ -102,7 +102,7 @@ pub(super) enum Demand {
 
 impl Demand {
     /// The mask that asks this of `pieces`, as far as `visible` lets it show.
-    pub(super) fn mask(self, puzzle: &Puzzle, visible: &Mask, pieces: &[usize]) -> Mask {
+    pub(crate) fn mask(self, puzzle: &Puzzle, visible: &Mask, pieces: &[usize]) -> Mask {
         let mut named = vec![false; puzzle.slots()];
         for &piece in pieces {
             named[usize::from(visible.class[piece])] = true;
@@ -125,14 +125,14 @@ impl Demand {
 }
 
 /// Reads names of pieces, which works on any puzzle because it goes by what the moves do.
-pub(super) struct Names<'a> {
+pub(crate) struct Names<'a> {
     puzzle: &'a Puzzle,
     /// For each piece, the faces that move it, as places among the puzzle's moves.
     faces: Vec<Vec<usize>>,
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle) -> Self {
+    pub(crate) fn new(puzzle: &'a Puzzle) -> Self {
         let moving = |slot: usize| {
             let moves = puzzle.moves().iter().enumerate();
             moves
@@ -145,7 +145,7 @@ impl<'a> Names<'a> {
     }
 
     /// The pieces in a list split by spaces or commas.
-    pub(super) fn pieces(&self, text: &str) -> Result<Vec<usize>> {
+    pub(crate) fn pieces(&self, text: &str) -> Result<Vec<usize>> {
         let mut pieces = Vec::new();
         let words = text.split(|c: char| c == ',' || c.is_whitespace());
         for word in words.filter(|word| !word.is_empty()) {

@@ -1,0 +1,65 @@
+//! Goals that say what they ask of which pieces: `solve=DF,DB orient=edges`.
+
+use std::sync::Arc;
+
+use crate::notation::text::quote;
+use crate::puzzle::Mask;
+use crate::solve::staged::target::{Demand, Names, anything, both};
+use crate::{Error, ErrorKind, Position, Puzzle, Result};
+
+const DEMANDS: [(&str, Demand); 4] = [
+    ("solve", Demand::Solve),
+    ("place", Demand::Place),
+    ("orient", Demand::Orient),
+    ("group", Demand::Group),
+];
+
+/// The partial position that `text` asks for. `None` unless it starts with a word and `=`.
+pub(super) fn read(puzzle: &Puzzle, text: &str) -> Option<Result<Position>> {
+    let (word, _) = text.trim_start().split_once('=')?;
+    if word.is_empty() || !word.chars().all(|c| c.is_ascii_lowercase()) {
+        return None;
+    }
+    let solved = puzzle.solved();
+    let mask = mask(puzzle, &solved.mask, text);
+    Some(mask.map(|mask| Position::new(puzzle, solved.arrangement, Arc::new(mask))))
+}
+
+fn mask(puzzle: &Puzzle, visible: &Mask, text: &str) -> Result<Mask> {
+    let names = Names::new(puzzle);
+    let (mut demands, mut ignored) = (Vec::new(), Vec::new());
+    for clause in text.split_whitespace() {
+        let (word, list) = clause.split_once('=').unwrap_or(("", clause));
+        let pieces = || {
+            names
+                .pieces(list)
+                .map_err(|error| error.within(quote(clause)))
+        };
+        match DEMANDS.iter().find(|demand| demand.0 == word) {
+            Some(&(_, demand)) => demands.push((demand, pieces()?)),
+            None if word == "ignore" => ignored.extend(pieces()?),
+            None => {
+                let message = format!(
+                    "cannot read {} in the goal; expected solve=, place=, orient=, group= or \
+                     ignore=, and then pieces split by commas",
+                    quote(clause)
+                );
+                return Err(Error::new(ErrorKind::Syntax, message));
+            }
+        }
+    }
+    if demands.is_empty() {
+        demands.push((Demand::Solve, (0..puzzle.slots()).collect()));
+    }
+    if puzzle.is_cube() {
+        demands.push((
+            Demand::Solve,
+            (Puzzle::CUBE_CENTRES..puzzle.slots()).collect(),
+        ));
+    }
+    let masks = demands.into_iter().map(|(demand, mut pieces)| {
+        pieces.retain(|piece| !ignored.contains(piece));
+        demand.mask(puzzle, visible, &pieces)
+    });
+    Ok(masks.fold(anything(puzzle), |all, own| both(&all, &own)))
+}
