@@ -20,7 +20,7 @@
  * @typedef {{name: string, moves: string, explanation?: string}} Stage
  * @typedef {{solution: string, length: number, metric: string, optimal: boolean, lower_bound?: number, stages?: Stage[]}} Solution
  * @typedef {{task?: string, done?: number, total?: number, solution?: string, length?: number, lower_bound?: number}} Progress
- * @typedef {{name: string, nickname?: string, facelets: string, algs?: {moves: string, length: number}[]}} Case
+ * @typedef {{name: string, facelets: string, algs?: {moves: string, length: number}[]}} Case
  *
  * @typedef {object} Routes
  * @property {Info} info

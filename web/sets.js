@@ -96,13 +96,14 @@ export class SetsView {
     find("sets-error", HTMLElement).replaceChildren();
     this.#player.clear();
     this.#stage.show(facelets);
-    this.#stage.hint(`Finding algs for ${name}…`);
+    this.#stage.hint(`Finding an alg for ${name}…`);
     this.#finding.run(async (signal) => {
       const report = (/** @type {import("./api.js").Progress} */ { task, done = 0, total }) =>
-        total && this.#stage.hint(`Finding algs for ${name}: ${task}, ${Math.floor((100 * done) / total)}%`);
+        total && this.#stage.hint(`Finding an alg for ${name}: ${task}, ${Math.floor((100 * done) / total)}%`);
       const { cases } = await ask("algset", { set: this.#menu.value, case: name }, signal, report);
-      const alg = cases[0].algs?.[0]?.moves ?? "";
-      const film = await ask("frames", { puzzle, position: facelets, alg }, signal);
+      const alg = cases.find((each) => each.name === name)?.algs?.[0]?.moves;
+      if (alg === undefined) return this.#stage.hint(`No alg for ${name} was found in the server’s time.`);
+      const film = await ask("frames", { puzzle, stickers: facelets, alg }, signal);
       this.#player.load({ ...film, title: name, remark: counted(film.moves.length, "move") });
       this.#player.linkToTwizzle({ puzzle, "setup-anchor": "end" });
     }, (fault) => this.#refuse(fault));

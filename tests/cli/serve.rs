@@ -106,6 +106,16 @@ fn routes_return_what_the_commands_print() {
             200,
         ),
         (
+            &["group", "order", "--moves", "R2,U2"],
+            json!({"verb": "order", "moves": "R2,U2"}),
+            200,
+        ),
+        (
+            &["group", "contains", "F", "--moves", "R,U"],
+            json!({"verb": "contains", "position": "F", "moves": "R,U"}),
+            200,
+        ),
+        (
             &["alg", "order", "R U"],
             json!({"verb": "order", "alg": "R U"}),
             200,

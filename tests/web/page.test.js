@@ -31,7 +31,7 @@ after(() => session?.close());
  */
 function visit(name, state, steps, device = DESKTOP) {
   test(name, async () => {
-    const { page, problems } = await session.open(state, device);
+    const { page, problems } = await session.open(state, { reducedMotion: "reduce", ...device });
     try {
       await steps(page);
     } finally {
@@ -84,7 +84,7 @@ visit("paint a cube with a slip, repair it, solve it and step to the end", {}, a
     }
   }
   assert.equal(await stickers(page, "#start-painter"), miscopied);
-  assert.match(await painter.locator(".guide p").textContent(), /red centre towards you, with the white centre on top/);
+  assert.match(await painter.locator(".guide p").textContent(), /Bottom face: hold the yellow centre towards you, with the green centre on top/);
   await settles(() => page.locator("#verdict").getAttribute("aria-busy"), "false");
   assert.equal(await painter.locator('.fault[data-index="19"]').count(), 1);
 
@@ -156,6 +156,20 @@ visit("a scramble's solution is shared by its address, on a phone", {}, async (p
   await looksSolved(page);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
 }, { ...PHONE, colorScheme: "dark" });
+
+visit("a turn swings its layer before the stickers change", { view: "explore", alg: "R" }, async (page) => {
+  await press(page, "To the start");
+  await page.locator("#speed").selectOption("0.25");
+  // Only while R is under way does the right layer show its underside beside an unturned cube.
+  const underside = page.evaluate(() => new Promise((resolve) => {
+    const cube = document.getElementById("cube");
+    new MutationObserver(() => cube.querySelector('[data-index="29"]') && resolve(true)).observe(cube, { childList: true });
+    setTimeout(resolve, 20_000, false);
+  }));
+  await press(page, "Next move");
+  assert.ok(await underside);
+  await settles(() => stickers(page, "#cube"), "UUFUUFUUFRRRRRRRRRFFDFFDFFD");
+}, { ...DESKTOP, reducedMotion: "no-preference" });
 
 visit("a cube held another way keeps its own colours", {}, async (page) => {
   const held = (/** @type {string} */ cube, /** @type {string} */ alphabet) => cube.replace(/./g, (face) => alphabet["URFDLB".indexOf(face)]);

@@ -48,18 +48,31 @@ pub(super) fn frames(call: &mut Call) -> Result<Value> {
     let text: String = call.take("position")?.unwrap_or_default();
     let alg: String = call.take("alg")?.unwrap_or_default();
     let notation: Option<String> = call.take("notation")?;
+    let painted: Option<String> = call.take("stickers")?;
     let reading = call.job()?.reader.examine(&text)?;
-    let mut position = reading.position;
-    let puzzle = position.puzzle().clone();
-    let alg = read_alg(&puzzle, notation.as_deref(), &alg)?;
+    let puzzle = reading.position.puzzle();
+    let net = puzzle.net().ok_or_else(no_picture)?;
+    let first = painted.map_or_else(|| stickers(&reading.position), Ok)?;
+    let mut shown: Vec<char> = first.chars().collect();
+    if shown.len() != net.stickers.len() {
+        let message = format!("`stickers` must be {} symbols", net.stickers.len());
+        return Err(Error::new(ErrorKind::WrongLength, message));
+    }
+    let alg = read_alg(puzzle, notation.as_deref(), &alg)?;
     check_length(&alg, MAX_FRAMES)?;
 
-    let (mut moves, mut frames) = (Vec::new(), vec![stickers(&position)?]);
+    let (mut moves, mut frames) = (Vec::new(), vec![first]);
     for step in alg.moves()? {
         let def = puzzle.move_def(step.name())?;
         moves.push(Move::new(def.name.clone(), step.amount()).to_string());
-        position = position.after(&puzzle.move_transform(&step)?);
-        frames.push(stickers(&position)?);
+        let (turn, before) = (puzzle.move_transform(&step)?, shown.clone());
+        for (slot, places) in net.slots.iter().enumerate() {
+            for (place, &sticker) in places.iter().enumerate() {
+                shown[sticker] =
+                    before[net.showing(turn.piece[slot].into(), turn.twist[slot], place)];
+            }
+        }
+        frames.push(shown.iter().collect());
     }
     let mut film = json!({"moves": moves, "frames": frames});
     if let (Form::Moves, Ok(start)) = (reading.form, puzzle.parse_alg(&text)) {

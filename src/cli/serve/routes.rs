@@ -3,13 +3,14 @@
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
-use super::call::{Call, Route};
+use super::call::{Call, Route, usage};
 use super::film;
 use super::reply::Reply;
 use crate::cli::commands::alg::AlgRequest;
+use crate::cli::options::move_set;
 use crate::cli::request::{Files, Request, Scrambler};
 use crate::notation::text::{list, quote};
-use crate::{Error, ErrorKind, Goal, Method, Puzzle, Result};
+use crate::{Error, ErrorKind, Goal, Group, Method, Puzzle, Result};
 
 /// The most scrambles in one reply.
 const MAX_SCRAMBLES: usize = 10_000;
@@ -22,6 +23,7 @@ const ROUTES: &[(&str, Route)] = &[
     ("show", show),
     ("scramble", scramble),
     ("alg", alg),
+    ("group", group),
     ("info", info),
     ("net", film::net),
     ("frames", film::frames),
@@ -91,6 +93,34 @@ fn alg(call: &mut Call) -> Result<Value> {
         film::check_length(&alg, MAX_MOVES)?;
     }
     AlgRequest::from_json(options)?.answer(&puzzle, &algs)
+}
+
+fn group(call: &mut Call) -> Result<Value> {
+    let (verb, puzzle) = (call.require::<String>("verb")?, call.puzzle()?);
+    let moves = call.take::<String>("moves")?;
+    let group = match move_set(&puzzle, "--moves", moves.as_deref())? {
+        Some(moves) => Group::generated_by(&puzzle, &moves),
+        None => Group::new(&puzzle),
+    };
+    let group = group.control(call.solver.context().control.clone());
+    match verb.as_str() {
+        "order" => {
+            call.end()?;
+            Ok(json!({"order": group.order()?}))
+        }
+        "contains" => {
+            let text = call.input("position")?;
+            call.end()?;
+            match group.contains(&puzzle.parse_position(&text)?) {
+                Ok(()) => Ok(json!({"input": text, "contains": true})),
+                Err(error) if error.kind() == ErrorKind::NotInGroup => {
+                    Ok(json!({"input": text, "contains": false, "reason": error.message()}))
+                }
+                Err(error) => Err(error),
+            }
+        }
+        _ => Err(usage("the server's `group` has the verbs order and contains")),
+    }
 }
 
 /// The names that the other routes take.
