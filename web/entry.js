@@ -5,7 +5,7 @@ import { Latest, ask } from "./api.js";
 import { button, counted, faultNotice, find, html, onClick, sentence, set } from "./dom.js";
 import { Painter } from "./painter.js";
 import { BLANK } from "./sticker.js";
-import { recolouring, spelled, typedStickers } from "./typed.js";
+import { inColours, recolouring, spelled, typedStickers } from "./typed.js";
 
 /** @import { Fault, Net, Repair } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
@@ -166,11 +166,12 @@ export class Entry {
 
   /** @param {Fault} fault @param {string | undefined} typed */
   #refuse(fault, typed) {
+    const { text } = this;
     const show = () => typed && this.#show(typed, fault.stickers);
-    const notice = faultNotice(fault, typed ? undefined : this.text);
+    const notice = faultNotice({ ...fault, message: inColours(this.#net, text, fault.message) }, typed ? undefined : text);
     for (const repair of fault.repairs?.slice(0, REPAIRS_SHOWN) ?? []) {
       const repaired = this.#repaired(repair, typed);
-      const choice = offer(repair.description, "Repair", () => {
+      const choice = offer(inColours(this.#net, text, repair.description), "Repair", () => {
         this.#change(spelled(this.#net, repaired));
         find("solve", HTMLElement).focus({ preventScroll: true });
       });
@@ -179,7 +180,6 @@ export class Entry {
       for (const event of ["pointerleave", "blur"]) choice.addEventListener(event, () => this.text === text && show());
       notice.append(choice);
     }
-    const { text } = this;
     this.#judged(true);
     this.#verdict.replaceChildren(notice);
     show();

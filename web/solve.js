@@ -5,7 +5,7 @@ import { Latest, ask, orNothing } from "./api.js";
 import { Choices } from "./choices.js";
 import { capitalised, counted, faultNotice, find, onClick, set } from "./dom.js";
 import { Entry } from "./entry.js";
-import { recolouring, typedStickers } from "./typed.js";
+import { recolouring, renamed, typedStickers } from "./typed.js";
 
 /** @import { Info, Net, Progress, Solution } from "./api.js" */
 /** @import { Player } from "./player.js" */
@@ -123,6 +123,7 @@ export class SolveView {
         const found = await obtain(signal);
         const { moves, frames, start } = await ask("frames", { ...this.#question(), alg: found.solution }, signal);
         const own = start === undefined ? typedStickers(this.#net, this.#entry.text) : undefined;
+        const recolour = recolouring(this.#net, frames[0], own);
         const solves = !this.#choices.options().goal?.length;
         const step = Number(address.get("step"));
         this.#entry.staged = false;
@@ -130,11 +131,15 @@ export class SolveView {
         this.#player.load(
           {
             moves,
-            frames: frames.map(recolouring(this.#net, frames[0], own)),
+            frames: frames.map(recolour),
             title: moves.length ? counted(moves.length, "move") : "Nothing to do",
             remark: remarkOn(found, moves.length),
             ending: found.metric === undefined ? undefined : solves ? "Solved" : "Goal reached",
-            stages: found.stages?.map((stage) => ({ ...stage, count: stage.moves.match(/\S+/g)?.length ?? 0 })),
+            stages: found.stages?.map((stage) => ({
+              name: renamed(this.#net, recolour, stage.name),
+              explanation: renamed(this.#net, recolour, stage.explanation ?? ""),
+              count: stage.moves.match(/\S+/g)?.length ?? 0,
+            })),
             onStep: (done) => address.put({ step: done ? String(done) : "" }),
           },
           step,
@@ -167,7 +172,7 @@ export class SolveView {
 /** @param {Found} found @param {number} count */
 function remarkOn({ length, metric, optimal, lower_bound: bound }, count) {
   const remarks = [
-    length !== undefined && length !== count && `${length} in ${metric || "htm"}`,
+    length !== undefined && length !== count && `counts as ${length} in ${metric || "htm"}`,
     count > 0 && optimal && "proven shortest",
     !optimal && bound && `at least ${bound} needed`,
   ];

@@ -7,6 +7,11 @@ import { BLANK } from "./sticker.js";
 /** Spellings of white, red, green, yellow, orange and blue. */
 const COLOUR_ALPHABETS = ["WRGYOB", "⬜🟥🟩🟨🟧🟦", "⚪🔴🟢🟡🟠🔵"].map((alphabet) => [...alphabet]);
 
+/** @param {string} text */
+function marksOf(text) {
+  return [...text.replace(/\s|\uFE0F/g, "")];
+}
+
 /** The centre of each face of a 3x3x3. @param {ArrayLike<string>} stickers */
 function centresOf(stickers) {
   return [4, 13, 22, 31, 40, 49].map((index) => stickers[index]);
@@ -18,7 +23,7 @@ function centresOf(stickers) {
  * @param {string} text
  */
 export function typedStickers(net, text) {
-  const marks = [...text.replace(/\s|\uFE0F/g, "")];
+  const marks = marksOf(text);
   if (marks.length !== net.solved.length) return undefined;
   const symbols = net.colours.map(({ symbol }) => symbol);
   const readings = [{ marks, alphabet: symbols }];
@@ -48,4 +53,29 @@ export function recolouring(net, theirs, ours) {
   const [from, to] = [theirs, ours ?? ""].map(centresOf);
   if (net.size !== 3 || new Set(to).size < 6 || to.includes(BLANK)) return (symbols) => symbols;
   return (symbols) => [...symbols].map((symbol) => to[from.indexOf(symbol)] ?? symbol).join("");
+}
+
+/**
+ * A message about the stickers in `text`, with each `symbol` that it quotes as its colour's name.
+ * @param {Net} net
+ * @param {string} text
+ * @param {string} message
+ */
+export function inColours(net, text, message) {
+  const [marks, typed] = [marksOf(text), typedStickers(net, text)];
+  return message.replace(/`(.)`/gu, (quoted, mark) => net.colours.find(({ symbol }) => symbol === typed?.[marks.indexOf(mark)])?.name ?? quoted);
+}
+
+/**
+ * `words` with the names of colours changed as `recolour` changes stickers.
+ * @param {Net} net
+ * @param {(symbols: string) => string} recolour
+ * @param {string} words
+ */
+export function renamed({ colours }, recolour, words) {
+  return words.replace(/\w+/g, (word) => {
+    const named = colours.find(({ name }) => name === word.toLowerCase());
+    const changed = named && colours.find(({ symbol }) => symbol === recolour(named.symbol));
+    return changed && changed !== named ? changed.name : word;
+  });
 }
