@@ -10,7 +10,7 @@ use crate::cli::commands::alg::AlgRequest;
 use crate::cli::options::move_set;
 use crate::cli::request::{Files, Request, Scrambler};
 use crate::notation::text::{list, quote};
-use crate::{Error, ErrorKind, Goal, Group, Method, Puzzle, Result};
+use crate::{AlgQuery, AlgSet, Error, ErrorKind, Goal, Group, Method, Puzzle, Result};
 
 /// The most scrambles in one reply.
 const MAX_SCRAMBLES: usize = 10_000;
@@ -23,6 +23,7 @@ const ROUTES: &[(&str, Route)] = &[
     ("show", show),
     ("scramble", scramble),
     ("alg", alg),
+    ("algset", algset),
     ("group", group),
     ("info", info),
     ("net", film::net),
@@ -95,6 +96,43 @@ fn alg(call: &mut Call) -> Result<Value> {
     AlgRequest::from_json(options)?.answer(&puzzle, &algs)
 }
 
+fn algset(call: &mut Call) -> Result<Value> {
+    let set = AlgSet::named(&call.require::<String>("set")?)?;
+    let mut query = AlgQuery::new(&set);
+    if let Some(name) = call.take::<String>("case")? {
+        query = query.case(&name)?;
+    }
+    let moves = call.take::<String>("moves")?;
+    if let Some(moves) = move_set(set.puzzle(), "--moves", moves.as_deref())? {
+        query = query.moves(moves);
+    }
+    if let Some(metric) = call.take::<String>("metric")? {
+        query = query.metric(metric.parse()?);
+    }
+    match call.take("algs")? {
+        Some(count @ 1..=100) => query = query.algs(count),
+        Some(_) => return Err(usage("`algs` must be from 1 to 100")),
+        None => {}
+    }
+    if let Some(length) = call.take::<u8>("extra")? {
+        query = query.extra(length.into());
+    }
+    if let Some(length) = call.take("max_length")? {
+        query = query.max_length(length);
+    }
+    let listing = call.take("list")?.unwrap_or(false);
+    call.end()?;
+    let sheet = match listing {
+        true => query.blank_sheet(),
+        false => call.solver.find_algs(&query)?,
+    };
+    Ok(json!({
+        "puzzle": set.puzzle().name(),
+        "cases": sheet.json().collect::<Value>(),
+        "complete": listing || sheet.is_complete(),
+    }))
+}
+
 fn group(call: &mut Call) -> Result<Value> {
     let (verb, puzzle) = (call.require::<String>("verb")?, call.puzzle()?);
     let moves = call.take::<String>("moves")?;
@@ -119,7 +157,9 @@ fn group(call: &mut Call) -> Result<Value> {
                 Err(error) => Err(error),
             }
         }
-        _ => Err(usage("the server's `group` has the verbs order and contains")),
+        _ => Err(usage(
+            "the server's `group` has the verbs order and contains",
+        )),
     }
 }
 
@@ -135,6 +175,6 @@ fn info(call: &mut Call) -> Result<Value> {
         "methods": methods.collect::<Result<Value>>()?,
         "goals": goals.collect::<Value>(),
         "patterns": crate::notation::flubrd::pattern_names().collect::<Value>(),
-        "sets": [],
+        "sets": AlgSet::names().collect::<Value>(),
     }))
 }
