@@ -94,6 +94,9 @@ impl DerefMut for Buffer {
 }
 
 /// Starts to fetch `table[index]` into the cache. An index out of range is harmless.
+///
+/// Call it in a loop of its own. A prefetch that misses the TLB holds up the instructions behind it
+/// until the page is found, so only prefetches that stand close together find theirs at once.
 #[inline(always)]
 pub(crate) fn prefetch<T>(table: &[T], index: usize) {
     let address = table.as_ptr().wrapping_add(index);

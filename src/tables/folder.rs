@@ -160,9 +160,19 @@ impl TableFolder {
     }
 }
 
+/// The right to build a table.
+struct Lock(File);
+
+impl Drop for Lock {
+    /// Closing is not enough: a child forked meanwhile would keep the file open, and the lock with it.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
 /// Waits until no other process is building the table at `path`. The system lets go of the lock
 /// when its holder dies. The outer error is an interruption.
-fn lock(path: &Path, name: &str, control: &Control) -> Result<io::Result<File>> {
+fn lock(path: &Path, name: &str, control: &Control) -> Result<io::Result<Lock>> {
     let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
     let file = match folder.and_then(|()| File::create(path.with_extension("lock"))) {
         Ok(file) => file,
@@ -179,7 +189,7 @@ fn lock(path: &Path, name: &str, control: &Control) -> Result<io::Result<File>> 
         }
         std::thread::sleep(Duration::from_millis(10));
     }
-    Ok(Ok(file))
+    Ok(Ok(Lock(file)))
 }
 
 impl Default for TableFolder {

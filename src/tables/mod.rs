@@ -5,6 +5,8 @@ mod cache;
 mod file;
 mod folder;
 mod memory;
+#[cfg(test)]
+mod tests;
 
 use std::hash::{Hash, Hasher};
 

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use super::classes::{twist_of, with_twist};
+use super::classes::with_twist;
 use super::{Classes, Step, TWISTS, Weights};
 use crate::simd::Plain;
 use crate::solve::Context;
@@ -42,9 +42,9 @@ impl<'a> Neighbours<'a> {
         let mut maps = vec![[[0; TWISTS]; 2]; 16 * steps.len()];
         for (step, maps) in steps.iter().zip(maps.chunks_mut(16)) {
             for (here, &cube) in twisted.iter().enumerate() {
-                let moved = twist_of(Plain, &(cube * Step::cubes()[step.index()]));
+                let moved = cube * Step::cubes()[step.index()];
                 for (symmetry, [there, back]) in maps.iter_mut().enumerate() {
-                    there[here] = classes.twist_after(moved, symmetry) as u16;
+                    there[here] = classes.twist_after(Plain, &moved, symmetry) as u16;
                     back[usize::from(there[here])] = here as u16;
                 }
             }

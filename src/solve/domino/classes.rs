@@ -6,8 +6,7 @@
 
 use std::sync::Arc;
 
-use super::boxed;
-use crate::simd::{Lanes, Plain};
+use crate::simd::{Lanes, Plain, ones};
 use crate::solve::Context;
 use crate::{Cube, Result, Symmetry};
 
@@ -32,38 +31,35 @@ pub(crate) struct Coset {
     pub(crate) symmetry: usize,
 }
 
-/// Found in two stages, first by the slice and then by the flips, which keeps these tables within
-/// the second-level cache where a single stage would take 4 MB.
+/// Found in two stages, first by the slice and then by the flips. Every table here is a few
+/// kilobytes that are read often, because the stream of look-ups in the large tables drives anything
+/// else out of the second-level cache: with one table of 368 kB the searches waited mostly for that.
 pub(crate) struct Classes {
-    /// By the mask of slice edges: the start of its block of `classes`, XOR the flips that its
-    /// symmetry adds, times 16, plus that symmetry.
-    slices: Box<[u32; 4096]>,
-    /// By symmetry and flips: the flips moved to their new slots.
-    flips: Box<[u16; 16 * FLIPS]>,
-    /// The class times 16, plus a second symmetry.
-    classes: Vec<u32>,
+    /// By the mask of slice edges in the first eleven slots.
+    slices: [Slice; 2048],
+    /// The first class of each block, a block being the classes that share a slice.
+    firsts: [u32; 128],
+    /// By symmetry: where it moves the first six flips, and from 64 on the other five.
+    flips: [[u16; 96]; 16],
+    /// By flips: the class within its block times 16, plus a second symmetry. Most slices have no
+    /// symmetry of their own, and all those share the first 2,048.
+    classes: [u16; 1 << 16],
+    /// How much of `classes` is in use.
+    used: usize,
     products: [u8; 256],
-    /// By twists and symmetry.
-    twists: Box<[u16; 16 * 4096]>,
+    /// By symmetry: what the corners twisted once, and those twisted twice, add to the twists' number.
+    twists: [[[u16; 256]; 2]; 16],
     /// A cube in each class's first member, with its corners solved.
     pub(crate) members: Vec<Cube>,
 }
 
-/// Seven bits read as digits in base 3.
-static TERNARY: [u16; 128] = {
-    let mut table = [0; 128];
-    let mut bits = 1;
-    while bits < 128 {
-        table[bits] = 3 * table[bits / 2] + bits as u16 % 2;
-        bits += 1;
-    }
-    table
-};
-
-#[inline(always)]
-pub(super) fn twist_of<L: Lanes>(lanes: L, cube: &Cube) -> usize {
-    let digits = |plane: u32| usize::from(TERNARY[plane as usize >> 16 & 127]);
-    digits(lanes.plane::<4>(cube)) + 2 * digits(lanes.plane::<5>(cube))
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(4))]
+struct Slice {
+    /// The start of its part of `classes`, XOR the flips that `symmetry` adds.
+    start: u16,
+    symmetry: u8,
+    block: u8,
 }
 
 pub(super) fn with_twist(twist: usize) -> Cube {
@@ -98,7 +94,7 @@ pub(crate) fn in_domino<L: Lanes>(lanes: L, cube: &Cube) -> bool {
 }
 
 impl Classes {
-    /// The classes under `symmetries`, a group that keeps the U–D axis.
+    /// The classes under `symmetries`, a group of at least eight that keeps the U–D axis.
     pub(crate) fn shared(
         edges: Edges,
         symmetries: &[Symmetry],
@@ -114,37 +110,59 @@ impl Classes {
             .filter(|s| edges != Edges::Flips || s.index() < 8)
             .collect();
         let mut this = Self {
-            slices: boxed(0),
-            flips: boxed(0),
-            classes: Vec::new(),
+            slices: [Slice::default(); 2048],
+            firsts: [0; 128],
+            flips: [[0; 96]; 16],
+            classes: std::array::from_fn(|index| {
+                if index < FLIPS {
+                    (index as u16) << 4
+                } else {
+                    u16::MAX
+                }
+            }),
+            used: FLIPS,
             products: [0; 256],
-            twists: boxed(0),
+            twists: [[[0; 256]; 2]; 16],
             members: Vec::new(),
         };
         for &s in &group {
             for &next in &group {
                 this.products[s.index() * 16 + next.index()] = s.then(next).index() as u8;
             }
-            for twist in 0..TWISTS {
-                this.twists[twist * 16 + s.index()] =
-                    twist_of(Plain, &with_twist(twist).transformed(s)) as u16;
+            // The last corner's twist follows from the rest, and has no digit.
+            let digit =
+                |slot: usize| 3u16.pow(s.relocation().corners[slot].0 as u32) % TWISTS as u16;
+            for corners in 0..256 {
+                let once: u16 = ones(corners as u64).map(digit).sum();
+                let (ones, twos) = if s.is_mirror() {
+                    (2 * once, once)
+                } else {
+                    (once, 2 * once)
+                };
+                (
+                    this.twists[s.index()][0][corners],
+                    this.twists[s.index()][1][corners],
+                ) = (ones, twos);
             }
             if edges != Edges::Slice {
-                let moved: [u16; 11] = std::array::from_fn(|bit| {
-                    edges_of(&with_edges(0xf00, 1 << bit).transformed(s)).1 as u16
+                let moved =
+                    |flips: usize| edges_of(&with_edges(0xf00, flips).transformed(s)).1 as u16;
+                this.flips[s.index()] = std::array::from_fn(|index| {
+                    moved(if index < 64 { index } else { (index - 64) << 6 })
                 });
-                let row = &mut this.flips[s.index() * FLIPS..];
-                for flips in 1..FLIPS {
-                    row[flips] = row[flips & (flips - 1)] ^ moved[flips.trailing_zeros() as usize];
-                }
             }
         }
         let with_inverses: Vec<_> = group.iter().map(|&s| (s, s.inverse())).collect();
-        let mut seen = [false; 4096];
+        let (mut seen, mut blocks) = ([false; 4096], 0);
         for slice in (0..4096usize).rev().filter(|mask| mask.count_ones() == 4) {
             if !seen[slice] && (edges != Edges::Flips || slice == 0xf00) {
-                this.add_block(edges, slice, &with_inverses, &mut seen);
+                this.add_block(edges, (blocks, slice), &with_inverses, &mut seen);
+                blocks += 1;
             }
+        }
+        if edges == Edges::Flips {
+            let only = this.slices[0xf00 % 2048];
+            this.slices.fill(only);
         }
         this
     }
@@ -153,31 +171,52 @@ impl Classes {
     fn add_block(
         &mut self,
         edges: Edges,
-        slice: usize,
+        (block, slice): (u8, usize),
         group: &[(Symmetry, Symmetry)],
         seen: &mut [bool],
     ) {
-        let start = self.classes.len();
         let flips = if edges == Edges::Slice { 1 } else { FLIPS };
-        let mut keeping = Vec::new();
-        for &(s, back) in group {
-            let (image, added) = edges_of(&with_edges(slice, 0).transformed(s));
-            if image == slice {
-                keeping.push((s, back, added % flips));
-            }
+        let images: Vec<_> = group
+            .iter()
+            .map(|&(s, back)| (s, back, edges_of(&with_edges(slice, 0).transformed(s))))
+            .collect();
+        let keeping: Vec<_> = images
+            .iter()
+            .filter(|(_, _, (image, _))| *image == slice)
+            .collect();
+        let start = if keeping.len() == 1 || flips == 1 {
+            0
+        } else {
+            self.used
+        };
+        for &(_, back, (image, _)) in &images {
             if !std::mem::replace(&mut seen[image], true) {
                 let added = edges_of(&with_edges(image, 0).transformed(back)).1 % flips;
-                self.slices[image] = ((start ^ added) << 4 | back.index()) as u32;
+                let start =
+                    u16::try_from(start ^ added).expect("fewer than 32 slices have symmetries");
+                self.slices[image % 2048] = Slice {
+                    start,
+                    symmetry: back.index() as u8,
+                    block,
+                };
             }
         }
-        self.classes.resize(start + flips, u32::MAX);
-        for first in 0..flips {
-            if self.classes[start + first] != u32::MAX {
+        let first_class = self.members.len();
+        self.firsts[usize::from(block)] = first_class as u32;
+        if start == 0 {
+            return self
+                .members
+                .extend((0..flips).map(|flips| with_edges(slice, flips)));
+        }
+        self.used += FLIPS;
+        for first in 0..FLIPS {
+            if self.classes[start + first] != u16::MAX {
                 continue;
             }
-            for &(s, back, added) in keeping.iter().rev() {
-                let image = usize::from(self.flips[s.index() * FLIPS + first]) ^ added;
-                self.classes[start + image] = (self.members.len() << 4 | back.index()) as u32;
+            for &&(s, back, (_, added)) in keeping.iter().rev() {
+                let image = self.flips_after(first, s.index()) ^ added;
+                self.classes[start + image] =
+                    ((self.members.len() - first_class) << 4 | back.index()) as u16;
             }
             self.members.push(with_edges(slice, first));
         }
@@ -185,20 +224,31 @@ impl Classes {
 
     #[inline(always)]
     pub(crate) fn locate<L: Lanes>(&self, lanes: L, cube: &Cube) -> Coset {
-        let first = self.slices[lanes.plane::<3>(cube) as usize & 0xfff] as usize;
-        let flips = self.flips[first % 16 * FLIPS + lanes.plane::<4>(cube) as usize % FLIPS];
-        let second = self.classes[first >> 4 ^ usize::from(flips)] as usize;
-        let symmetry = usize::from(self.products[first % 16 * 16 + second % 16]) % 16;
+        let slice = self.slices[lanes.plane::<3>(cube) as usize % 2048];
+        let first = usize::from(slice.symmetry) % 16;
+        let flips = self.flips_after(lanes.plane::<4>(cube) as usize, first);
+        let second = usize::from(self.classes[usize::from(slice.start ^ flips as u16)]);
+        let symmetry = usize::from(self.products[first * 16 + second % 16]) % 16;
         Coset {
-            class: second >> 4,
-            twist: self.twist_after(twist_of(lanes, cube), symmetry),
+            class: self.firsts[usize::from(slice.block) % 128] as usize + (second >> 4),
+            twist: self.twist_after(lanes, cube, symmetry),
             symmetry,
         }
     }
 
     #[inline(always)]
-    pub(super) fn twist_after(&self, twist: usize, symmetry: usize) -> usize {
-        self.twists[twist % 4096 * 16 + symmetry].into()
+    fn flips_after(&self, flips: usize, symmetry: usize) -> usize {
+        let moved = &self.flips[symmetry % 16];
+        (moved[flips % 64] ^ moved[64 + flips / 64 % 32]).into()
+    }
+
+    /// The number of the cube's twists after a symmetry: those of seven corners, as digits in base 3.
+    #[inline(always)]
+    pub(super) fn twist_after<L: Lanes>(&self, lanes: L, cube: &Cube, symmetry: usize) -> usize {
+        let [once, twice] = &self.twists[symmetry % 16];
+        let corners = |plane: u32| plane as usize >> 16 & 0xff;
+        usize::from(once[corners(lanes.plane::<4>(cube))])
+            + usize::from(twice[corners(lanes.plane::<5>(cube))])
     }
 }
 
@@ -218,7 +268,9 @@ mod tests {
             let coset = classes.locate(Plain, &cube);
             let seen = cube.transformed(group[coset.symmetry]);
             assert_eq!(edges_of(&seen), edges_of(&classes.members[coset.class]));
-            assert_eq!(twist_of(Plain, &seen), coset.twist);
+            assert!(
+                (0..8).all(|slot| with_twist(coset.twist).corner(slot).1 == seen.corner(slot).1)
+            );
         }
     }
 }

@@ -194,10 +194,14 @@ impl Distances {
         })
     }
 
-    /// Finds the cube's entry and starts to fetch it.
+    /// Finds the cube's entry.
     #[inline(always)]
     pub(crate) fn spot<L: Lanes>(&self, lanes: L, cube: &Cube) -> Spot {
-        let spot = self.main.spot(lanes, cube);
+        self.main.spot(lanes, cube)
+    }
+
+    #[inline(always)]
+    pub(crate) fn fetch(&self, spot: Spot) {
         let index = spot.index as usize;
         prefetch(
             &self.main.entries,
@@ -207,7 +211,6 @@ impl Distances {
                 index / 2
             },
         );
-        spot
     }
 
     /// A lower bound on the weight of any way into H.

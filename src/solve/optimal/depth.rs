@@ -39,6 +39,19 @@ pub(crate) enum Wanted {
     All,
 }
 
+/// How to search one depth.
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep<'a> {
+    pub(crate) depth: u8,
+    pub(crate) wanted: Wanted,
+    pub(crate) threads: usize,
+    pub(crate) limits: Limits<'a>,
+    /// The openings that an earlier run found empty.
+    pub(crate) skip: usize,
+    /// Hears how many openings, from the first on, have now been found empty.
+    pub(crate) cleared: &'a (dyn Fn(usize) + Sync),
+}
+
 /// What a depth held.
 #[derive(Default)]
 pub(crate) struct Outcome {
@@ -84,7 +97,8 @@ impl Depth {
                     .le(opening.iter().map(|step| step.transformed(s)))
             })
         });
-        // The largest branches go first, so that no thread is left with one at the end.
+        // The largest branches go first, so that no thread is left with one at the end. Saved
+        // progress counts openings, so another order needs another format.
         openings.sort_by_key(|opening| weights.total(opening));
         let (share, shares) = shard.unwrap_or((0, 1));
         Self {
@@ -107,14 +121,23 @@ impl Depth {
 
     /// The solutions that weigh exactly `depth`. If one is wanted it is the first in the order of
     /// the openings, whatever the number of threads.
-    pub(crate) fn search(
-        &self,
-        prover: &dyn Prover,
-        depth: u8,
-        wanted: Wanted,
-        threads: usize,
-        limits: Limits,
-    ) -> Outcome {
+    pub(crate) fn search(&self, prover: &dyn Prover, sweep: Sweep) -> Outcome {
+        let Sweep {
+            depth,
+            wanted,
+            limits,
+            skip,
+            ..
+        } = sweep;
+        let empty = Mutex::new((skip, vec![false; self.openings.len() + 1]));
+        let clear = |number: usize| {
+            let (count, empty) = &mut *empty.lock().unwrap_or_else(PoisonError::into_inner);
+            empty[number] = true;
+            while empty[*count] {
+                *count += 1;
+            }
+            *count
+        };
         let solutions = Mutex::new(BTreeSet::new());
         let (first_hit, look_ups, cut_short) = (
             AtomicUsize::new(usize::MAX),
@@ -122,8 +145,8 @@ impl Depth {
             AtomicBool::new(false),
         );
         parallel::for_each(
-            threads,
-            self.openings.iter().enumerate(),
+            sweep.threads,
+            self.openings.iter().enumerate().skip(skip),
             |(number, opening)| {
                 let stop = || {
                     if limits.reached() {
@@ -132,10 +155,13 @@ impl Depth {
                     cut_short.load(Relaxed) || number >= first_hit.load(Relaxed)
                 };
                 let left = u32::from(depth).checked_sub(self.weights.total(opening));
-                let Some(left) = left.filter(|&left| (left == 0 || opening.len() == 2) && !stop())
-                else {
+                let Some(left) = left.filter(|&left| left == 0 || opening.len() == 2) else {
+                    clear(number);
                     return;
                 };
+                if stop() {
+                    return;
+                }
                 let cube = opening
                     .iter()
                     .fold(self.cube, |cube, step| cube * Step::cubes()[step.index()]);
@@ -170,6 +196,9 @@ impl Depth {
                     );
                 } else if cube == Cube::SOLVED {
                     found(Vec::new());
+                }
+                if !stop() {
+                    (sweep.cleared)(clear(number));
                 }
             },
         );

@@ -10,7 +10,9 @@ mod refinement;
 mod table;
 
 pub(crate) use deep::Deep;
-pub(crate) use depth::{Depth, Outcome, Wanted};
+#[cfg(test)]
+pub(crate) use depth::Prover;
+pub(crate) use depth::{Depth, Outcome, Sweep, Wanted};
 pub(crate) use near::Near;
 pub(crate) use refinement::Size;
 pub(crate) use table::Table;

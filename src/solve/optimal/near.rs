@@ -154,6 +154,9 @@ impl<L: Lanes> Search<'_, '_, L> {
                     }
                     self.stack.push(child);
                 }
+                for child in &self.stack[start..] {
+                    child.spots.iter().for_each(|&spot| distances.fetch(spot));
+                }
                 let made = ((self.stack.len() - start) * axes.len()) as u64;
                 self.look_ups += made;
                 self.stopped |= self.look_ups % 1024 < made && (self.sink.stop)();

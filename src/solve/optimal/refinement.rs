@@ -67,7 +67,7 @@ impl Size {
 pub(super) struct Refinement {
     pub(super) size: Size,
     /// By the mask of D corners and a symmetry.
-    corners: Box<[u8; 256 * 16]>,
+    corners: [u8; 256 * 16],
     /// A cube for each value, with its edges solved.
     corner_members: Vec<Cube>,
     /// The rank of each mask of slice edges, and of each order of them at two bits a piece.
@@ -136,7 +136,7 @@ impl Refinement {
     pub(super) fn new(size: Size) -> Self {
         let mut this = Self {
             size,
-            corners: boxed(0),
+            corners: [0; 256 * 16],
             corner_members: Vec::new(),
             slice_ranks: boxed(0),
             order_ranks: [0; 256],
@@ -204,6 +204,12 @@ impl Refinement {
         this
     }
 
+    /// [`locate`](Self::locate)'s place, for a size that knows nothing of the slice edges' order.
+    #[inline(always)]
+    pub(super) fn corners<L: Lanes>(&self, lanes: L, cube: &Cube, symmetry: usize) -> usize {
+        self.corners[corner_mask(lanes, cube) * 16 + symmetry % 16].into()
+    }
+
     /// The row within its class, and the place within its twist, of the cube after `symmetry`.
     #[inline(always)]
     pub(super) fn locate<L: Lanes>(
@@ -212,7 +218,7 @@ impl Refinement {
         cube: &Cube,
         symmetry: usize,
     ) -> (usize, usize) {
-        let corners = usize::from(self.corners[corner_mask(lanes, cube) * 16 + symmetry % 16]);
+        let corners = self.corners(lanes, cube, symmetry);
         if self.size.orders == 1 {
             return (0, corners);
         }

@@ -64,27 +64,110 @@ impl Table {
         self.refinement.size
     }
 
-    /// Finds the cube's entry and starts to fetch it.
+    /// `ORDERS` must say whether the size knows anything of the slice edges' order.
     #[inline(always)]
-    pub(super) fn spot<L: Lanes>(&self, lanes: L, cube: &Cube) -> usize {
-        let coset = self.classes.locate(lanes, cube);
-        let (row, place) = self.refinement.locate(lanes, cube, coset.symmetry);
-        let index = coset.class * self.strides[0]
-            + row * self.strides[1]
-            + coset.twist * self.strides[2]
-            + place;
-        prefetch(&self.entries, index / 4);
-        index
+    pub(super) fn reader<L: Lanes, const ORDERS: bool>(&self, lanes: L) -> Reader<'_, L, ORDERS> {
+        Reader {
+            lanes,
+            classes: &self.classes,
+            refinement: &self.refinement,
+            entries: &self.entries,
+            strides: self.strides,
+            bounds: u32::from_le_bytes([0, self.base + 1, self.base + 2, self.base + 3]),
+        }
+    }
+}
+
+/// The entries of one coset of H.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cell {
+    start: usize,
+    symmetry: usize,
+}
+
+/// The table with what its innermost loops need at hand.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a, L, const ORDERS: bool> {
+    lanes: L,
+    classes: &'a Classes,
+    refinement: &'a Refinement,
+    entries: &'a [u8],
+    strides: [usize; 3],
+    /// A byte for each code.
+    bounds: u32,
+}
+
+impl<L: Lanes, const ORDERS: bool> Reader<'_, L, ORDERS> {
+    #[inline(always)]
+    pub(super) fn cell(&self, cube: &Cube) -> Cell {
+        let coset = self.classes.locate(self.lanes, cube);
+        Cell {
+            start: coset.class * self.strides[0] + coset.twist * self.strides[2],
+            symmetry: coset.symmetry,
+        }
+    }
+
+    /// The entry of a cube whose coset of H has `cell`.
+    #[inline(always)]
+    pub(super) fn spot(&self, cell: Cell, cube: &Cube) -> usize {
+        if !ORDERS {
+            return cell.start + self.refinement.corners(self.lanes, cube, cell.symmetry);
+        }
+        let (row, place) = self.refinement.locate(self.lanes, cube, cell.symmetry);
+        cell.start + row * self.strides[1] + place
     }
 
     #[inline(always)]
-    pub(super) fn code(&self, spot: usize) -> u8 {
-        self.entries[spot / 4] >> (spot % 4 * 2) & 3
+    pub(super) fn fetch(&self, spot: usize) {
+        prefetch(self.entries, spot / 4);
     }
 
-    /// The lower bound that a code stands for.
+    /// The lower bound in an entry.
     #[inline(always)]
-    pub(super) fn bound(&self, code: u8) -> u8 {
-        if code == 0 { 0 } else { self.base + code }
+    pub(super) fn bound(&self, spot: usize) -> u8 {
+        let code = self.entries[spot / 4] >> (spot % 4 * 2) & 3;
+        (self.bounds >> (8 * code)) as u8
+    }
+}
+
+#[cfg(test)]
+impl Table {
+    /// Checks the table near solved, between neighbours, under symmetry, and against the shares of
+    /// all cosets that lie within its base and one and two more.
+    pub(crate) fn assert_sound(&self, shares: &[f64; 3]) {
+        use crate::cube::Turn;
+        let reader = self.reader::<_, true>(crate::simd::Plain);
+        let bound = |cube: &Cube| reader.bound(reader.spot(reader.cell(cube), cube));
+        let code = |cube: &Cube| bound(cube).saturating_sub(self.base);
+        let mut random = crate::Random::seeded(6);
+        for _ in 0..2000 {
+            let mut cube = Cube::SOLVED;
+            for turns in 1..=self.base + 3 {
+                cube = cube * Turn::from_index(random.below(18)).cube();
+                assert!(bound(&cube) <= turns);
+            }
+            let around: Vec<u8> = Turn::all()
+                .map(|turn| code(&(cube * turn.cube())))
+                .collect();
+            assert!(around.iter().all(|next| next.abs_diff(code(&cube)) <= 1));
+            assert!(!matches!(code(&cube), 1 | 2) || around.contains(&(code(&cube) - 1)));
+            assert!(
+                Symmetry::all()
+                    .take(16)
+                    .all(|s| code(&cube.transformed(s)) == code(&cube))
+            );
+        }
+        let codes: Vec<u8> = (0..40_000)
+            .map(|_| code(&Cube::random(&mut random)))
+            .collect();
+        for (most, share) in (0..).zip(shares) {
+            let seen =
+                codes.iter().filter(|&&code| code <= most).count() as f64 / codes.len() as f64;
+            assert!(
+                (seen - share).abs() < 0.01,
+                "{seen} are within {}",
+                self.base + most
+            );
+        }
     }
 }

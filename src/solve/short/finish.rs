@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use super::tail::Tails;
 use crate::simd::{Lanes, with_lanes};
 use crate::solve::Context;
 use crate::solve::domino::{Step, Weights, boxed};
@@ -53,6 +54,8 @@ pub(crate) struct Finishes {
     buckets: usize,
     /// Nearly every element this near is in the table.
     pub(super) depth: u8,
+    /// They come with every size but the smallest, which must be quick to build.
+    pub(super) tails: Option<Tails>,
 }
 
 const LOW_BITS: u64 = 0x0707_0707_0707_0707;
@@ -182,6 +185,15 @@ impl Finishes {
     /// The sizes that a table comes in. In `htm` they hold 8, 9, 10 and 11 moves.
     pub(crate) const SIZES: [u64; 4] = [1 << 20, 5 << 20, 26 << 20, 120 << 20];
 
+    /// The memory that a table of this size takes, with its tails.
+    pub(crate) fn bytes(weights: Weights, size: u64) -> u64 {
+        size + if size > Self::SIZES[0] {
+            Tails::bytes(weights)
+        } else {
+            0
+        }
+    }
+
     pub(crate) fn spec(weights: Weights, bytes: u64) -> Spec {
         Spec {
             name: format!("short-{}-finish-{}m", weights.name(), bytes >> 20),
@@ -191,7 +203,10 @@ impl Finishes {
 
     pub(crate) fn load(weights: Weights, bytes: u64, context: Context) -> Result<Arc<Self>> {
         let spec = Self::spec(weights, bytes);
-        context.cached(&spec.name, bytes, || {
+        context.cached(&spec.name, Self::bytes(weights, bytes), || {
+            let tails = (bytes > Self::SIZES[0])
+                .then(|| Tails::load(weights, context))
+                .transpose()?;
             let sorter = Sorter::new(weights);
             let table = context.stored(&spec, || {
                 let mut table = Buffer::zeroed(bytes as usize)?;
@@ -211,6 +226,7 @@ impl Finishes {
                 table,
                 buckets,
                 depth,
+                tails,
             })
         })
     }
@@ -220,15 +236,18 @@ impl Finishes {
         self.sorter.corners[self.sorter.rank(cube)]
     }
 
-    /// Finds the place of an element of H and starts to fetch it.
+    /// Finds the place of an element of H.
     #[inline(always)]
     pub(super) fn slot<L: Lanes>(&self, lanes: L, cube: &Cube, corners: Corners) -> Slot {
-        let slot = slot(
+        slot(
             pack(&self.sorter.turned(lanes, cube, corners.symmetry.into())),
             self.buckets,
-        );
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn fetch(&self, slot: Slot) {
         prefetch(&self.table, slot.bucket as usize * size_of::<Bucket>());
-        slot
     }
 
     /// The element's distance, if it seems to be in the table and at most `budget`.
@@ -265,6 +284,9 @@ fn fill<L: Lanes>(
             .collect();
         let mut added = Vec::new();
         let mut store = |batch: &mut Vec<(u64, Slot)>, buckets: &mut [Bucket]| {
+            batch
+                .iter()
+                .for_each(|(_, slot)| prefetch(buckets, slot.bucket as usize));
             for (packed, slot) in batch.drain(..) {
                 let bucket = &mut buckets[slot.bucket as usize];
                 let used = bucket.iter().filter(|&&entry| entry != u16::MAX).count();
@@ -288,9 +310,7 @@ fn fill<L: Lanes>(
                     let keeping = sorter.keeping[sorter.rank(&sorted)];
                     for symmetry in crate::simd::ones(u64::from(keeping) | 1) {
                         let packed = pack(&sorter.turned(lanes, &sorted, symmetry));
-                        let slot = slot(packed, buckets.len());
-                        prefetch(buckets, slot.bucket as usize);
-                        batch.push((packed, slot));
+                        batch.push((packed, slot(packed, buckets.len())));
                     }
                 }
                 if store(&mut batch, buckets) {

@@ -15,7 +15,8 @@ pub(crate) struct Frame {
     /// A *gate* is a step that enters H. Those that weigh the same and differ by a move of H, as R
     /// and R' do, enter it together, so the first stands for them all.
     next: [u64; 64],
-    /// For each gate, the moves of H that turn it into those that it stands for.
+    pub(super) gates: u64,
+    /// For each step outside H, the moves of H that turn it into those that enter H with it.
     pub(super) variants: Vec<Vec<Step>>,
     /// The steps inside H.
     pub(super) inside: u64,
@@ -26,10 +27,10 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    fn new(weights: Weights, hold: Symmetry, inverted: bool) -> Self {
+    pub(super) fn new(weights: Weights, hold: Symmetry, inverted: bool) -> Self {
         let weights = weights.transformed(hold);
         let rules = Rules::new(weights);
-        let mut variants = vec![Vec::new(); 64];
+        let (mut variants, mut gates) = (vec![vec![Step::NONE]; 64], 0);
         let outside = || weights.steps().filter(|step| !step.in_domino());
         for step in outside() {
             let offset = |gate: Step| gate.inverse().plus(step);
@@ -38,13 +39,12 @@ impl Frame {
                     && weights.of(gate) == weights.of(step)
                     && offset(gate).in_domino()
             };
-            let gate = outside().find(alike).unwrap_or(step);
-            variants[gate.index()].push(offset(gate));
+            variants[step.index()] = outside()
+                .filter(alike)
+                .map(|other| offset(other).inverse())
+                .collect();
+            gates |= outside().find(alike).map_or(0, Step::bit);
         }
-        let gates: u64 = outside()
-            .filter(|gate| !variants[gate.index()].is_empty())
-            .map(Step::bit)
-            .sum();
         let back = hold.inverse();
         Self {
             hold,
@@ -52,6 +52,7 @@ impl Frame {
             next: std::array::from_fn(|left| {
                 rules.within((left as u8).saturating_sub(1)) | rules.within(left as u8) & gates
             }),
+            gates,
             variants,
             inside: weights
                 .steps()
@@ -167,7 +168,7 @@ impl Model {
     }
 }
 
-fn weight_reaching(rules: &Rules, count: f64) -> u8 {
+pub(super) fn weight_reaching(rules: &Rules, count: f64) -> u8 {
     let mut endings = vec![[0.0; 64]; 512];
     endings[0][Step::NONE.index()] = 1.0;
     for weight in 0..100 {

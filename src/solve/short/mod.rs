@@ -5,6 +5,7 @@
 mod finish;
 mod frame;
 mod search;
+mod tail;
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};

@@ -5,11 +5,13 @@
 //! when its batch is full.
 
 use std::cell::RefCell;
+use std::mem::take;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::finish::Slot;
 use super::frame::Frame;
+use super::tail::Place;
 use super::{Board, Engine, Found};
 use crate::Cube;
 use crate::simd::{Lanes, ones};
@@ -90,6 +92,9 @@ struct Probe {
 #[derive(Default)]
 struct Scratch {
     batches: Vec<Vec<Node>>,
+    /// Nodes near enough to H for the table of tails.
+    arrivals: Vec<Node>,
+    places: Vec<Place>,
     leaves: Vec<Node>,
     probes: Vec<Probe>,
 }
@@ -108,6 +113,8 @@ pub(super) struct Search<'a, L> {
     task: usize,
     /// The most that a whole solution may weigh.
     bound: i32,
+    /// The heaviest tails in the table, or 0 if there is none.
+    tail: u8,
     look_ups: u64,
     stopped: bool,
 }
@@ -115,9 +122,7 @@ pub(super) struct Search<'a, L> {
 impl<L> Drop for Search<'_, L> {
     fn drop(&mut self) {
         self.board.look_ups.fetch_add(self.look_ups, Relaxed);
-        self.scratch.leaves.clear();
-        self.scratch.probes.clear();
-        SCRATCH.set(std::mem::take(&mut self.scratch));
+        SCRATCH.set(take(&mut self.scratch));
     }
 }
 
@@ -137,6 +142,11 @@ impl<'a, L: Lanes> Search<'a, L> {
             scratch: SCRATCH.take(),
             task: 0,
             bound: 0,
+            tail: engine
+                .finishes
+                .tails
+                .as_ref()
+                .map_or(0, |tails| tails.weight),
             look_ups: 0,
             stopped: false,
         }
@@ -177,6 +187,7 @@ impl<'a, L: Lanes> Search<'a, L> {
         }
         self.walk(&mut roots);
         self.scratch.batches.push(roots);
+        self.arrive();
         self.finish();
         !self.stopped
     }
@@ -231,12 +242,16 @@ impl<'a, L: Lanes> Search<'a, L> {
         );
     }
 
-    /// Adds a node to `batch`, or to phase 2 if A is complete.
+    /// Adds a node to `batch`, or passes it on if A is nearly or wholly complete.
     #[inline(always)]
-    fn admit(&mut self, mut node: Node, batch: &mut Vec<Node>) {
-        if node.left > 0 {
-            node.spot = self.engine.distances.spot(self.lanes, &node.cube);
+    fn admit(&mut self, node: Node, batch: &mut Vec<Node>) {
+        if node.left > self.tail {
             batch.push(node);
+        } else if node.left > 0 {
+            self.scratch.arrivals.push(node);
+            if self.scratch.arrivals.len() >= BATCH {
+                self.arrive();
+            }
         } else if in_domino(self.lanes, &node.cube) {
             self.enter_domino(&node);
         }
@@ -256,6 +271,10 @@ impl<'a, L: Lanes> Search<'a, L> {
         lanes.enter(
             #[inline(always)]
             || {
+                batch
+                    .iter_mut()
+                    .for_each(|node| node.spot = distances.spot(lanes, &node.cube));
+                batch.iter().for_each(|node| distances.fetch(node.spot));
                 for node in batch.iter() {
                     let frame = self.frame(node.root);
                     let steps = distances.steps(lanes, &node.cube, node.spot, node.left)
@@ -304,6 +323,63 @@ impl<'a, L: Lanes> Search<'a, L> {
         self.walk(batch);
     }
 
+    /// Takes the nodes that have arrived into H by each of their tails.
+    fn arrive(&mut self) {
+        let Some(tails) = &self.engine.finishes.tails else {
+            return;
+        };
+        let (mut arrivals, mut places) = (
+            take(&mut self.scratch.arrivals),
+            take(&mut self.scratch.places),
+        );
+        let (lanes, cubes) = (self.lanes, self.cubes);
+        self.look_ups += arrivals.len() as u64;
+        lanes.enter(
+            #[inline(always)]
+            || {
+                places.resize(arrivals.len(), Place::default());
+                arrivals
+                    .iter()
+                    .zip(&mut places)
+                    .for_each(|(node, place)| *place = tails.place(lanes, &node.cube, node.left));
+                places.iter().for_each(|&place| tails.fetch(place));
+                for (node, &place) in arrivals.iter().zip(&places) {
+                    let allowed = self.frame(node.root).rules.after(node.last);
+                    for steps in tails.at(place) {
+                        // A symmetry may have exchanged the two turns of the first run.
+                        let mut opening = steps.clone();
+                        let first = opening.next().unwrap_or_default();
+                        let run = opening
+                            .next()
+                            .filter(|second| second.axis() == first.axis())
+                            .map_or(0, Step::bit)
+                            | first.bit();
+                        if run & !allowed != 0 {
+                            continue;
+                        }
+                        let mut leaf = Node { left: 0, ..*node };
+                        for step in steps {
+                            (leaf.cube, leaf.path, leaf.last) = (
+                                lanes.mul(&leaf.cube, &cubes[step.index()]),
+                                leaf.path.then(step),
+                                step,
+                            );
+                        }
+                        if in_domino(lanes, &leaf.cube) {
+                            self.enter_domino(&leaf);
+                        }
+                    }
+                    if self.stopped {
+                        break;
+                    }
+                }
+            },
+        );
+        arrivals.clear();
+        (self.scratch.arrivals, self.scratch.places) = (arrivals, places);
+        self.take_stock();
+    }
+
     /// Sends a node that is in H, in all its variants, to the table of finishes.
     #[inline(always)]
     fn enter_domino(&mut self, node: &Node) {
@@ -311,13 +387,7 @@ impl<'a, L: Lanes> Search<'a, L> {
             return;
         };
         let (lanes, frame, finishes) = (self.lanes, self.frame(node.root), &*self.engine.finishes);
-        let variants = |gate: Step| {
-            if gate == Step::NONE {
-                &[Step::NONE][..]
-            } else {
-                &frame.variants[gate.index()]
-            }
-        };
+        let variants = |gate: Step| &frame.variants[gate.index()];
         // With exact guides another node comes cheaper than a blind start to phase 2.
         let longest_lead = if self.engine.distances.tier == Tier::Large {
             0
@@ -361,12 +431,13 @@ impl<'a, L: Lanes> Search<'a, L> {
 
     /// Reads the answers to the probes, and follows up those that promise a solution.
     fn finish(&mut self) {
-        let probes = std::mem::take(&mut self.scratch.probes);
+        let probes = take(&mut self.scratch.probes);
         self.look_ups += probes.len() as u64;
         let finishes = &*self.engine.finishes;
         self.lanes.enter(
             #[inline(always)]
             || {
+                probes.iter().for_each(|probe| finishes.fetch(probe.slot));
                 for probe in &probes {
                     if let Some(distance) = finishes.within(probe.slot, probe.budget) {
                         self.follow_up(probe, distance);
@@ -441,6 +512,7 @@ impl<'a, L: Lanes> Search<'a, L> {
                         open |= step.bit();
                     }
                 }
+                ones(open).for_each(|step| finishes.fetch(slots[step]));
                 self.look_ups += u64::from(open.count_ones());
                 for step in ones(open).map(Step::from_index) {
                     let left = left - frame.rules.weights.of(step);

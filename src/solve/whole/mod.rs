@@ -1,12 +1,15 @@
 //! The whole 3x3x3, turned by its faces: which problems those are, and which of the short and the
 //! optimal solver answers them.
 
+mod bookmark;
 mod costs;
 mod limits;
 mod prices;
 mod proof;
 mod quick;
 mod setup;
+#[cfg(test)]
+mod tests;
 
 pub use costs::Costs;
 pub(crate) use limits::Limits;

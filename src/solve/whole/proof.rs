@@ -1,13 +1,14 @@
 //! Finding with the short solver and proving with the exact one, on tables that grow as the
 //! position turns out to need them.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::bookmark::{Bookmark, Place};
 use super::setup::{LOAD_SECONDS, Setup, Sizes};
 use super::{Job, Limits};
 use crate::solve::Context;
 use crate::solve::domino::{Distances, Step, Tier, Weights};
-use crate::solve::optimal::{Deep, Depth, Near, Outcome, Size, Table, Wanted};
+use crate::solve::optimal::{Deep, Depth, Near, Outcome, Size, Sweep, Table, Wanted};
 use crate::solve::short::{Engine, Finishes, Quest};
 use crate::tables::describe_bytes;
 use crate::{Error, ErrorKind, Metric, Progress, Result, Solution, Solutions};
@@ -31,6 +32,10 @@ pub(super) struct Proof<'a> {
     best: Option<Vec<Step>>,
     /// The short solver's next level, and the look-ups that its last one took.
     hunt: (u8, u64),
+    /// Only a search for one solution that has turned out deep has one.
+    bookmark: Option<Bookmark>,
+    /// How far this run or an earlier one has got, if that is past the start of `depth`.
+    place: Place,
 }
 
 /// The large tables that fit in memory, smallest first.
@@ -126,6 +131,8 @@ impl<'a> Proof<'a> {
             effort: 0.0,
             best: None,
             hunt: (0, 0),
+            bookmark: None,
+            place: Place::default(),
         })
     }
 
@@ -184,12 +191,27 @@ impl<'a> Proof<'a> {
             if done(&self) || self.grow_tables()? {
                 continue;
             }
+            if self.bookmark.is_none() && self.effort >= DEEP as f64 {
+                let bookmark = self.bookmark.insert(Bookmark::new(self.job));
+                self.place = bookmark.read(self.job).unwrap_or(self.place);
+            }
+            // The lengths that an earlier run exhausted still count towards the choice of tables.
+            if self.depth < self.place.depth {
+                self.effort *= self.growth();
+                self.deepen();
+                continue;
+            }
             let outcome = self.search(Wanted::One);
             if let Some(steps) = outcome.solutions.into_iter().next() {
                 self.best = Some(steps);
             } else if outcome.complete {
                 self.deepen();
             }
+        }
+        match &self.bookmark {
+            Some(bookmark) if self.limits.reached() => bookmark.save(self.place, true),
+            Some(bookmark) => bookmark.remove(),
+            None => {}
         }
         let Some(best) = self
             .best
@@ -283,18 +305,40 @@ impl<'a> Proof<'a> {
         } else {
             self.job.context.threads
         };
-        let depth = self.depth as u8;
-        let outcome = match &self.tools {
-            Some((_, Some(deep))) => self
-                .depths
-                .search(deep, depth, wanted, threads, self.limits),
-            Some((engine, None)) => {
-                self.depths
-                    .search(&Near::new(engine), depth, wanted, threads, self.limits)
+        let skip = if self.place.depth == self.depth {
+            self.place.openings
+        } else {
+            0
+        };
+        let (depth, reached) = (self.depth, AtomicUsize::new(skip));
+        let cleared = |openings: usize| {
+            if let Some(bookmark) = &self.bookmark {
+                reached.fetch_max(openings, Relaxed);
+                bookmark.save(Place { depth, openings }, false);
             }
+        };
+        let sweep = Sweep {
+            depth: depth as u8,
+            wanted,
+            threads,
+            limits: self.limits,
+            skip,
+            cleared: &cleared,
+        };
+        let outcome = match &self.tools {
+            Some((_, Some(deep))) => self.depths.search(deep, sweep),
+            Some((engine, None)) => self.depths.search(&Near::new(engine), sweep),
             None => Outcome::default(),
         };
-        self.effort = outcome.look_ups as f64;
+        self.place = Place {
+            depth,
+            openings: reached.into_inner(),
+        };
+        self.effort = if skip > 0 {
+            self.effort * self.growth()
+        } else {
+            outcome.look_ups as f64
+        };
         outcome
     }
 
@@ -363,23 +407,34 @@ impl<'a> Proof<'a> {
         if seconds < 0.01 {
             return Ok(false);
         }
-        let to_get = |size: Size| {
+        let to_load = |size: Size| {
             let spec = Table::spec(size, setup.metric);
             match (
                 context.cache.get::<Table>(&spec.name).is_some(),
                 context.folder.has(&spec),
             ) {
-                (true, stored) if count == 1 || !stored => 0.0,
-                (_, true) => size.bytes() as f64 * LOAD_SECONDS,
-                _ => size.building_seconds() + Tier::Compact.building_seconds(setup.model.table),
+                (true, stored) if count == 1 || !stored => Some(0.0),
+                (_, stored) => stored.then(|| size.bytes() as f64 * LOAD_SECONDS),
             }
         };
-        let totals = fitting(setup, context).map(|size| {
-            (
-                to_get(size) + seconds * power / size.parts() as f64,
-                Some(size),
+        let to_get = |size: Size| {
+            to_load(size).unwrap_or(
+                size.building_seconds() + Tier::Compact.building_seconds(setup.model.table),
             )
-        });
+        };
+        // A lesser table than the best at hand would only push that one out of memory.
+        let at_hand = fitting(setup, context)
+            .filter(|&size| to_load(size).is_some())
+            .last()
+            .map_or(0, Size::parts);
+        let totals = fitting(setup, context)
+            .filter(|size| size.parts() >= at_hand)
+            .map(|size| {
+                (
+                    to_get(size) + seconds * power / size.parts() as f64,
+                    Some(size),
+                )
+            });
         let without_table = setup.metric == Metric::Axial
             && power == SMALL_POWER
             && companion(setup, None, context).tier != Tier::Small;

@@ -28,7 +28,7 @@ impl Sizes {
     };
 
     pub(super) fn bytes(self, weights: Weights) -> u64 {
-        self.tier.bytes(weights) + self.finishes
+        self.tier.bytes(weights) + Finishes::bytes(weights, self.finishes)
     }
 }
 
@@ -210,7 +210,7 @@ impl Setup {
                 let transient = if context.folder.has(&tier.spec(weights)) {
                     0
                 } else {
-                    tier.building_bytes(weights) + sizes.finishes
+                    tier.building_bytes(weights) + Finishes::bytes(weights, sizes.finishes)
                 };
                 sizes.bytes(weights) <= room && transient.max(2 * sizes.finishes) <= context.memory
             };
