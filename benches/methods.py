@@ -23,13 +23,15 @@ METHODS = {
 def method(turnwise: Path, name: str, scrambles: list[str]) -> bool:
     """Reports one method on one thread, and says whether its solutions are short enough."""
     metric, limit = METHODS[name]
-    command = [turnwise, "solve", "--method", name, "--metric", metric, "--json", "--threads", 1, "--batch", "-"]
+    command = [turnwise, "solve", "--method", name, "--metric", metric, "--json"]
+    command += ["--threads", 1, "--batch", "-"]
     with tempfile.TemporaryDirectory() as tables:
         first = harness.run(command, stdin=scrambles[0], tables=tables)
         batch = harness.run(command, stdin="\n".join(scrambles), tables=tables)
     lengths = [json.loads(line)["length"] for line in batch.stdout.splitlines()]
     mean = statistics.mean(lengths)
-    remark = f"mean {mean:.1f} {metric} (limit {limit}), most {max(lengths)}; from an empty cache {first.seconds:.2f} s"
+    remark = f"mean {mean:.1f} {metric} (limit {limit}), most {max(lengths)}"
+    remark += f"; from an empty cache {first.seconds:.2f} s"
     harness.report(f"{name}, a cube of {len(lengths)}", batch.seconds / len(lengths), remark=remark)
     return mean <= limit
 

@@ -190,7 +190,11 @@ impl Patterns {
 /// twists make a group of their own, since they then move without regard to which piece is which.
 fn groups(orbit: &Orbit, mask: &Mask) -> Vec<Vec<Atom>> {
     let atom = |pieces: Vec<usize>| {
-        let shared = |m: &u8| pieces.iter().all(|&piece| mask.modulus[piece] % m == 0);
+        let shared = |m: &u8| {
+            pieces
+                .iter()
+                .all(|&piece| mask.modulus[piece].is_multiple_of(*m))
+        };
         let modulus = (1..=orbit.orientations).rfind(shared).unwrap_or(1);
         Atom { pieces, modulus }
     };
