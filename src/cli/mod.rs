@@ -2,6 +2,7 @@
 //! of the library's API.
 
 mod batch;
+pub mod bindings;
 mod classic;
 mod commands;
 mod options;

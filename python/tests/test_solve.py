@@ -1,0 +1,144 @@
+"""Solving one position and many, checked by applying the solutions back."""
+
+import datetime
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import turnwise
+from turnwise import Cube, Position
+
+CUBES = [Cube.random(seed) for seed in range(8)]
+FLIPPED = "UUUUUUUFURRRRRRRRRFUFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB"
+
+
+def solves(cubes: list[Cube], solutions: list[turnwise.Solution]) -> bool:
+    return all(cube.apply(solution).is_solved for cube, solution in zip(cubes, solutions, strict=True))
+
+
+def test_a_random_cube_gets_at_most_twenty_moves() -> None:
+    solution = turnwise.solve(CUBES[0])
+    assert CUBES[0].apply(solution).is_solved
+    assert solution.length == len(list(solution)) <= 20
+
+
+def test_the_answer_is_the_commands() -> None:
+    command = [sys.executable, "-m", "turnwise", "solve", "--json", "--metric", "qtm", "R2 U F'"]
+    printed = subprocess.run(command, capture_output=True, check=True).stdout
+    assert turnwise.solve("R2 U F'", metric="qtm").as_dict() == json.loads(printed)
+
+
+def test_options_take_python_values() -> None:
+    solution = turnwise.solve(CUBES[1], goal=CUBES[2], moves=["U", "R", "F", "D", "L"], memory="32M")
+    assert CUBES[1].apply(solution) == CUBES[2]
+    assert "B" not in str(solution)
+    timed = turnwise.solve("R U", time=datetime.timedelta(seconds=0.01), max_length=np.int64(5), threads=1)
+    assert str(timed) == "U' R'"
+
+
+def test_a_methods_stages_join_to_the_solution() -> None:
+    solution = turnwise.solve(CUBES[0], method="beginner", explain=True)
+    assert "beginner" in turnwise.methods()
+    assert all(stage.explanation for stage in solution.stages)
+    assert CUBES[0].apply(" ".join(str(stage.moves) for stage in solution.stages)).is_solved
+
+
+def test_all_lists_every_shortest_solution() -> None:
+    solution = turnwise.solve("R2 L2 U2 D2 F2 B2", all=True)
+    assert solution.complete
+    # The three axes in any order.
+    assert len(set(solution.solutions)) == 6
+
+
+def test_a_position_brings_its_puzzle() -> None:
+    start = Position("R U' F2", "2x2x2")
+    assert start.apply(turnwise.solve(start)) == Position("", "2x2x2")
+    with pytest.raises(turnwise.Error, match="of the 2x2x2"):
+        turnwise.solve(start, puzzle="skewb")
+
+
+DIGITS = np.array([["URFDLB".index(letter) for letter in cube.facelets] for cube in CUBES])
+COLOURS = np.array(["white", "red", "green", "yellow", "orange", "blue"])
+
+
+@pytest.mark.parametrize(
+    "batch",
+    [
+        (cube for cube in CUBES),
+        np.array([cube.facelets for cube in CUBES]),
+        np.array([cube.facelets for cube in CUBES], dtype="S"),
+        np.array([list(cube.facelets) for cube in CUBES]),
+        DIGITS,
+        np.asfortranarray(DIGITS),
+        DIGITS.reshape(-1, 6, 3, 3) + 1,
+        DIGITS * 40,
+        DIGITS.astype(float),
+        COLOURS[DIGITS],
+        DIGITS.tolist(),
+    ],
+)
+def test_a_batch_is_any_iterable_or_array(batch: list[Cube]) -> None:
+    assert solves(CUBES, turnwise.solve_many(batch))
+
+
+def test_an_empty_batch_has_no_results_but_its_options_are_checked() -> None:
+    assert turnwise.solve_many([]) == turnwise.solve_many(np.empty((0, 54), int)) == []
+    with pytest.raises(turnwise.Error, match="metric"):
+        turnwise.solve_many([], metric="furlongs")
+
+
+def test_a_stream_keeps_its_order_and_shares_make_the_whole() -> None:
+    texts = [f"(R U){n % 3 + 1} F{n % 2 + 1}" for n in range(130)]
+    whole = list(turnwise.solve_each(iter(texts)))
+    assert [solution.as_dict()["input"] for solution in whole] == texts
+    assert turnwise.solve_many(texts, shard=(2, 3)) == whole[1::3]
+
+
+def test_a_batch_says_which_position_is_bad() -> None:
+    batch = ["R", None, FLIPPED, "\ud800", "U"]
+    results = turnwise.solve_many(batch, errors="return")
+    assert [getattr(result, "index", None) for result in results] == [None, 1, 2, 3, None]
+    assert (results[2].code, str(results[4])) == ("flipped-edge", "U'")
+    with pytest.raises(ValueError, match="position 1: "):
+        turnwise.solve_many(batch)
+
+
+def test_an_impossible_cube_carries_its_repairs() -> None:
+    with pytest.raises(ValueError) as caught:
+        turnwise.check(FLIPPED)
+    assert caught.value.code == "flipped-edge"
+    assert Cube(caught.value.repairs[0].facelets).is_solved
+
+
+def test_a_limit_that_cannot_be_met_is_no_solution() -> None:
+    with pytest.raises(turnwise.NoSolution) as caught:
+        turnwise.solve("R U F", max_length=2)
+    assert caught.value.lower_bound == 3
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"optimall": True},
+        {"max_length": -1},
+        {"time": float("nan")},
+        {"time": -1},
+        {"threads": 0},
+        {"memory": "plenty"},
+        {"shard": (3, 2)},
+        {"puzzle": "no/such.tws"},
+        {"explain": True},
+    ],
+)
+def test_a_bad_option_is_an_error(options: dict[str, object]) -> None:
+    with pytest.raises(turnwise.Error):
+        turnwise.solve("R", **options)
+
+
+def test_a_seed_fixes_scrambles() -> None:
+    scrambles = turnwise.scramble(3, seed=7)
+    assert len({Cube(scramble) for scramble in scrambles}) == 3
+    assert Cube(turnwise.scramble(seed=7)) == Cube(scrambles[0])

@@ -1,0 +1,87 @@
+"""Cubes, algs, puzzles, groups and alg sets, against facts that hold without our code."""
+
+import pickle
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import turnwise
+from turnwise import Alg, Cube, Group, Position, Puzzle
+
+FIVE = "Group((1,2,3,4,5), (1,2));"
+
+
+def test_cubes_obey_the_group_laws() -> None:
+    a, b, c = (Cube.random(seed) for seed in range(3))
+    assert (a * b) * c == a * (b * c) != c * b * a
+    assert (a * a.inverse()).is_solved
+    assert a * Cube("R U") == a.apply("R U")
+
+
+def test_alg_verbs() -> None:
+    sexy = Alg("[R, U]")
+    assert (sexy.order(), len(sexy), Alg("R2 M").length("qtm")) == (6, 4, 4)
+    assert (sexy * 6).equal("")
+    assert not (sexy + sexy.invert()).simplify()
+    assert sexy.mirror().equal("L' U' L U")
+    assert Alg(sexy.show("flubrd"), from_="flubrd").equal(sexy)
+
+
+def test_a_bad_alg_is_located() -> None:
+    with pytest.raises(turnwise.Error) as caught:
+        Alg("R U Q")
+    assert caught.value.span == (4, 5)
+    with pytest.raises(turnwise.Error):
+        Alg("(" * 100_000)
+
+
+@pytest.mark.parametrize("name", Puzzle.NAMES)
+def test_a_position_reads_back_and_draws_itself(name: str) -> None:
+    position = Position("R U", name)
+    assert Position(str(position), name) == position != Position("", name)
+    assert position.apply("U' R'") == Position("", name)
+    assert ElementTree.fromstring(position._repr_svg_()).tag.endswith("svg")
+
+
+def test_values_pickle() -> None:
+    for value in [Cube.random(1), Alg("[R, U]2"), Position("R", "skewb"), turnwise.solve("R U")]:
+        copy = pickle.loads(pickle.dumps(value))
+        assert (copy, type(copy), hash(copy)) == (value, type(value), hash(value))
+    assert pickle.loads(pickle.dumps(Group(moves=["R2", "U2"]))).order() == 12
+    (error,) = turnwise.solve_many(["UF" + Cube().facelets[2:]], errors="return")
+    assert error.repairs
+    assert vars(pickle.loads(pickle.dumps(error))) == vars(error)
+
+
+def test_a_puzzle_pickles_without_its_file(tmp_path: Path) -> None:
+    path = tmp_path / "five.g"
+    path.write_text(FIVE, encoding="utf-16")
+    saved = pickle.dumps(Position("(1,3)", path))
+    path.unlink()
+    position = pickle.loads(saved)
+    assert Group(position.puzzle).order() == 120
+    assert position.apply(turnwise.solve(position)) == Position("", position.puzzle)
+
+
+def test_published_group_facts() -> None:
+    assert Group().order() == 43_252_003_274_489_856_000
+    assert Group().distances(max_length=3) == [1, 18, 243, 3240]
+    two = Group(moves="R,U")
+    assert two.random(1) in two
+    assert "F" not in two
+    assert Group(Puzzle.parse(two.export("gap"))).order() == 73_483_200
+
+
+def test_found_algs_move_few_pieces() -> None:
+    algs = Group(moves="R,U,D").find_algs(2, max_length=8)
+    assert [(len(alg), alg.order()) for alg in algs] == [(8, 3), (8, 3)]
+
+
+def test_an_alg_solves_its_case() -> None:
+    (case,) = sheet = turnwise.algset("pll", case="Aa", memory="64M")
+    assert sheet["Aa"].algs[0].length == 9
+    assert Cube(case.facelets).apply(str(case.algs[0])).is_solved
+    assert len(turnwise.algset("oll", list=True)) == 57
+    with pytest.raises(turnwise.Error, match="--colour"):
+        turnwise.algset("pll", colour="red")

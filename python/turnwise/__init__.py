@@ -1,0 +1,52 @@
+"""A workbench and very fast solver for the Rubik's cube and every other permutation puzzle.
+
+Functions and their options have the names of the `turnwise` command's.
+
+>>> import turnwise
+>>> print(turnwise.solve("R U F2"))
+F2 U' R'
+"""
+
+import os as _os
+
+from . import _native
+from ._algs import Alg
+from ._algsets import AlgSheet, Case, CaseAlg, algset, algsets
+from ._commands import Checked, check, goals, methods, prepare, scramble, show, solve, solve_each, solve_many
+from ._errors import Error, NoSolution, Repair
+from ._groups import Group
+from ._positions import Cube, Position
+from ._puzzle import Puzzle
+from ._solution import Solution, Stage
+
+__version__: str = _native.VERSION
+__all__ = [
+    "Alg",
+    "AlgSheet",
+    "Case",
+    "CaseAlg",
+    "Checked",
+    "Cube",
+    "Error",
+    "Group",
+    "NoSolution",
+    "Position",
+    "Puzzle",
+    "Repair",
+    "Solution",
+    "Stage",
+    "algset",
+    "algsets",
+    "check",
+    "goals",
+    "methods",
+    "prepare",
+    "scramble",
+    "show",
+    "solve",
+    "solve_each",
+    "solve_many",
+]
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(before=_native.before_fork, after_in_child=_native.after_fork)

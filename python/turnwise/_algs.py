@@ -1,0 +1,123 @@
+"""Algs, and the verbs of `turnwise alg`."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ._options import Path, as_json, whole
+from ._puzzle import CUBE, Puzzle, puzzle_of
+
+
+class Alg:
+    """A sequence of moves, which may have repeats, commutators and conjugates.
+
+    `from_` is `standard`, `flubrd`, `digicube` or `cubex`. Algs are equal when they are written
+    alike; `equal` compares their effects. `+` joins them, `*` repeats, and iterating gives the moves.
+
+    >>> Alg("[R, U]").expand()
+    Alg("R U R' U'")
+    >>> Alg("R U").order()
+    105
+    """
+
+    __slots__ = ("_puzzle", "_text")
+
+    def __init__(
+        self, moves: "str | Alg" = "", puzzle: Puzzle | Path | None = None, *, from_: str | None = None
+    ) -> None:
+        self._puzzle = puzzle_of(puzzle, moves)
+        self._text = str(moves)
+        if from_ in (None, "standard") and not self._text.lstrip().startswith("<"):
+            self._text = self._puzzle._native.spell(self._text)
+        else:
+            self._text = self._ask("expand", from_=from_)["alg"]
+
+    @property
+    def puzzle(self) -> Puzzle:
+        """The puzzle whose moves these are."""
+        return self._puzzle
+
+    def _ask(self, verb: str, *others: str, **options: object) -> Any:
+        request = as_json({"verb": verb, **options})
+        return json.loads(self._puzzle._native.alg(request, [self._text, *others]))
+
+    def _changed(self, verb: str, **options: object) -> "Alg":
+        return Alg(self._ask(verb, **options)["alg"], self._puzzle)
+
+    def expand(self) -> "Alg":
+        """The same moves with every bracket written out."""
+        return self._changed("expand")
+
+    def invert(self) -> "Alg":
+        """The alg that undoes it."""
+        return self._changed("invert")
+
+    def simplify(self) -> "Alg":
+        """With turns cancelled and merged, also across turns that commute with them."""
+        return self._changed("simplify")
+
+    def mirror(self, plane: str = "lr") -> "Alg":
+        """As seen in a mirror that exchanges the sides `lr`, `ud` or `fb`."""
+        return self._changed("mirror", plane=plane)
+
+    def rotate(self, by: "str | Alg" = "y") -> "Alg":
+        """Carried along by a rotation."""
+        return self._changed("rotate", by=by)
+
+    def length(self, metric: str = "htm") -> int:
+        """Its length as written, in `htm`, `qtm`, `stm` or `axial`."""
+        return int(self._ask("length", metric=metric)["length"])
+
+    def order(self) -> int:
+        """How many times it must be done to come back to the start."""
+        return int(self._ask("order")["order"])
+
+    def effect(self) -> list[str]:
+        """Its cycles, twists and flips, in words."""
+        return list(self._ask("effect")["effect"])
+
+    def equal(self, other: "str | Alg") -> bool:
+        """Whether the two have the same effect."""
+        return bool(self._ask("equal", str(Alg(other, self._puzzle)))["equal"])
+
+    def show(self, as_: str = "standard") -> str:
+        """Its moves in the notation `standard`, `flubrd`, `digicube` or `cubex`."""
+        return str(self._ask("expand", as_=as_)["alg"])
+
+    def __add__(self, other: "str | Alg") -> "Alg":
+        return Alg(f"{self} {Alg(other, self._puzzle)}", self._puzzle)
+
+    def __radd__(self, other: str) -> "Alg":
+        return Alg(other, self._puzzle) + self
+
+    def __mul__(self, times: int) -> "Alg":
+        count = whole("a repeat", times)
+        return Alg(f"({self}){count}" if count and self else "", self._puzzle)
+
+    __rmul__ = __mul__
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.show().split())
+
+    def __len__(self) -> int:
+        return len(self.show().split())
+
+    def __bool__(self) -> bool:
+        return bool(self._text)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Alg):
+            return NotImplemented
+        return self._text == other._text and self._puzzle == other._puzzle
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Alg, (self._text, self._puzzle)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"Alg({self._text!r}{'' if self._puzzle == CUBE else f', {self._puzzle!r}'})"

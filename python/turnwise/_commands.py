@@ -1,0 +1,225 @@
+"""`solve`, `check`, `show` and `scramble`."""
+
+import functools
+import itertools
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from . import _native
+from ._algs import Alg
+from ._errors import Error, from_json
+from ._options import Moves, Options, Path, Reading, Resources, as_json, checked_seed, whole, worker
+from ._positions import PositionLike, rows_of, text_of
+from ._puzzle import Puzzle, puzzle_of
+from ._solution import Solution
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Errors = Literal["raise", "return"]
+
+# Where nobody has said how many positions are coming, the solver hears again at these counts.
+_MILESTONES = (100, 1_000, 10_000, 100_000)
+_CHUNK = 8192
+
+
+class Call:
+    """The options of one call, checked. Without a `puzzle` among them, it is that of `subject`."""
+
+    def __init__(self, given: Mapping[str, Any], subject: object = None) -> None:
+        options = dict(given)
+        self.worker = worker(options)
+        self.puzzle = puzzle_of(options.pop("puzzle", None), subject)
+        self.request = as_json(options)
+        self.job = _native.Job(self.puzzle._native, self.request)
+
+    def prepare(self, count: int) -> None:
+        self.job.prepare(self.worker, count)
+
+    def solve(self, positions: list[PositionLike]) -> list[Solution | Error]:
+        puzzle = self.puzzle
+        texts: list[str] = []
+        refused: dict[int, Error] = {}
+        for position in positions:
+            try:
+                texts.append(position if type(position) is str else text_of(position, puzzle))
+            except Error as error:
+                refused[len(texts) + len(refused)] = error
+        answers = self.job.solve(self.worker, texts)
+        results = [Solution(text, puzzle) if solved else from_json(text) for solved, text in answers]
+        for index, refusal in refused.items():
+            results.insert(index, refusal)
+        return results
+
+
+@functools.lru_cache(maxsize=64)
+def _calls(puzzle: str, request: str) -> Iterator[int]:
+    """Counts the single solves with these options."""
+    return itertools.count()
+
+
+def solve(position: PositionLike, **options: "Unpack[Options]") -> Solution:
+    """Moves that solve the position, or that reach `goal`. The options are those of `turnwise solve`.
+
+    A long run of calls with the same options moves on to larger tables by itself; `prepare` gets
+    them before the first.
+
+    >>> str(solve("R U"))
+    "U' R'"
+
+    Raises:
+        Error: if the position or an option is wrong.
+        NoSolution: if there is none with these moves or within the limits.
+    """
+    call = Call(options, position)
+    count = next(_calls(call.puzzle.name, call.request))
+    if count in _MILESTONES:
+        call.prepare(count)
+    (result,) = call.solve([position])
+    if isinstance(result, Error):
+        raise result
+    return result
+
+
+@overload
+def solve_many(
+    positions: Iterable[PositionLike], *, errors: Literal["raise"] = ..., **options: "Unpack[Options]"
+) -> list[Solution]: ...
+@overload
+def solve_many(
+    positions: Iterable[PositionLike], *, errors: Literal["return"], **options: "Unpack[Options]"
+) -> list[Solution | Error]: ...
+def solve_many(
+    positions: Iterable[PositionLike], *, errors: Errors = "raise", **options: "Unpack[Options]"
+) -> list[Any]:
+    """Solves each position, on all cores, and returns the solutions in order.
+
+    `positions` is any iterable, or a NumPy array of texts or of stickers (n by 54, or n by 6 by 3
+    by 3). With `errors="return"`, a position that fails has its `Error` in its place; otherwise the
+    first is raised. Either way the error's `index` says which. `shard` takes a share of the batch.
+
+    >>> [str(solution) for solution in solve_many(["R", "U2"])]
+    ["R'", 'U2']
+    """
+    rows = rows_of(positions)
+    return list(solve_each(rows if isinstance(rows, Sized) else list(rows), errors=errors, **options))
+
+
+def solve_each(
+    positions: Iterable[PositionLike], *, errors: Errors = "raise", **options: "Unpack[Options]"
+) -> Iterator[Any]:
+    """As `solve_many`, for input of any length: it is read and answered in chunks, in constant memory."""
+    check_errors(errors)
+    rows = rows_of(positions)
+    total = len(rows) if isinstance(rows, Sized) else None
+    share, shares = _share(options.pop("shard", None))
+    numbered = itertools.islice(enumerate(rows), share - 1, None, shares)
+    call, done = None, 0
+    while True:
+        stop = min([done + _CHUNK, *(m for m in _MILESTONES if m > done and total is None)])
+        chunk = list(itertools.islice(numbered, stop - done))
+        call = call or Call(options, chunk[0][1] if chunk else None)
+        if not chunk:
+            return
+        if done == 0 or total is None and done in _MILESTONES:
+            call.prepare(total or done or 1)
+        results = call.solve([position for _, position in chunk])
+        yield from settled(zip((index for index, _ in chunk), results, strict=True), errors)
+        done = stop
+
+
+def check_errors(errors: str) -> None:
+    if errors not in ("raise", "return"):
+        raise Error(f"errors is 'raise' or 'return', not {errors!r}")
+
+
+def settled(results: Iterable[tuple[int, Solution | Error]], errors: Errors) -> Iterator[Solution | Error]:
+    """A batch's results, with each error told its place and raised if that is wanted."""
+    for index, result in results:
+        if isinstance(result, Error):
+            result.index = index
+            if errors == "raise":
+                raise result
+        yield result
+
+
+def _share(shard: str | tuple[int, int] | None) -> tuple[int, int]:
+    try:
+        share, shares = map(int, shard.split("/")) if isinstance(shard, str) else shard or (1, 1)
+    except (TypeError, ValueError):
+        share = shares = 0
+    if not 1 <= share <= shares:
+        raise Error(f"shard is 'I/N' or (I, N) with I from 1 to N, not {shard!r}")
+    return share, shares
+
+
+def prepare(count: int, **options: "Unpack[Options]") -> None:
+    """Builds or loads now the tables that `count` positions with these options would repay."""
+    Call(options).prepare(whole("count", count, bits=64))
+
+
+@dataclass(frozen=True)
+class Checked:
+    """How a position that can be solved was read."""
+
+    read_as: str
+    """The notation, such as `moves` or `facelets`."""
+    facelets: str | None
+    """Its stickers, if the puzzle has them."""
+    partial: bool
+    """Whether some of them do not matter."""
+
+
+def check(position: PositionLike, **options: "Unpack[Reading]") -> Checked:
+    """Says how the position was read.
+
+    Raises:
+        Error: if it cannot be solved, with the reason and the likeliest `repairs`.
+    """
+    call = Call(options, position)
+    fields = json.loads(call.job.check(call.worker, text_of(position, call.puzzle)))
+    return Checked(fields["read_as"], fields.get("facelets"), fields.get("partial", False))
+
+
+def show(position: PositionLike, as_: str = "net", **options: "Unpack[Reading]") -> str:
+    """The position as a `net`, `facelets`, `reid`, `digicube`, `cubex`, `cycles` or `svg`."""
+    call = Call(options, position)
+    return call.job.show(text_of(position, call.puzzle), as_)
+
+
+class _Scrambling(Resources, total=False):
+    seed: int | None
+    puzzle: Puzzle | Path | None
+    moves: Moves | None
+    set: Path | None
+
+
+@overload
+def scramble(n: None = None, **options: "Unpack[_Scrambling]") -> Alg: ...
+@overload
+def scramble(n: int, **options: "Unpack[_Scrambling]") -> list[Alg]: ...
+def scramble(n: int | None = None, **options: "Unpack[_Scrambling]") -> Alg | list[Alg]:
+    """A uniform random-state scramble, or a list of `n`.
+
+    `seed` fixes the positions, `moves` keeps within a subgroup, and `set` draws an alg set's cases.
+    """
+    seed, cases = checked_seed(options.pop("seed", None)), options.pop("set", None)
+    name = None if cases is None else os.fspath(cases)
+    call = Call(options)
+    texts = call.job.scramble(call.worker, 1 if n is None else whole("n", n), seed, name)
+    puzzle = call.puzzle if name is None or options.get("puzzle") else Puzzle(_native.set_puzzle(name))
+    scrambles = [Alg(text, puzzle) for text in texts]
+    return scrambles[0] if n is None else scrambles
+
+
+def methods() -> dict[str, str]:
+    """The names that `solve` takes as `method`, each with a line about it."""
+    return dict(_native.methods())
+
+
+def goals() -> dict[str, str]:
+    """The names that `solve` takes as `goal`, each with a line about it."""
+    return dict(_native.GOALS)

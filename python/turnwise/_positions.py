@@ -1,0 +1,187 @@
+"""Positions as values, and the text of whatever a caller gives as one."""
+
+import string
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar, Union
+
+from . import _native
+from ._algs import Alg
+from ._errors import Error
+from ._options import Path, as_json, checked_seed
+from ._puzzle import CUBE, Puzzle, puzzle_of
+from ._solution import Solution
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+PositionLike = Union[str, bytes, "Position", Alg, Iterable[Any]]
+"""Text as the command takes it, a value of this package, or stickers in lists or an array."""
+
+P = TypeVar("P", bound="Position")
+
+
+class Position:
+    """A state of any puzzle, read as the command reads it. Its `str` reads back as the same state.
+
+    Positions are immutable, and equal when they look the same.
+
+    >>> Position("R U", "2x2x2").apply("U' R'") == Position("", "2x2x2")
+    True
+    """
+
+    __slots__ = ("_puzzle", "_text")
+
+    def __init__(
+        self,
+        position: PositionLike = "",
+        puzzle: Puzzle | Path | None = None,
+        *,
+        from_: str | None = None,
+        face_order: str | None = None,
+    ) -> None:
+        self._puzzle = puzzle_of(puzzle, position)
+        job = _native.Job(self._puzzle._native, as_json({"from": from_, "face_order": face_order}))
+        self._text = job.apply(text_of(position, self._puzzle), "")
+
+    @property
+    def puzzle(self) -> Puzzle:
+        """The puzzle that this is a position of."""
+        return self._puzzle
+
+    def apply(self, moves: str | Alg | Solution) -> "Self":
+        """This position after the moves."""
+        job = _native.Job(puzzle_of(self._puzzle, moves)._native, "{}")
+        return trusted(type(self), self._puzzle, job.apply(self._text, str(moves)))
+
+    def show(self, as_: str = "net") -> str:
+        """As a `net`, `facelets`, `reid`, `digicube`, `cubex`, `cycles` or `svg`."""
+        return _native.Job(self._puzzle._native, "{}").show(self._text, as_)
+
+    def _repr_svg_(self) -> str | None:
+        return self.show("svg") if self._puzzle._definition is None else None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return self._text == other._text and self._puzzle == other._puzzle
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return trusted, (type(self), self._puzzle, self._text)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"Position({self._text!r}, {self._puzzle!r})"
+
+
+class Cube(Position):
+    """A whole 3x3x3 that can be solved, as it is now held. Its `str` is 54 `URFDLB` letters.
+
+    Cubes form a group: `a * b` is `a` after the moves that make `b`.
+
+    >>> Cube("R") * Cube("U") == Cube("R U")
+    True
+    >>> Cube("R U").apply("U' R'").is_solved
+    True
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self, position: PositionLike = "", *, from_: str | None = None, face_order: str | None = None
+    ) -> None:
+        super().__init__(position, CUBE, from_=from_, face_order=face_order)
+        if "?" in self._text:
+            raise Error("a Cube has all its stickers; a Position may leave some out")
+
+    @classmethod
+    def random(cls, seed: int | None = None) -> "Self":
+        """A cube drawn uniformly from all that can be solved."""
+        return trusted(cls, CUBE, _native.Puzzle.random_cube(checked_seed(seed)))
+
+    @property
+    def facelets(self) -> str:
+        """Its stickers, as the `kociemba` package takes them."""
+        return self._text
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether each face has one colour."""
+        return self._text == _SOLVED
+
+    def inverse(self) -> "Cube":
+        """The cube that this one's solution makes from a solved one."""
+        return trusted(Cube, CUBE, _native.Puzzle.cube_product([(self._text, True)]))
+
+    def __mul__(self, other: "Cube") -> "Cube":
+        if not isinstance(other, Cube):
+            return NotImplemented
+        return trusted(Cube, CUBE, _native.Puzzle.cube_product([(self._text, False), (other._text, False)]))
+
+    def __repr__(self) -> str:
+        return f"Cube({self._text!r})"
+
+
+_SOLVED = "".join(face * 9 for face in "URFDLB")
+
+
+def trusted(kind: type[P], puzzle: Puzzle, text: str) -> P:
+    """A position from text that the library wrote."""
+    position = kind.__new__(kind)
+    position._puzzle, position._text = puzzle, text
+    return position
+
+
+def text_of(position: PositionLike, puzzle: Puzzle) -> str:
+    """The text that the library reads for a position of `puzzle`."""
+    if isinstance(position, str):
+        return position
+    if isinstance(position, bytes):
+        return position.decode(errors="replace")
+    if isinstance(position, Position | Alg | Solution):
+        puzzle_of(puzzle, position)
+        return str(position)
+    if not isinstance(position, Iterable):
+        raise Error(f"a position is text, a Position or stickers, not {type(position).__name__}", "syntax")
+    words = list(_flat(position))
+    colours = list(dict.fromkeys(words))
+    # Anything but a cube's stickers is a list of words: moves, pieces, or a puzzle file's numbers.
+    if len(words) != 54 or puzzle != CUBE or len(colours) > 7 or all(len(word) == 1 for word in colours):
+        return " ".join(words)
+    initials = [word[:1].upper() for word in colours]
+    if len(set(initials)) < len(colours) or not all(mark.isalnum() or mark == "?" for mark in initials):
+        initials = ["?" if word == "?" else string.ascii_uppercase[n] for n, word in enumerate(colours)]
+    symbols = dict(zip(colours, initials, strict=True))
+    return "".join(symbols[word] for word in words)
+
+
+def _flat(items: Any, depth: int = 0) -> Iterator[str]:
+    if hasattr(items, "tolist"):
+        items = items.tolist()
+    if isinstance(items, bytes):
+        yield items.decode(errors="replace")
+    elif isinstance(items, str) or not isinstance(items, Iterable):
+        yield str(items)
+    elif depth == 3:
+        raise Error("stickers are nested at most three deep: faces, rows and columns", "syntax")
+    else:
+        for item in items:
+            yield from _flat(item, depth + 1)
+
+
+def rows_of(positions: Any) -> Iterable[PositionLike]:
+    """The items of a batch. A NumPy array of digits becomes text in one step, not sticker by sticker."""
+    if isinstance(positions, str | bytes):
+        raise Error("expected many positions, not one text; `text.splitlines()` makes them from lines")
+    if not hasattr(positions, "dtype") or not hasattr(positions, "reshape") or positions.size == 0:
+        return positions  # type: ignore[no-any-return]
+    rows = positions.reshape(len(positions), -1)
+    if rows.shape[1] == 54 and rows.dtype.kind in "iu" and 0 <= rows.min() and rows.max() <= 9:
+        positions = (rows.astype("u1", order="C") + ord("0")).view("S54").ravel().astype("U54")
+    elif rows.shape[1] == 54 and rows.dtype == "U1":
+        positions = rows.copy(order="C").view("U54").ravel()
+    return list(positions.tolist())

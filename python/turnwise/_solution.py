@@ -1,0 +1,116 @@
+"""What a search returns."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ._algs import Alg
+from ._puzzle import Puzzle
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One stage of a solution by a method."""
+
+    name: str
+    moves: Alg
+    explanation: str | None
+    """What it achieves, with `explain=True`."""
+
+
+class Solution:
+    """Moves that reach the goal, and what is known of their length.
+
+    Its `str` is the moves, and iterating gives them one by one.
+    """
+
+    # The JSON is read only when it is asked for, so that a large batch costs little in Python.
+    __slots__ = ("_json", "_puzzle", "_read")
+
+    def __init__(self, text: str, puzzle: Puzzle) -> None:
+        self._json, self._puzzle = text, puzzle
+        self._read: dict[str, Any] | None = None
+
+    @property
+    def _fields(self) -> dict[str, Any]:
+        if self._read is None:
+            self._read = self.as_dict()
+        return self._read
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `turnwise solve --json` prints."""
+        return dict(json.loads(self._json))
+
+    @property
+    def puzzle(self) -> Puzzle:
+        """The puzzle that it is for."""
+        return self._puzzle
+
+    @property
+    def alg(self) -> Alg:
+        """The moves, with any free turns before and after."""
+        return Alg(str(self), self._puzzle)
+
+    @property
+    def length(self) -> int:
+        """The length in `metric`, without free turns."""
+        return int(self._fields["length"])
+
+    @property
+    def metric(self) -> str:
+        """How the length is counted."""
+        return str(self._fields["metric"])
+
+    @property
+    def optimal(self) -> bool:
+        """Whether it is proven that no solution is shorter."""
+        return bool(self._fields["optimal"])
+
+    @property
+    def lower_bound(self) -> int | None:
+        """After a proof that was cut short: no solution is shorter than this."""
+        return self._fields.get("lower_bound")
+
+    @property
+    def cost(self) -> float | None:
+        """What it costs, with `costs`."""
+        return self._fields.get("cost")
+
+    @property
+    def stages(self) -> list[Stage]:
+        """The stages, with `method`. Their moves joined together are the solution."""
+        return [
+            Stage(stage["name"], Alg(stage["moves"], self._puzzle), stage.get("explanation"))
+            for stage in self._fields.get("stages", ())
+        ]
+
+    @property
+    def solutions(self) -> list[Alg]:
+        """With `all=True` every solution, shortest first; otherwise this one alone."""
+        return [Alg(moves, self._puzzle) for moves in self._fields.get("solutions", [str(self)])]
+
+    @property
+    def complete(self) -> bool | None:
+        """With `all=True`, whether the list is whole: time may have run out."""
+        return self._fields.get("complete")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(str(self).split())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Solution):
+            return NotImplemented
+        return self._fields == other._fields and self._puzzle == other._puzzle
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Solution, (self._json, self._puzzle)
+
+    def __str__(self) -> str:
+        return str(self._fields["solution"])
+
+    def __repr__(self) -> str:
+        return f"<Solution {str(self)!r}: {self.length} {self.metric}{', optimal' if self.optimal else ''}>"
