@@ -6,6 +6,7 @@ mod algset;
 mod commands;
 mod cubex;
 mod digicube;
+mod fuzz;
 mod general;
 mod group;
 mod methods;
