@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
 
 from . import _native
 from ._algs import Alg
@@ -29,6 +29,9 @@ _CHUNK = 8192
 class Call:
     """The options of one call, checked. Without a `puzzle` among them, it is that of `subject`."""
 
+    announced: ClassVar[str | None] = None
+    """The request that the solver last heard a count for."""
+
     def __init__(self, given: Mapping[str, Any], subject: object = None) -> None:
         options = dict(given)
         self.worker = worker(options)
@@ -37,6 +40,7 @@ class Call:
         self.job = _native.Job(self.puzzle._native, self.request)
 
     def prepare(self, count: int) -> None:
+        Call.announced = self.request
         self.job.prepare(self.worker, count)
 
     def solve(self, positions: list[PositionLike]) -> list[Solution | Error]:
@@ -76,8 +80,9 @@ def solve(position: PositionLike, **options: "Unpack[Options]") -> Solution:
     """
     call = Call(options, position)
     count = next(_calls(call.puzzle.name, call.request))
-    if count in _MILESTONES:
-        call.prepare(count)
+    # Another request's count must not make this one build tables that it does not repay.
+    if count in _MILESTONES or Call.announced not in (None, call.request):
+        call.prepare(max(count, 1))
     (result,) = call.solve([position])
     if isinstance(result, Error):
         raise result
@@ -209,6 +214,7 @@ def scramble(n: int | None = None, **options: "Unpack[_Scrambling]") -> Alg | li
     seed, cases = checked_seed(options.pop("seed", None)), options.pop("set", None)
     name = None if cases is None else os.fspath(cases)
     call = Call(options)
+    Call.announced = call.request
     texts = call.job.scramble(call.worker, 1 if n is None else whole("n", n), seed, name)
     puzzle = call.puzzle if name is None or options.get("puzzle") else Puzzle(_native.set_puzzle(name))
     scrambles = [Alg(text, puzzle) for text in texts]
