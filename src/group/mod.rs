@@ -14,7 +14,6 @@ mod target;
 mod transporter;
 mod words;
 
-pub(crate) use alphabet::Price;
 pub use subgroup::Group;
 pub(crate) use words::Effort;
 

@@ -8,7 +8,7 @@ use crate::puzzle::{Mask, Orbit, Transform};
 /// `R and U never`, or the like.
 fn never(group: &Group) -> String {
     match &group.families[..] {
-        [only] => format!("{} never manages to", only.name(&group.puzzle)),
+        [only] => format!("turns of {} never", only.name(&group.puzzle)),
         few @ [_, ..] if few.len() <= 5 => {
             let names = few.iter().map(|family| family.name(&group.puzzle));
             format!("{} never", list(names))

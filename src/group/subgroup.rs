@@ -165,6 +165,9 @@ impl Group {
     ///
     /// [`ErrorKind::NotInGroup`] with the reason if they cannot; or as for [`order`](Self::order).
     pub fn contains(&self, position: &Position) -> Result<()> {
+        if self.reach(position, &self.puzzle.solved()).is_ok() {
+            return Ok(());
+        }
         match self.tasks(position, &self.puzzle.solved_positions()) {
             Err(error) if error.kind() == ErrorKind::Unreachable => Err(Error::new(
                 ErrorKind::NotInGroup,
@@ -191,14 +194,6 @@ impl Group {
     /// their twist counts, those twists are checked piece by piece and not together.
     pub(crate) fn reach(&self, start: &Position, goal: &Position) -> Result<()> {
         self.task(start, goal, false).map(drop)
-    }
-
-    /// As [`reach`](Self::reach), with an element of the group that does it; `None` in the case that
-    /// is checked piece by piece.
-    pub(crate) fn witness(&self, start: &Position, goal: &Position) -> Result<Option<Transform>> {
-        let task = self.task(start, goal, true)?;
-        let element = perm::inverse(&task.element);
-        Ok((task.faithful).then(|| task.target.action.transform(&element)))
     }
 
     /// How many different positions lie between `start` and `goal`, ignoring what either ignores.

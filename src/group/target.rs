@@ -174,6 +174,7 @@ impl Group {
         for goal in goals {
             match self.task(start, goal, false) {
                 Ok(task) => tasks.push(task),
+                Err(error) if error.kind() == ErrorKind::Unreachable && !tasks.is_empty() => {}
                 Err(error) if error.kind() == ErrorKind::Unreachable => {
                     // The goal that is nearest to possible has the reason worth giving.
                     let far =

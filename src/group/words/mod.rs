@@ -22,7 +22,7 @@ use crate::tables::{Buffer, Spec, describe_bytes, fingerprint};
 use crate::{Error, ErrorKind, Move, Position, Progress, Random, Result, parallel};
 
 /// The work for each cell of a table at the least effort.
-const WORK: u64 = 400;
+const WORK: u64 = 128;
 /// The width of the beam at the least effort.
 const WIDTH: usize = 48;
 /// The search near solved holds this many positions round the goal, and a twentieth round the start.
@@ -152,7 +152,7 @@ impl Group {
                 let tries = if given.is_some() {
                     1
                 } else {
-                    2 * u64::from(level).max(1)
+                    u64::from(level).max(1)
                 };
                 let trial = |seed: usize| {
                     let mut random = Random::seeded(seed as u64);

@@ -6,7 +6,7 @@
 //! entry also has its inverse, its conjugates by the moves and its images under the symmetries
 //! tried, which is how one short 3-cycle fills the deepest levels.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::super::alphabet::{Alphabet, Letter, Step, Word};
@@ -42,8 +42,9 @@ pub(super) struct Table<'a> {
     limits: Vec<u32>,
     /// The limit while a cell is empty. It rises until none is.
     cap: u32,
-    /// Entries whose relatives have not been tried.
-    fresh: VecDeque<Arc<Entry>>,
+    /// Entries whose relatives have not been tried, by cost. The cheapest go first, since their
+    /// relatives often replace the others.
+    fresh: BTreeMap<u32, Vec<Arc<Entry>>>,
     random: Random,
     /// The permutations multiplied so far.
     work: u64,
@@ -89,7 +90,7 @@ impl<'a> Table<'a> {
             levels: levels.collect(),
             limits: vec![0; chain.levels.len() + 1],
             cap: 12,
-            fresh: VecDeque::new(),
+            fresh: BTreeMap::new(),
             random,
             work: 0,
         }
@@ -131,7 +132,7 @@ impl<'a> Table<'a> {
             cell.partition_point(|it| it.word.cost <= word.cost),
             Arc::clone(&entry),
         );
-        self.fresh.push_back(entry);
+        self.fresh.entry(word.cost).or_default().push(entry);
     }
 
     /// Puts back a word of a stored table.
@@ -239,7 +240,7 @@ impl<'a> Table<'a> {
         let (Some(mut a), Some(mut b)) = (self.pick(depth), self.pick(deeper)) else {
             return;
         };
-        if self.work % 2 == 0 {
+        if self.work.is_multiple_of(2) {
             std::mem::swap(&mut a, &mut b);
         }
         let saving = self
@@ -326,7 +327,10 @@ impl<'a> Table<'a> {
         while !self.levels.is_empty() {
             control.check()?;
             if !self.review() {
-                self.cap += self.cap / 8 + 1;
+                // Longer words are let in only when the short ones have run out.
+                if self.fresh.is_empty() {
+                    self.cap += self.cap / 8 + 1;
+                }
                 let entries = self
                     .levels
                     .iter()
@@ -343,8 +347,8 @@ impl<'a> Table<'a> {
             let end = self.work + round;
             while self.work < end {
                 self.work += 1;
-                if let Some(entry) = self.fresh.pop_front() {
-                    self.try_relatives(&entry);
+                if let Some((_, entries)) = self.fresh.pop_first() {
+                    entries.iter().for_each(|entry| self.try_relatives(entry));
                 } else if self.random.below(16) == 0 {
                     self.try_short_word();
                 } else {
