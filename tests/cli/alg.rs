@@ -19,6 +19,9 @@ fn each_verb_gives_the_known_answer() {
         (&["length", "M2 U D x"], "htm\t4\nqtm\t6\nstm\t3\naxial\t2"),
         (&["length", "--metric", "qtm", "R2 U"], "3"),
         (&["order", "R", "U"], "105"),
+        (&["expand", "-3 1", "--from", "digicube"], "F' R"),
+        (&["order", "--puzzle", "2x2x2", "R U"], "15"),
+        (&["mirror", "--puzzle", "megaminx", "R BR2 U"], "L' BL2' U'"),
         (&["order", "R U2 D' B D'"], "1260"),
         (&["order", "R y"], "1260"),
         (&["order", "(R U)999999999"], "35"),
@@ -73,6 +76,7 @@ fn bad_algs_are_refused_with_their_place() {
         ),
         (&["expand", "(R U)999999999"], 1, "10 million"),
         (&["rotate", "--by", "R", "U"], 1, "no move"),
+        (&["order", "--fast"], 2, "no such option"),
         (&["order", "--by", "y", "U"], 2, "alg rotate"),
         (&["length", "{fl fr -> lf rf}"], 2, "solve --goal"),
     ] {

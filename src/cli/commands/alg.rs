@@ -88,13 +88,24 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     request: AlgRequest,
     /// The alg; standard input if there is none
-    #[arg(value_name = "ALG", allow_negative_numbers = true)]
-    words: Vec<String>,
+    #[arg(allow_hyphen_values = true, value_parser = no_option)]
+    alg: Option<String>,
+    /// The rest of the alg or, for equal, the second one
+    #[arg(allow_negative_numbers = true)]
+    more: Vec<String>,
     #[command(flatten)]
     puzzle: PuzzleOption,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+/// Digicube's `-3 1` is an alg, but a mistyped option is not.
+fn no_option(word: &str) -> Result<String> {
+    match word.strip_prefix('-').and_then(|rest| rest.chars().next()) {
+        Some(next) if !next.is_ascii_digit() => Err(usage("there is no such option")),
+        _ => Ok(word.into()),
+    }
 }
 
 /// What was read: moves, or a flubrd permutation, which has an effect and nothing else.
@@ -262,9 +273,15 @@ fn plain(value: &Value) -> String {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
-    let (request, words) = (&arguments.request, &arguments.words);
+    let request = &arguments.request;
+    let words: Vec<String> = arguments
+        .alg
+        .iter()
+        .chain(&arguments.more)
+        .cloned()
+        .collect();
     let puzzle = arguments.puzzle.load()?;
-    let text = input_text(words)?;
+    let text = input_text(&words)?;
     let algs: Vec<&str> = match (request.verb, words.len()) {
         (Verb::Equal, 2..) => words.iter().map(String::as_str).collect(),
         (Verb::Equal, _) => text
