@@ -6,7 +6,7 @@ use super::request::Request;
 use super::units::parse_size;
 use super::{report, watch};
 use crate::notation::text::{MAX_POSITION, read_all};
-use crate::{Metric, MoveSet, Problem, Puzzle, Result, Solver};
+use crate::{Metric, MoveSet, Puzzle, Result, Solver};
 
 #[derive(clap::Args)]
 pub(crate) struct PuzzleOption {
@@ -104,16 +104,6 @@ pub(crate) struct MoveOptions {
     /// Turns that cost nothing before and after the solution, such as U
     #[arg(long, global = true, value_name = "LIST")]
     pub(crate) free: Option<String>,
-}
-
-impl MoveOptions {
-    /// The problem of solving `puzzle` with these moves.
-    pub(crate) fn problem(&self, puzzle: &Puzzle) -> Result<Problem> {
-        let mut problem = Problem::new(puzzle).metric(self.metric.unwrap_or_default());
-        problem.moves = move_set(puzzle, "--moves", self.moves.as_deref())?;
-        problem.free = move_set(puzzle, "--free", self.free.as_deref())?;
-        Ok(problem)
-    }
 }
 
 /// The list of moves given to `option`, if one was.

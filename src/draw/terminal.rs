@@ -31,7 +31,7 @@ impl Picture<'_> {
                 return None;
             }
             room.fill((' ', Some(index)));
-            let name = self.faces[index].map_or("?", |face| &self.net.faces[face].name);
+            let name = self.faces[index].map_or("?", |face| self.net.faces[face].name);
             room.iter_mut()
                 .zip(name.chars())
                 .for_each(|(cell, letter)| cell.0 = letter);

@@ -70,7 +70,7 @@ pub(super) fn sticker_symbols(text: &str) -> Vec<(usize, char)> {
     let listed = text.trim_start().starts_with("['") || text.trim_start().starts_with("[['");
     let text = uncommented(text);
     symbols(&text)
-        .filter(|&(_, c)| !is_mark(c) && !(listed && c == '\''))
+        .filter(|&(_, c)| !(is_mark(c) || listed && c == '\''))
         .collect()
 }
 

@@ -64,9 +64,7 @@ impl Scrambler {
 
     /// Says that `count` scrambles are coming, so that tables are built if they repay it.
     pub fn prepare(&self, solver: &Solver, count: u64) -> Result<()> {
-        match self.source {
-            _ => solver.prepare(&self.problem, count),
-        }
+        solver.prepare(&self.problem, count)
     }
 
     /// The next `count` scrambles.
