@@ -68,8 +68,8 @@ def cases(seed: int, full: bool) -> list[Case]:
     }
     stm = 12 + 2 * more
     return [
-        Case("<R,U> last layers, all shortest", last_layers(sunes, 500, seed), "R,U", every=True),
-        Case("<R,U,F> last layers, all shortest", last_layers(with_f, 20, seed), "R,U,F", every=True),
+        Case("<R,U> last layers, all shortest", last_layers(sunes, 5000, seed), "R,U", every=True),
+        Case("<R,U,F> last layers, all shortest", last_layers(with_f, 10, seed), "R,U,F", every=True),
         Case(
             f"{stm} moves in stm",
             scrambles("U,D,E R,L,M F,B,S", stm, 1, seed),
@@ -77,8 +77,8 @@ def cases(seed: int, full: bool) -> list[Case]:
             metric="stm",
         ),
         Case("first two layers", scrambles(cube, 25, 2 + 6 * more, seed), FACES, goal="f2l:d", rows=two_layers),
-        Case("domino reduction", scrambles(cube, 25, 200, seed), FACES, goal="dr:ud", rows=domino),
-        Case("Megaminx <R,U>", scrambles("R U", 24 + 2 * more, 1, seed, " 2 2' '"), "R,U", "megaminx"),
+        Case("domino reduction", scrambles(cube, 25, 2000, seed), FACES, goal="dr:ud", rows=domino),
+        Case("Megaminx <R,U>", scrambles("R U", 30, 4 + 20 * more, seed, " 2 2' '"), "R,U", "megaminx"),
         Case(
             f"4x4x4, {11 + more} moves",
             scrambles("U,D,Uw R,L,Rw F,B,Fw", 11 + more, 1, seed),
