@@ -26,9 +26,8 @@ pub(crate) fn solve_all(
     context: Context,
 ) -> Result<Solutions> {
     check(problem, start)?;
-    if problem.method.is_some() {
-        let message = "a method gives one solution, so it cannot list them all";
-        return Err(Error::new(ErrorKind::Usage, message));
+    if staged::fits(problem, start) {
+        return staged::solve_all(problem, start, context);
     }
     whole::solve_all(problem, start, context)
         .unwrap_or_else(|| general::solve_all(problem, start, context))
