@@ -133,6 +133,11 @@ impl Error {
         }))
     }
 
+    /// Options that are wrong or do not go together.
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
     /// The cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

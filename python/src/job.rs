@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use turnwise::cli::bindings::{find_algs, position_text};
-use turnwise::cli::request::{self, Files, Request, Scrambler, error_json};
-use turnwise::{Alg, Error, ErrorKind};
+use turnwise::Alg;
+use turnwise::cli::bindings::{self, Files, Request, Scrambler};
+use turnwise::cli::bindings::{find_algs, position_text, solve_each};
 
 use crate::puzzle::Puzzle;
 use crate::work::Worker;
@@ -15,8 +15,7 @@ use crate::{Outcome, options};
 /// Options that have been checked, ready for any number of positions.
 #[pyclass(frozen, module = "turnwise._native")]
 pub(crate) struct Job {
-    request: Request,
-    job: Arc<request::Job>,
+    job: Arc<bindings::Job>,
 }
 
 #[pymethods]
@@ -25,7 +24,7 @@ impl Job {
     fn new(puzzle: &Puzzle, request: &str) -> Outcome<Self> {
         let request: Request = options(request)?;
         let job = Arc::new(request.job_for(&puzzle.0, Files::Allowed)?);
-        Ok(Self { request, job })
+        Ok(Self { job })
     }
 
     fn prepare(&self, py: Python<'_>, worker: &Worker, count: u64) -> Outcome<()> {
@@ -33,7 +32,6 @@ impl Job {
         worker.run(py, move |solver, _| solver.prepare(&job.problem, count))
     }
 
-    /// For each position, whether it was solved, and the JSON of its answer or of its error.
     fn solve(
         &self,
         py: Python<'_>,
@@ -42,16 +40,7 @@ impl Job {
     ) -> Outcome<Vec<(bool, String)>> {
         let texts = positions.iter().map(|text| text.to_string_lossy().into());
         let (job, texts): (_, Vec<String>) = (Arc::clone(&self.job), texts.collect());
-        worker.run(py, move |solver, control| {
-            let answers = solver.map(&texts, |solver, text| {
-                (!control.is_cancelled()).then(|| match job.solve(solver, text) {
-                    Ok(answer) => (true, answer.json(text).to_string()),
-                    Err(error) => (false, error_json(&error).to_string()),
-                })
-            });
-            let all: Option<_> = answers.into_iter().collect();
-            all.ok_or_else(|| Error::new(ErrorKind::Cancelled, "interrupted"))
-        })
+        worker.run(py, move |solver, _| solve_each(solver, &job, &texts))
     }
 
     fn check(&self, py: Python<'_>, worker: &Worker, text: String) -> Outcome<String> {
@@ -82,26 +71,29 @@ impl Job {
             find_algs(solver, &job.problem, max_pieces, count)
         })
     }
+}
 
-    fn scramble(
-        &self,
-        py: Python<'_>,
-        worker: &Worker,
-        count: usize,
-        seed: Option<u64>,
-        set: Option<String>,
-    ) -> Outcome<Vec<String>> {
-        let request = self.request.clone();
-        worker.run(py, move |solver, _| {
-            let mut scrambler = Scrambler::new(&request, set.as_deref(), seed, Files::Allowed)?;
-            scrambler.prepare(solver, count as u64)?;
-            // In pieces, so that an absurd count is interrupted before it is allocated.
-            let mut scrambles = Vec::new();
-            while scrambles.len() < count {
-                let more = scrambler.take(solver, (count - scrambles.len()).min(4096))?;
-                scrambles.extend(more.iter().map(Alg::to_string));
-            }
-            Ok(scrambles)
-        })
-    }
+/// The name of the puzzle, and `count` scrambles of it.
+#[pyfunction]
+pub(crate) fn scramble(
+    py: Python<'_>,
+    worker: &Worker,
+    puzzle: Option<&Puzzle>,
+    request: &str,
+    count: usize,
+    seed: Option<u64>,
+    set: Option<String>,
+) -> Outcome<(String, Vec<String>)> {
+    let (puzzle, request) = (puzzle.map(|puzzle| puzzle.0.clone()), options(request)?);
+    worker.run(py, move |solver, _| {
+        let mut scrambler = Scrambler::of(puzzle, &request, set.as_deref(), seed, Files::Allowed)?;
+        scrambler.prepare(solver, count as u64)?;
+        // In pieces, so that an absurd count is interrupted before it is allocated.
+        let mut scrambles = Vec::new();
+        while scrambles.len() < count {
+            let more = scrambler.take(solver, (count - scrambles.len()).min(4096))?;
+            scrambles.extend(more.iter().map(Alg::to_string));
+        }
+        Ok((scrambler.puzzle().name().to_owned(), scrambles))
+    })
 }

@@ -11,8 +11,7 @@ use std::ffi::OsString;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
-use turnwise::cli::bindings;
-use turnwise::cli::request::error_json;
+use turnwise::cli::bindings::{self, error_json};
 use turnwise::{AlgSet, Error, ErrorKind, Goal, Method};
 
 use work::Worker;
@@ -83,12 +82,6 @@ fn alg_sheet(py: Python<'_>, worker: &Worker, words: Vec<String>, search: bool) 
     })
 }
 
-/// The name of the puzzle that an alg set is for.
-#[pyfunction]
-fn set_puzzle(set: &str) -> Outcome<String> {
-    Ok(AlgSet::open(set)?.puzzle().name().to_owned())
-}
-
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
@@ -102,7 +95,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(fork::after_fork, module)?)?;
     module.add_function(wrap_pyfunction!(fork::before_fork, module)?)?;
     module.add_function(wrap_pyfunction!(alg_sheet, module)?)?;
-    module.add_function(wrap_pyfunction!(set_puzzle, module)?)?;
+    module.add_function(wrap_pyfunction!(job::scramble, module)?)?;
     module.add_function(wrap_pyfunction!(methods, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)
 }

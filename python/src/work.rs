@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde_json::{Value, json};
-use turnwise::cli::units::parse_size;
+use turnwise::cli::bindings::parse_size;
 use turnwise::{Cancel, Control, Error, ErrorKind, Progress, Solver, TableFolder};
 
 use crate::Outcome;

@@ -142,3 +142,11 @@ def test_a_seed_fixes_scrambles() -> None:
     scrambles = turnwise.scramble(3, seed=7)
     assert len({Cube(scramble) for scramble in scrambles}) == 3
     assert Cube(turnwise.scramble(seed=7)) == Cube(scrambles[0])
+
+
+def test_a_scramble_is_of_the_puzzle_asked_for() -> None:
+    five = turnwise.Puzzle.parse("5\nA 2 3 4 5 1\nB 2 1 3 4 5\n")
+    assert {move[0] for alg in turnwise.scramble(9, puzzle=five, seed=1) for move in alg} == {"A", "B"}
+    # No position of the 2x2x2 needs more than 11 moves.
+    assert all(len(alg) <= 11 for alg in turnwise.scramble(5, puzzle="2x2x2", seed=1))
+    assert turnwise.scramble(set="cll").puzzle.name == "2x2x2"

@@ -212,11 +212,18 @@ def scramble(n: int | None = None, **options: "Unpack[_Scrambling]") -> Alg | li
     `seed` fixes the positions, `moves` keeps within a subgroup, and `set` draws an alg set's cases.
     """
     seed, cases = checked_seed(options.pop("seed", None)), options.pop("set", None)
-    name = None if cases is None else os.fspath(cases)
-    call = Call(options)
-    Call.announced = call.request
-    texts = call.job.scramble(call.worker, 1 if n is None else whole("n", n), seed, name)
-    puzzle = call.puzzle if name is None or options.get("puzzle") else Puzzle(_native.set_puzzle(name))
+    named = options.pop("puzzle", None)
+    puzzle, rest = None if named is None else puzzle_of(named), dict(options)
+    resources, Call.announced = worker(rest), as_json(rest)
+    name, texts = _native.scramble(
+        resources,
+        None if puzzle is None else puzzle._native,
+        as_json(rest),
+        1 if n is None else whole("n", n),
+        seed,
+        None if cases is None else os.fspath(cases),
+    )
+    puzzle = puzzle or Puzzle(name)
     scrambles = [Alg(text, puzzle) for text in texts]
     return scrambles[0] if n is None else scrambles
 

@@ -57,9 +57,7 @@ impl Input {
             Some(path) => {
                 self.each_line(path, &resources.solver(), |_| Ok(()), |_, text| work(text))
             }
-            None if self.shard.is_some() => {
-                Err(Error::new(ErrorKind::Usage, "--shard needs --batch"))
-            }
+            None if self.shard.is_some() => Err(Error::usage("--shard needs --batch")),
             None => self.single(|text| print(work(text)?)),
         }
     }

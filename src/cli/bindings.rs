@@ -1,4 +1,5 @@
-//! What the Python package needs beyond the library's API and [`request`](super::request).
+//! All that the Python package needs beyond the library's API: the command's own words for
+//! options, and its JSON for answers.
 
 use std::path::Path;
 
@@ -7,14 +8,12 @@ use serde_json::{Value, json};
 
 pub use super::commands::alg::AlgRequest;
 use super::commands::{algset, group};
+pub use super::request::{Files, Job, Request, Scrambler, error_json};
+pub use super::units::parse_size;
 use crate::notation::text::{MAX_FILE, quote, read_file};
 use crate::puzzle::Format;
 use crate::solve::AlgHunt;
-use crate::{Alg, Error, ErrorKind, Group, Metric, Position, Problem, Puzzle, Result, Solver};
-
-fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Usage, message)
-}
+use crate::{Alg, Error, Group, Metric, Position, Problem, Puzzle, Result, Solver};
 
 /// The text of a user's file, whatever its encoding and line ends.
 pub fn read_text(path: &Path) -> Result<String> {
@@ -29,6 +28,18 @@ pub fn position_text(position: &Position) -> Result<String> {
     Ok((position.sticker_text()).unwrap_or_else(|| position.cycles_text()))
 }
 
+/// For each position, whether it was solved, and the JSON of its answer or of its error.
+pub fn solve_each(solver: &Solver, job: &Job, texts: &[String]) -> Result<Vec<(bool, String)>> {
+    let answers = solver.map(texts, |solver, text| {
+        solver.context().control.check()?;
+        Ok(match job.solve(solver, text) {
+            Ok(answer) => (true, answer.json(text).to_string()),
+            Err(error) => (false, error_json(&error).to_string()),
+        })
+    });
+    answers.into_iter().collect()
+}
+
 /// The sheet that `turnwise algset` makes for these arguments, in each of its forms.
 pub fn alg_sheet(solver: &Solver, words: &[String], search: bool) -> Result<Value> {
     let command = algset::Arguments::augment_args(clap::Command::new("algset"));
@@ -39,7 +50,7 @@ pub fn alg_sheet(solver: &Solver, words: &[String], search: bool) -> Result<Valu
         .map_err(|error| {
             let text = error.to_string();
             let first = text.lines().next().unwrap_or_default();
-            usage(first.trim_start_matches("error: "))
+            Error::usage(first.trim_start_matches("error: "))
         })?
         .query()?;
     let sheet = match search {
@@ -73,7 +84,7 @@ pub fn distances(
     deepest: Option<u32>,
 ) -> Result<Vec<u64>> {
     if metric == Metric::Axial {
-        return Err(usage("distances are counted in htm, qtm or stm"));
+        return Err(Error::usage("distances are counted in htm, qtm or stm"));
     }
     let mut counts = Vec::new();
     let mut keep = |depth: u32, count| {
@@ -115,7 +126,7 @@ pub fn export(puzzle: &Puzzle, group: &Group, form: &str) -> Result<String> {
         "gap" => Format::Gap,
         _ => {
             let form = quote(form);
-            return Err(usage(format!(
+            return Err(Error::usage(format!(
                 "unknown form {form}; the forms are tws, grp and gap"
             )));
         }

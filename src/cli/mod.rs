@@ -1,5 +1,8 @@
-//! The `turnwise` command. It is here so that the Python package can ship it too, and is no part
-//! of the library's API.
+//! The `turnwise` command.
+//!
+//! **This module is no part of the library's API**, and may change in any release. It is public
+//! only so that the binary and the Python package, which are built from the same commit, can reach
+//! [`run`] and [`bindings`].
 
 mod batch;
 pub mod bindings;
@@ -8,10 +11,10 @@ mod commands;
 mod options;
 mod output;
 mod report;
-pub mod request;
+mod request;
 #[cfg(feature = "web")]
 mod serve;
-pub mod units;
+mod units;
 mod watch;
 
 use std::ffi::OsString;

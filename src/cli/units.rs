@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::notation::text::quote;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// A number times the factor of its unit, if it has one of `units`.
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
@@ -18,10 +18,7 @@ fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
 }
 
 fn expected(what: &str, text: &str) -> Error {
-    Error::new(
-        ErrorKind::Usage,
-        format!("expected {what}, not {}", quote(text)),
-    )
+    Error::usage(format!("expected {what}, not {}", quote(text)))
 }
 
 /// `2G`, `512M`, `1.5GiB`, in powers of 1,024. A bare number is bytes.

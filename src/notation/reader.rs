@@ -57,10 +57,6 @@ pub(crate) struct Reading {
     pub(crate) colours: [Face; 6],
 }
 
-fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Usage, message)
-}
-
 impl PositionReader {
     /// A reader that detects the notation.
     pub fn new(puzzle: &Puzzle) -> Self {
@@ -94,7 +90,7 @@ impl PositionReader {
         let faces = faces.and_then(|faces| <[Face; 6]>::try_from(faces).ok());
         let complete = |faces: &[Face; 6]| Face::ALL.iter().all(|face| faces.contains(face));
         self.order = faces.filter(complete).ok_or_else(|| {
-            usage(format!(
+            Error::usage(format!(
                 "a face order has each of U, R, F, D, L and B once, not {}",
                 quote(order)
             ))
@@ -222,7 +218,7 @@ impl PositionReader {
             None if self.centres == Centres::Plain => "--face-order".into(),
             None => "--centres".into(),
         };
-        Err(usage(format!(
+        Err(Error::usage(format!(
             "{option} is for the 3x3x3, not the {}",
             self.puzzle.name()
         )))

@@ -133,7 +133,7 @@ impl Solver {
 
     /// Does `work` for each item on this solver's threads, and returns the results in order.
     /// `work` gets a solver with its share of the threads.
-    pub fn map<T: Sync, R: Send>(
+    pub(crate) fn map<T: Sync, R: Send>(
         &self,
         items: &[T],
         work: impl Fn(&Self, &T) -> R + Sync,

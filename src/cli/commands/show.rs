@@ -7,7 +7,7 @@ use crate::cli::batch::Input;
 use crate::cli::options::{ReadOptions, Resources};
 use crate::cli::output::has_colour;
 use crate::cli::request::{Files, Job};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -34,7 +34,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
     if input.batch.is_some() && form == "net" && !input.json {
         let message = "a net takes several lines, so a batch needs --json or another form, such as \
                        --as facelets";
-        return Err(Error::new(ErrorKind::Usage, message));
+        return Err(Error::usage(message));
     }
     let colour = !input.json && has_colour(&std::io::stdout());
     input.answer(&arguments.resources, |text| {

@@ -9,7 +9,7 @@ use crate::cli::report::note;
 use crate::cli::request::{Answer, Files, Job, Request};
 use crate::cli::watch;
 use crate::draw::Picture;
-use crate::{Error, ErrorKind, Position, Result};
+use crate::{Error, Position, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -90,7 +90,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
     };
     if arguments.all && !input.json {
         let message = "in a batch, --all needs --json, so that each position has one line";
-        return Err(Error::new(ErrorKind::Usage, message));
+        return Err(Error::usage(message));
     }
     let solver = arguments.resources.solver();
     let prepare = |count| solver.prepare(&job.problem, count);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Job, usage};
+use super::Job;
 use crate::draw::Picture;
 use crate::notation::text::quote;
 use crate::notation::{Reading, cubex, digicube};
@@ -95,7 +95,7 @@ impl Job {
             .iter()
             .find(|known| known.eq_ignore_ascii_case(form))
             .ok_or_else(|| {
-                usage(format!(
+                Error::usage(format!(
                     "unknown form {}; the forms are {}",
                     quote(form),
                     Self::FORMS.join(", ")
@@ -153,7 +153,7 @@ impl Answer {
 }
 
 /// The object of `solve --json` for one solution.
-pub fn solution_json(input: &str, solution: &Solution, explain: bool) -> Value {
+fn solution_json(input: &str, solution: &Solution, explain: bool) -> Value {
     let mut object = json!({
         "input": input,
         "solution": solution.to_string(),

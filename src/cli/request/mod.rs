@@ -11,14 +11,14 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-pub use answer::{Answer, error_json, solution_json};
+pub use answer::{Answer, error_json};
 pub use scramble::Scrambler;
 
 use super::options::move_set;
 use super::units::{Shard, parse_duration};
 use crate::group::Group;
 use crate::notation::text::{MAX_FILE, quote, read_file};
-use crate::{Costs, Error, ErrorKind, Goal, Method, PositionReader, Problem, Puzzle, Result};
+use crate::{Costs, Error, Goal, Method, PositionReader, Problem, Puzzle, Result};
 
 /// Whether a request may name files, or built-in things alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,14 +118,11 @@ pub struct Job {
     explain: bool,
 }
 
-fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Usage, message)
-}
-
 impl Request {
     /// The request in a JSON object. An unknown or mistyped option is a usage error.
     pub fn from_json(options: Value) -> Result<Self> {
-        serde_json::from_value(options).map_err(|error| usage(format!("bad option: {error}")))
+        serde_json::from_value(options)
+            .map_err(|error| Error::usage(format!("bad option: {error}")))
     }
 
     /// The puzzle that it names.
@@ -178,7 +175,7 @@ impl Request {
             ),
         ];
         let clash = clashes.into_iter().find(|&(clash, _)| clash);
-        clash.map_or(Ok(()), |(_, message)| Err(usage(message)))
+        clash.map_or(Ok(()), |(_, message)| Err(Error::usage(message)))
     }
 
     fn reader(&self, puzzle: &Puzzle) -> Result<PositionReader> {
@@ -276,7 +273,7 @@ fn centre_turns(text: &str) -> Result<[u8; 6]> {
         .and_then(|turns| turns.try_into().ok())
         .ok_or_else(|| {
             let expected = "six numbers from 0 to 3, such as `0,1,0,0,2,0`, or `track`";
-            usage(format!("--centres takes {expected}, not {}", quote(text)))
+            Error::usage(format!("--centres takes {expected}, not {}", quote(text)))
         })
 }
 

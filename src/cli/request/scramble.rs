@@ -29,20 +29,27 @@ impl Scrambler {
         seed: Option<u64>,
         files: Files,
     ) -> Result<Self> {
-        let mut problem = request.job(files)?.problem;
-        let overrides = Overrides {
-            puzzle: request.puzzle.as_ref().map(|_| problem.puzzle().clone()),
-            free: None,
-        };
+        let puzzle = request.puzzle.as_ref().map(|_| request.puzzle(files));
+        Self::of(puzzle.transpose()?, request, set, seed, files)
+    }
+
+    /// As [`new`](Self::new), for a puzzle that the caller has. `None` is the set's, or the 3x3x3.
+    pub fn of(
+        puzzle: Option<Puzzle>,
+        request: &Request,
+        set: Option<&str>,
+        seed: Option<u64>,
+        files: Files,
+    ) -> Result<Self> {
+        let overrides = Overrides { puzzle, free: None };
         let set = set.map(|name| match files {
             Files::Allowed => AlgSet::open_with(name, &overrides),
             Files::Forbidden => AlgSet::named(name),
         });
         let set = set.transpose()?;
-        if let Some(set) = &set {
-            problem = request.job_for(set.puzzle(), files)?.problem;
-        }
-        let puzzle = problem.puzzle();
+        let own = set.as_ref().map(|set| set.puzzle().clone());
+        let puzzle = &own.or(overrides.puzzle).unwrap_or_else(Puzzle::cube);
+        let problem = request.job_for(puzzle, files)?.problem;
         let source = match (set, &problem.moves) {
             (Some(set), moves) => {
                 let group = moves
@@ -60,6 +67,11 @@ impl Scrambler {
             source,
             random,
         })
+    }
+
+    /// The puzzle that the scrambles are for.
+    pub fn puzzle(&self) -> &Puzzle {
+        self.problem.puzzle()
     }
 
     /// Says that `count` scrambles are coming, so that tables are built if they repay it.
