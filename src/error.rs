@@ -173,6 +173,12 @@ impl Error {
         self
     }
 
+    /// For an error in text that we made from the user's, where a span would mislead.
+    pub(crate) fn unplaced(mut self) -> Self {
+        self.0.span = None;
+        self
+    }
+
     /// Puts a place, such as `line 3`, in front of the message.
     pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
         self.0.message = format!("{place}: {}", self.0.message);

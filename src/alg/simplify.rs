@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::Item;
 use crate::puzzle::MoveDef;
 use crate::{Alg, Move, Puzzle, Result};
 
@@ -99,7 +100,9 @@ impl Puzzle {
         let mut lengths = Vec::with_capacity(parts.len());
         for part in parts {
             let start = out.len();
-            for step in part.moves()? {
+            let moves = part.moves()?;
+            out.reserve(moves.len());
+            for step in moves {
                 let index = alphabet.letter(step.name())?;
                 let reach = alphabet.within_reach(index);
                 let letter = &mut alphabet.letters[index];
@@ -117,8 +120,15 @@ impl Puzzle {
             }
             lengths.push(out.len() - start);
         }
+        drop(alphabet);
         let mut out = out.into_iter();
-        let part = |length| (out.by_ref().take(length).filter(|step| step.amount != 0)).collect();
+        let part = |length| {
+            // Sized at once, since ten million moves leave no room for growing.
+            let mut items = Vec::with_capacity(length);
+            let kept = out.by_ref().take(length).filter(|step| step.amount != 0);
+            items.extend(kept.map(Item::Move));
+            Alg { items }
+        };
         Ok(lengths.into_iter().map(part).collect())
     }
 }

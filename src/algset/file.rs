@@ -11,7 +11,7 @@ use toml::Spanned;
 
 use super::cases::{Families, Named, Space};
 use super::{AlgSet, Contents, pieces};
-use crate::notation::text::{MAX_FILE, list, quote, read_file};
+use crate::notation::text::{list, quote, read_toml};
 use crate::puzzle::{Mask, Transform};
 use crate::{Error, ErrorKind, MoveSet, Puzzle, Result};
 
@@ -105,7 +105,7 @@ impl AlgSet {
         match built_in(name) {
             Ok(text) => Source(text).set(None, overrides),
             Err(unknown) if !path.exists() && !name.contains(['.', '/', '\\']) => Err(unknown),
-            Err(_) => (Source(&read_file(path, MAX_FILE)?).set(Some(path), overrides))
+            Err(_) => (Source(&read_toml(path)?).set(Some(path), overrides))
                 .map_err(|error| error.within(name)),
         }
     }

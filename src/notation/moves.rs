@@ -17,6 +17,11 @@ pub(super) const MAX_DEPTH: usize = 64;
 /// The apostrophe, and what keyboards and word processors put in its place.
 pub(super) const PRIMES: [char; 10] = ['\'', '’', '‘', '′', '`', '´', 'ʼ', 'ʹ', '‛', '＇'];
 
+/// Moves with these names cost no allocation, which counts when millions are written out.
+const USUAL_NAMES: [&str; 18] = [
+    "U", "R", "F", "D", "L", "B", "M", "E", "S", "x", "y", "z", "Uw", "Rw", "Fw", "Dw", "Lw", "Bw",
+];
+
 impl Puzzle {
     /// Reads an alg in this puzzle's moves, with groups `(R U)3`, commutators `[R, U]`,
     /// conjugates `[F: R]` and comments.
@@ -180,8 +185,8 @@ impl<'a> Parser<'a> {
             .ok_or_else(|| self.too_many(start))?;
         for &(index, sign) in parts {
             let name = &self.puzzle.moves()[index].name;
-            let name = match Face::ALL.iter().find(|face| face.name() == name) {
-                Some(face) => Cow::Borrowed(face.name()),
+            let name = match USUAL_NAMES.into_iter().find(|usual| usual == name) {
+                Some(usual) => Cow::Borrowed(usual),
                 None => Cow::Owned(name.clone()),
             };
             items.push(Item::Move(Move::new(name, amount * sign)));

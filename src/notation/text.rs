@@ -13,8 +13,17 @@ use crate::{Error, ErrorKind, Result};
 /// The most bytes in a position or a line of a batch.
 pub(crate) const MAX_POSITION: usize = 1 << 20;
 
-/// The most bytes in a puzzle, method, cost or alg-set file.
+/// The most bytes in a puzzle file.
 pub(crate) const MAX_FILE: usize = 16 << 20;
+
+/// The most bytes in a TOML file, which can take a hundred times as many to parse.
+const MAX_TOML: usize = 2 << 20;
+
+/// The text of a method, cost, alg-set or ease file. Text copied from a web page has no-break
+/// spaces, which TOML would refuse without saying that they are the cause.
+pub(crate) fn read_toml(path: impl AsRef<Path>) -> Result<String> {
+    Ok(read_file(path, MAX_TOML)?.replace('\u{a0}', " "))
+}
 
 /// The text of the file at `path`, which may have at most `limit` bytes.
 pub(crate) fn read_file(path: impl AsRef<Path>, limit: usize) -> Result<String> {

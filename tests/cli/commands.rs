@@ -73,6 +73,13 @@ fn json_has_the_documented_fields() {
 }
 
 #[test]
+fn a_span_is_given_only_for_the_text_that_was_typed() {
+    let error = &object(&["check", "--from", "digicube", "^1=3"])["error"];
+    assert_eq!(error["code"], "duplicate-centre");
+    assert!(error["span"].is_null());
+}
+
+#[test]
 fn exit_codes_tell_the_cause() {
     for (arguments, code, word) in [
         (&["solve", "R Q"][..], 1, "column 3"),
@@ -105,6 +112,20 @@ fn input_past_a_limit_is_refused_by_name() {
     // `R U` has order 105.
     let facelets = |moves| stdout(&["show", "--as", "facelets", moves]);
     assert_eq!(facelets("(R U)999999999"), facelets("(R U)54"));
+}
+
+#[test]
+fn a_toml_file_may_be_pasted_from_a_page_but_not_be_huge() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let solve = |text: &str| {
+        std::fs::write(&file, text).unwrap();
+        let costs = file.path().to_str().unwrap();
+        run(&["solve", "--json", "--costs", costs, "R"], "")
+    };
+    let (_, out, _) = solve("format\u{a0}= 1\r\n[moves]\r\nquarter =\u{a0}7\r\nhalf = 9");
+    assert!(out.contains(r#""cost":7"#), "{out}");
+    let (code, _, errors) = solve(&format!("a = [{}]", "1,".repeat(1 << 20)));
+    assert!(code == 1 && errors.contains("2 MiB"), "{errors}");
 }
 
 #[test]

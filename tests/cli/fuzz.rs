@@ -32,7 +32,7 @@ fn cube_reader() -> PositionReader {
 fn algs_read_back_as_they_are_written() {
     let samples = &[
         "R U2' (F r M')3 x y2 // note\nRw2 D",
-        "[R U: [R', D2]]' (R U)-2",
+        "[R U: [R', D2]]' (R U)^-2",
         "RUR'U'",
     ];
     fuzz(samples, |text| {
@@ -79,7 +79,7 @@ fn positions_of_other_puzzles() -> Result<()> {
     let block = &["Scramble one\nEDGE\n2 1 2\n1 1 0\nEnd", "A B A'"];
     read(Puzzle::parse("demo", SETS)?, block);
     let five = Puzzle::parse("five", "Group((1,2,3,4,5), (1,2));")?;
-    read(five, &["(1,3)(2,4)", "2 1 3 5 4"]);
+    read(five, &["(1,3)(2,4)", "1 0 2 4 3"]);
     Ok(())
 }
 
@@ -103,7 +103,7 @@ fn goals_and_move_lists() {
 fn puzzle_files() {
     let samples = &[
         SETS,
-        "5\nA 2 3 4 5 1\nB 2 1 3 4 5\n",
+        "5\nA 1 2 3 4 0\nB 1 0 2 3 4\n",
         "a := (1,2,3)(4,5);;\nb := (2,6);\nG := Group(a, b);",
     ];
     fuzz(samples, |text| {
@@ -134,9 +134,12 @@ fn cost_files() {
 
 #[test]
 fn alg_set_and_ease_files() {
+    // Reading a set works out its cases, so these have few.
     let sets = &[
-        include_str!("../../methods/sets/f2l.toml"),
-        include_str!("../../methods/sets/oll.toml"),
+        "format = 1\nname = \"Pair\"\ngenerators = [\"R U R'\"]\n[goal]\nignore = [\"all of U\"]\n",
+        "format = 1\npuzzle = \"2x2x2\"\nfree = \"U\"\ngenerators = [\"R' F R' F2 R U' R' F2 R2\"]\n\
+         [families]\nignore-place = [\"corners of U\"]\n[families.cases]\nO = \"\"\n\
+         [cases]\nY = \"R' F R' F2 R U' R' F2 R2\"\n",
     ];
     fuzz(sets, |text| AlgSet::parse(text).map(drop));
     let ease = &[include_str!("../../methods/sets/ease.toml")];

@@ -8,7 +8,7 @@ use crate::cli::output::Output;
 use crate::cli::report::{INTERRUPTED, note};
 use crate::cli::units::Shard;
 use crate::cli::watch;
-use crate::notation::text::{MAX_FILE, read_file};
+use crate::notation::text::read_toml;
 use crate::{AlgQuery, AlgSet, AlgSheet, Ease, Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -89,7 +89,7 @@ impl Arguments {
             query = query.metric(metric);
         }
         if let Some(path) = &self.ease {
-            let ease = Ease::parse(set.puzzle(), &read_file(path, MAX_FILE)?);
+            let ease = Ease::parse(set.puzzle(), &read_toml(path)?);
             query = query.ease(ease.map_err(|error| error.within(path))?);
         }
         if let Some(Shard { index, count }) = self.shard {

@@ -8,8 +8,9 @@ mod scramble;
 
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use answer::{Answer, error_json};
 pub use scramble::Scrambler;
@@ -17,7 +18,7 @@ pub use scramble::Scrambler;
 use super::options::move_set;
 use super::units::{Shard, parse_duration};
 use crate::group::Group;
-use crate::notation::text::{MAX_FILE, quote, read_file};
+use crate::notation::text::{quote, read_toml};
 use crate::{Costs, Error, Goal, Method, PositionReader, Problem, Puzzle, Result};
 
 /// Whether a request may name files, or built-in things alone.
@@ -118,11 +119,25 @@ pub struct Job {
     explain: bool,
 }
 
+/// The options in a JSON object. A wrong one is named, which serde does only for an unknown one.
+pub fn read_options<T: DeserializeOwned>(options: &Value) -> Result<T> {
+    let read = |options: &Value| T::deserialize(options).map_err(|error| error.to_string());
+    read(options).map_err(|fault| {
+        let mut entries = options.as_object().into_iter().flatten();
+        let alone = |(key, value): &(&String, &Value)| read(&json!({*key: value})).err();
+        match entries.find(|entry| alone(entry).as_ref() == Some(&fault)) {
+            Some((key, _)) if !fault.contains(" field ") => {
+                Error::usage(format!("bad option {}: {fault}", quote(key)))
+            }
+            _ => Error::usage(format!("bad option: {fault}")),
+        }
+    })
+}
+
 impl Request {
     /// The request in a JSON object. An unknown or mistyped option is a usage error.
     pub fn from_json(options: Value) -> Result<Self> {
-        serde_json::from_value(options)
-            .map_err(|error| Error::usage(format!("bad option: {error}")))
+        read_options(&options)
     }
 
     /// The puzzle that it names.
@@ -289,6 +304,6 @@ fn named_or_file<T>(
         if files == Files::Forbidden || !is_path() {
             return Err(unknown);
         }
-        parse(&read_file(name, MAX_FILE)?).map_err(|error| elsewhere(error, name))
+        parse(&read_toml(name)?).map_err(|error| elsewhere(error, name))
     })
 }

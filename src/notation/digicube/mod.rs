@@ -102,6 +102,7 @@ pub(crate) fn write_alg(alg: &Alg) -> Result<String> {
                 times => steps.extend((0..times).map(|_| part)),
             }
         }
+        crate::alg::check_length(steps.len() as u64)?;
     }
     Ok(Step::join(steps, " "))
 }
@@ -222,7 +223,7 @@ pub(crate) fn parse_position(puzzle: &Puzzle, text: &str) -> Result<Position> {
     } else {
         return puzzle.solved().apply(&parse_alg(text)?);
     }
-    puzzle.parse_position(&bridge.stickers(&digits))
+    (puzzle.parse_position(&bridge.stickers(&digits))).map_err(Error::unplaced)
 }
 
 /// Writes a position as its list of colours, on one line. The Pyraminx's tips are left out.

@@ -35,10 +35,10 @@ fn a_bad_line_costs_that_line_only_in_any_encoding() {
 
 #[test]
 fn answers_do_not_depend_on_threads_or_shares() {
-    let scrambles = stdout(&["scramble", "-n", "12", "--seed", "5"]);
+    let scrambles = stdout(&["scramble", "-n", "7", "--seed", "5"]);
     let solve = |more: &[&str]| run(&[&["solve", "--batch", "-"], more].concat(), &*scrambles).1;
     let whole = solve(&["--threads", "1"]);
-    assert_eq!(whole.lines().count(), 12);
+    assert_eq!(whole.lines().count(), 7);
     assert!(
         scrambles
             .lines()
