@@ -37,7 +37,7 @@ impl Job {
         py: Python<'_>,
         worker: &Worker,
         positions: Vec<Bound<'_, PyString>>,
-    ) -> Outcome<Vec<(bool, String)>> {
+    ) -> Outcome<Vec<bindings::Solved>> {
         let texts = positions.iter().map(|text| text.to_string_lossy().into());
         let (job, texts): (_, Vec<String>) = (Arc::clone(&self.job), texts.collect());
         worker.run(py, move |solver, _| solve_each(solver, &job, &texts))

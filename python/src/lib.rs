@@ -57,8 +57,7 @@ impl From<Failure> for PyErr {
 /// Options that were passed as JSON.
 fn options<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     let usage = |error| Error::new(ErrorKind::Usage, format!("bad option: {error}"));
-    // By way of a value, so that a message names no line and column of text the user never saw.
-    (serde_json::from_str(text).and_then(serde_json::from_value)).map_err(usage)
+    bindings::read_options(&serde_json::from_str(text).map_err(usage)?)
 }
 
 /// Runs the command, and returns its exit code.

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from collections.abc import Iterator
 
 import pytest
@@ -55,11 +56,20 @@ def test_shares_list_every_solution_once(client: Client) -> None:
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_a_killed_workers_share_is_done_again(client: Client) -> None:
-    cubes = [Cube.random(seed) for seed in range(48)]
+    class Slow:
+        """Moves that keep a worker busy while it reads them."""
+
+        def __init__(self, moves: str) -> None:
+            self.moves = moves
+
+        def __iter__(self) -> Iterator[str]:
+            time.sleep(0.1)
+            yield self.moves
+
+    scrambles = [f"{first} {second} D" for first in "RFLB" for second in ("U", "U2", "U' R", "U2 F")]
     victim = next(iter(client.run(os.getpid).values()))
-    results = turnwise.dask.solve_each(cubes, chunk=2, time="40ms", memory=MEMORY)
+    results = turnwise.dask.solve_each(map(Slow, scrambles), chunk=1, memory=MEMORY)
     solutions = [next(results)]
-    assert all(client.processing().values())
     os.kill(victim, signal.SIGKILL)
     solutions += results
-    assert all(cube.apply(solution).is_solved for cube, solution in zip(cubes, solutions, strict=True))
+    assert all(Cube(f"{a} {b}").is_solved for a, b in zip(scrambles, solutions, strict=True))

@@ -16,6 +16,10 @@ def test_the_result_is_face_turns_between_single_spaces() -> None:
     assert CUBE.apply(moves).is_solved
 
 
+def test_a_line_may_keep_its_end() -> None:
+    assert kociemba.solve(Cube("R").facelets + "\r\n") == "R'"
+
+
 def test_a_pattern_is_reached_within_the_depth() -> None:
     moves = kociemba.solve(cubestring=CUBE.facelets, patternstring=PATTERN.facelets, max_depth=21)
     assert CUBE.apply(moves) == PATTERN
@@ -32,6 +36,7 @@ def test_a_pattern_is_reached_within_the_depth() -> None:
         (CUBE.facelets.lower(),),
         ("?" + CUBE.facelets[1:],),
         (CUBE.facelets, "RUF"),
+        (CUBE.facelets, ""),
         (Cube("R U F").facelets, None, 2),
     ],
 )

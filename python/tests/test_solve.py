@@ -84,6 +84,29 @@ def test_a_batch_is_any_iterable_or_array(batch: list[Cube]) -> None:
     assert solves(CUBES, turnwise.solve_many(batch))
 
 
+@pytest.mark.parametrize("shape", [(54,), (6, 9), (6, 3, 3)])
+def test_a_goal_may_be_stickers(shape: tuple[int, ...]) -> None:
+    goal = np.array(list(Cube("U").facelets)).reshape(shape)
+    assert {str(turnwise.solve("R", goal=given)) for given in (goal, goal.tolist())} == {"R' U"}
+    assert str(turnwise.solve("R", goal=[Cube("F U"), goal])) == "R' U"
+
+
+@pytest.mark.parametrize(
+    ("position", "options", "word"),
+    [
+        ({face: [face] * 9 for face in "URFDLB"}, {}, "dict"),
+        (Cube("R"), {"from_": "moves"}, "from_"),
+        ("R", {"from_": "moves", "goal": Cube("U")}, "from_"),
+        ("R", {"goal": Position("R", "2x2x2")}, "2x2x2"),
+        ("R", {"moves": []}, "list of moves"),
+        ("R", {"metric": "qtm", "max_length": "3"}, "max_length"),
+    ],
+)
+def test_nothing_is_taken_for_something_else(position: str, options: dict[str, object], word: str) -> None:
+    with pytest.raises(turnwise.Error, match=word):
+        turnwise.solve(position, **options)
+
+
 def test_an_empty_batch_has_no_results_but_its_options_are_checked() -> None:
     assert turnwise.solve_many([]) == turnwise.solve_many(np.empty((0, 54), int)) == []
     with pytest.raises(turnwise.Error, match="metric"):
@@ -145,7 +168,7 @@ def test_a_seed_fixes_scrambles() -> None:
 
 
 def test_a_scramble_is_of_the_puzzle_asked_for() -> None:
-    five = turnwise.Puzzle.parse("5\nA 2 3 4 5 1\nB 2 1 3 4 5\n")
+    five = turnwise.Puzzle.parse("5\nA 1 2 3 4 0\nB 1 0 2 3 4\n")
     assert {move[0] for alg in turnwise.scramble(9, puzzle=five, seed=1) for move in alg} == {"A", "B"}
     # No position of the 2x2x2 needs more than 11 moves.
     assert all(len(alg) <= 11 for alg in turnwise.scramble(5, puzzle="2x2x2", seed=1))

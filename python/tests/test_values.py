@@ -23,6 +23,7 @@ def test_alg_verbs() -> None:
     sexy = Alg("[R, U]")
     assert (sexy.order(), len(sexy), Alg("R2 M").length("qtm")) == (6, 4, 4)
     assert (sexy * 6).equal("")
+    assert Alg(list(sexy)) == sexy.expand()
     assert not (sexy + sexy.invert()).simplify()
     assert sexy.mirror().equal("L' U' L U")
     assert Alg(sexy.show("flubrd"), from_="flubrd").equal(sexy)

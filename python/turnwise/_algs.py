@@ -1,11 +1,18 @@
 """Algs, and the verbs of `turnwise alg`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ._options import Path, as_json, whole
 from ._puzzle import CUBE, Puzzle, puzzle_of
+
+
+def moves_text(moves: str | Iterable[str]) -> str:
+    """The text of an alg that may be given move by move. An `Alg` keeps its brackets."""
+    if isinstance(moves, str | Alg) or not isinstance(moves, Iterable):
+        return str(moves)
+    return " ".join(map(str, moves))
 
 
 class Alg:
@@ -23,10 +30,14 @@ class Alg:
     __slots__ = ("_puzzle", "_text")
 
     def __init__(
-        self, moves: "str | Alg" = "", puzzle: Puzzle | Path | None = None, *, from_: str | None = None
+        self,
+        moves: str | Iterable[str] = "",
+        puzzle: Puzzle | Path | None = None,
+        *,
+        from_: str | None = None,
     ) -> None:
         self._puzzle = puzzle_of(puzzle, moves)
-        self._text = str(moves)
+        self._text = moves_text(moves)
         if from_ in (None, "standard") and not self._text.lstrip().startswith("<"):
             self._text = self._puzzle._native.spell(self._text)
         else:

@@ -12,7 +12,7 @@ from . import _native
 from ._algs import Alg
 from ._errors import Error, from_json
 from ._options import Moves, Options, Path, Reading, Resources, as_json, checked_seed, whole, worker
-from ._positions import PositionLike, rows_of, text_of
+from ._positions import PositionLike, goal_texts, rows_of, text_of
 from ._puzzle import Puzzle, puzzle_of
 from ._solution import Solution
 
@@ -36,8 +36,14 @@ class Call:
         options = dict(given)
         self.worker = worker(options)
         self.puzzle = puzzle_of(options.pop("puzzle", None), subject)
+        self.options = options
+        if options.get("goal") is not None:
+            options["goal"] = goal_texts(options["goal"], self.puzzle, options)
         self.request = as_json(options)
         self.job = _native.Job(self.puzzle._native, self.request)
+
+    def text(self, position: PositionLike) -> str:
+        return text_of(position, self.puzzle, self.options)
 
     def prepare(self, count: int) -> None:
         Call.announced = self.request
@@ -49,11 +55,13 @@ class Call:
         refused: dict[int, Error] = {}
         for position in positions:
             try:
-                texts.append(position if type(position) is str else text_of(position, puzzle))
+                texts.append(position if type(position) is str else self.text(position))
             except Error as error:
                 refused[len(texts) + len(refused)] = error
         answers = self.job.solve(self.worker, texts)
-        results = [Solution(text, puzzle) if solved else from_json(text) for solved, text in answers]
+        results = [
+            from_json(text) if moves is None else Solution(moves, text, puzzle) for moves, text in answers
+        ]
         for index, refusal in refused.items():
             results.insert(index, refusal)
         return results
@@ -185,14 +193,14 @@ def check(position: PositionLike, **options: "Unpack[Reading]") -> Checked:
         Error: if it cannot be solved, with the reason and the likeliest `repairs`.
     """
     call = Call(options, position)
-    fields = json.loads(call.job.check(call.worker, text_of(position, call.puzzle)))
+    fields = json.loads(call.job.check(call.worker, call.text(position)))
     return Checked(fields["read_as"], fields.get("facelets"), fields.get("partial", False))
 
 
 def show(position: PositionLike, as_: str = "net", **options: "Unpack[Reading]") -> str:
     """The position as a `net`, `facelets`, `reid`, `digicube`, `cubex`, `cycles` or `svg`."""
     call = Call(options, position)
-    return call.job.show(text_of(position, call.puzzle), as_)
+    return call.job.show(call.text(position), as_)
 
 
 class _Scrambling(Resources, total=False):

@@ -50,7 +50,7 @@ class Group:
     def contains(self, position: PositionLike) -> bool:
         """Whether the moves can solve the position. Text that is no position raises `Error`."""
         try:
-            self._native.check(_worker({}), text_of(position, self._puzzle))
+            self._native.check(_worker({}), text_of(position, self._puzzle, {}))
         except Error as error:
             if error.code not in _OUTSIDE:
                 raise

@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -11,7 +11,7 @@ from . import _native
 from ._errors import Error
 
 if TYPE_CHECKING:
-    from ._positions import Position
+    from ._positions import PositionLike
     from ._puzzle import Puzzle
 
 Path = str | os.PathLike[str]
@@ -43,7 +43,7 @@ class Reading(TypedDict, total=False):
 class Options(Reading, Resources, total=False):
     """The options of `turnwise solve`."""
 
-    goal: "str | Position | Sequence[str | Position] | None"
+    goal: "PositionLike | None"
     moves: Moves | None
     free: Moves | None
     metric: str | None
@@ -111,6 +111,9 @@ _ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)
 
 def _given(options: Mapping[str, object]) -> dict[str, object]:
     given = {key.rstrip("_"): value for key, value in options.items() if value is not None}
+    # To the library an empty list is no list, which would allow every move.
+    if isinstance(moves := given.get("moves"), Sized) and len(moves) == 0:
+        given["moves"] = ""
     shard = given.get("shard")
     if isinstance(shard, tuple | list):
         given["shard"] = "/".join(map(str, shard))

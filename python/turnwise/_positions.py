@@ -1,11 +1,11 @@
 """Positions as values, and the text of whatever a caller gives as one."""
 
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from . import _native
-from ._algs import Alg
+from ._algs import Alg, moves_text
 from ._errors import Error
 from ._options import Path, as_json, checked_seed
 from ._puzzle import CUBE, Puzzle, puzzle_of
@@ -40,18 +40,19 @@ class Position:
         face_order: str | None = None,
     ) -> None:
         self._puzzle = puzzle_of(puzzle, position)
-        job = _native.Job(self._puzzle._native, as_json({"from": from_, "face_order": face_order}))
-        self._text = job.apply(text_of(position, self._puzzle), "")
+        reading = {"from_": from_, "face_order": face_order}
+        job = _native.Job(self._puzzle._native, as_json(reading))
+        self._text = job.apply(text_of(position, self._puzzle, reading), "")
 
     @property
     def puzzle(self) -> Puzzle:
         """The puzzle that this is a position of."""
         return self._puzzle
 
-    def apply(self, moves: str | Alg | Solution) -> "Self":
-        """This position after the moves."""
+    def apply(self, moves: str | Iterable[str]) -> "Self":
+        """This position after the moves: text, an `Alg`, a `Solution` or a list."""
         job = _native.Job(puzzle_of(self._puzzle, moves)._native, "{}")
-        return trusted(type(self), self._puzzle, job.apply(self._text, str(moves)))
+        return trusted(type(self), self._puzzle, job.apply(self._text, moves_text(moves)))
 
     def show(self, as_: str = "net") -> str:
         """As a `net`, `facelets`, `reid`, `digicube`, `cubex`, `cycles` or `svg`."""
@@ -136,14 +137,17 @@ def trusted(kind: type[P], puzzle: Puzzle, text: str) -> P:
     return position
 
 
-def text_of(position: PositionLike, puzzle: Puzzle) -> str:
-    """The text that the library reads for a position of `puzzle`."""
+def text_of(position: PositionLike, puzzle: Puzzle, options: Mapping[str, Any]) -> str:
+    """The text that the library reads for a position of `puzzle`, in a call with these options."""
     if isinstance(position, str):
         return position
     if isinstance(position, bytes):
         return position.decode(errors="replace")
     if isinstance(position, Position | Alg | Solution):
         puzzle_of(puzzle, position)
+        own = "facelets" if isinstance(position, Position) else "moves"
+        if (options.get("from_") or own) != own or own == "facelets" and options.get("face_order"):
+            raise Error(f"`from_` and `face_order` say how text is read, and do not go with {position!r}")
         return str(position)
     if not isinstance(position, Iterable):
         raise Error(f"a position is text, a Position or stickers, not {type(position).__name__}", "syntax")
@@ -159,6 +163,16 @@ def text_of(position: PositionLike, puzzle: Puzzle) -> str:
     return "".join(symbols[word] for word in words)
 
 
+def goal_texts(goal: PositionLike, puzzle: Puzzle, options: Mapping[str, Any]) -> list[str]:
+    """The text of one goal, or of each in a list. A list that is a cube's stickers is one goal."""
+    if isinstance(goal, str | bytes | Position | Alg | Solution | Mapping) or not isinstance(goal, Iterable):
+        return [text_of(goal, puzzle, options)]
+    items = list(goal)
+    words = [word for item in items for word in _flat(item)]
+    is_stickers = len(words) == 54 and len(set(words)) <= 7
+    return [text_of(item, puzzle, options) for item in ([items] if is_stickers else items)]
+
+
 def _flat(items: Any, depth: int = 0) -> Iterator[str]:
     if hasattr(items, "tolist"):
         items = items.tolist()
@@ -166,6 +180,10 @@ def _flat(items: Any, depth: int = 0) -> Iterator[str]:
         yield items.decode(errors="replace")
     elif isinstance(items, str) or not isinstance(items, Iterable):
         yield str(items)
+    elif isinstance(items, Mapping | Set):
+        raise Error(
+            f"a {type(items).__name__} has no face order; list the faces as U, R, F, D, L, B", "syntax"
+        )
     elif depth == 3:
         raise Error("stickers are nested at most three deep: faces, rows and columns", "syntax")
     else:

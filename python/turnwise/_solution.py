@@ -26,10 +26,10 @@ class Solution:
     """
 
     # The JSON is read only when it is asked for, so that a large batch costs little in Python.
-    __slots__ = ("_json", "_puzzle", "_read")
+    __slots__ = ("_json", "_moves", "_puzzle", "_read")
 
-    def __init__(self, text: str, puzzle: Puzzle) -> None:
-        self._json, self._puzzle = text, puzzle
+    def __init__(self, moves: str, text: str, puzzle: Puzzle) -> None:
+        self._moves, self._json, self._puzzle = moves, text, puzzle
         self._read: dict[str, Any] | None = None
 
     @property
@@ -107,10 +107,10 @@ class Solution:
         return hash(str(self))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Solution, (self._json, self._puzzle)
+        return Solution, (self._moves, self._json, self._puzzle)
 
     def __str__(self) -> str:
-        return str(self._fields["solution"])
+        return self._moves
 
     def __repr__(self) -> str:
         return f"<Solution {str(self)!r}: {self.length} {self.metric}{', optimal' if self.optimal else ''}>"

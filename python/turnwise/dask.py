@@ -157,7 +157,7 @@ def solve(
         raise Error("a shared search is always a proof, so it takes no `time`, `method` or `optimal=False`")
     puzzle = puzzle_of(options.get("puzzle"), position)
     cluster = _Cluster(client, {**options, "puzzle": puzzle, "optimal": True})
-    search = _Search(cluster, text_of(position, puzzle), shards)
+    search = _Search(cluster, text_of(position, puzzle, options), shards)
     most = options.get("max_length")
     if not options.get("all"):
         return search.shortest(most)
@@ -218,4 +218,4 @@ def _none_within(most: int | None, bound: int) -> Error:
 
 def _changed(solution: Solution, **changes: object) -> Solution:
     fields = {key: value for key, value in solution.as_dict().items() if key != "lower_bound"}
-    return Solution(json.dumps({**fields, **changes}), solution.puzzle)
+    return Solution(str(solution), json.dumps({**fields, **changes}), solution.puzzle)

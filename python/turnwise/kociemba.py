@@ -32,6 +32,10 @@ def solve(cubestring: str, patternstring: str | None = None, max_depth: int = 24
 
 def _letters(name: str, cube: str) -> str:
     """Refuses what that package refuses, though `turnwise.solve` would read it."""
+    # That package never looks past the last sticker, so scripts pass lines with their ends.
+    cube = cube.rstrip()
+    if len(cube) != 54:
+        raise Error(f"{name} must have 54 stickers, not {len(cube)}", "wrong-length")
     stray = cube.strip("URFDLB")
     if stray:
         raise Error(f"{name} must have only the letters U, R, F, D, L and B, not {stray[0]!r}", "syntax")

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 pub use super::commands::alg::AlgRequest;
 use super::commands::{algset, group};
-pub use super::request::{Files, Job, Request, Scrambler, error_json};
+pub use super::request::{Files, Job, Request, Scrambler, error_json, read_options};
 pub use super::units::parse_size;
 use crate::notation::text::{MAX_FILE, quote, read_file};
 use crate::puzzle::Format;
@@ -28,13 +28,19 @@ pub fn position_text(position: &Position) -> Result<String> {
     Ok((position.sticker_text()).unwrap_or_else(|| position.cycles_text()))
 }
 
-/// For each position, whether it was solved, and the JSON of its answer or of its error.
-pub fn solve_each(solver: &Solver, job: &Job, texts: &[String]) -> Result<Vec<(bool, String)>> {
+/// A position's moves with the JSON of its answer, or no moves and the JSON of its error.
+pub type Solved = (Option<String>, String);
+
+/// Solves each position, on all threads.
+pub fn solve_each(solver: &Solver, job: &Job, texts: &[String]) -> Result<Vec<Solved>> {
     let answers = solver.map(texts, |solver, text| {
         solver.context().control.check()?;
         Ok(match job.solve(solver, text) {
-            Ok(answer) => (true, answer.json(text).to_string()),
-            Err(error) => (false, error_json(&error).to_string()),
+            Ok(answer) => {
+                let moves = answer.solutions[0].to_string();
+                (Some(moves), answer.json(text).to_string())
+            }
+            Err(error) => (None, error_json(&error).to_string()),
         })
     });
     answers.into_iter().collect()
