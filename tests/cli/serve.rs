@@ -107,7 +107,7 @@ fn routes_return_what_the_commands_print() {
         ),
         (
             &["group", "order", "--moves", "R2,U2"],
-            json!({"verb": "order", "moves": "R2,U2"}),
+            json!({"verb": "order", "moves": ["R2", "U2"]}),
             200,
         ),
         (
@@ -126,6 +126,25 @@ fn routes_return_what_the_commands_print() {
         let printed: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(server.post(arguments[0], body), (*status, printed));
     }
+}
+
+#[test]
+fn an_alg_set_is_listed_and_a_case_gets_an_alg_that_solves_it() {
+    let server = Server::start(&[]);
+    let (status, list) = server.post("algset", &json!({"set": "pll", "list": true}));
+    assert_eq!((status, list["cases"].as_array().unwrap().len()), (200, 21));
+    let (_, sheet) = server.post("algset", &json!({"set": "pll", "case": "Aa"}));
+    let case = &sheet["cases"][0];
+    assert_eq!(case["algs"][0]["length"], 9, "{sheet}");
+    let start = Puzzle::cube().parse_position(case["facelets"].as_str().unwrap());
+    let alg: Alg = case["algs"][0]["moves"].as_str().unwrap().parse().unwrap();
+    let end = start.unwrap().apply(&alg).unwrap();
+    let after = |turn| end.apply(&str::parse(turn).unwrap()).unwrap();
+    assert!(
+        ["", "U", "U2", "U'"]
+            .map(after)
+            .contains(&Puzzle::cube().solved())
+    );
 }
 
 #[test]

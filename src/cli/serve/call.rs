@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::demand::Demand;
 use super::reply::Reply;
+use crate::cli::options::move_set;
 use crate::cli::request::{Files, Job, Request};
 use crate::notation::text::{decode, quote};
-use crate::{Error, ErrorKind, Puzzle, Result, Solver};
+use crate::{Error, ErrorKind, MoveSet, Puzzle, Result, Solver};
 
 pub(super) type Route = fn(&mut Call) -> Result<Value>;
 
@@ -42,11 +43,13 @@ impl Call {
     }
 
     fn read(&mut self, body: &[u8]) -> Result<()> {
-        if !body.is_empty() {
-            self.options = serde_json::from_str(&decode(body))
-                .map_err(|error| usage(format!("the body must be a JSON object: {error}")))?;
+        if body.is_empty() {
+            return Ok(());
         }
-        self.options.retain(|_, value| !value.is_null());
+        let given: Map<String, Value> = serde_json::from_str(&decode(body))
+            .map_err(|error| usage(format!("the body must be a JSON object: {error}")))?;
+        let given = given.into_iter().filter(|(_, value)| !value.is_null());
+        self.options = (given.map(|(name, value)| (name.replace('-', "_"), value))).collect();
         Ok(())
     }
 
@@ -69,6 +72,12 @@ impl Call {
     pub(super) fn puzzle(&mut self) -> Result<Puzzle> {
         let name: Option<String> = self.take("puzzle")?;
         name.map_or_else(|| Ok(Puzzle::cube()), |name| Puzzle::named(&name))
+    }
+
+    /// Takes `moves`, which is text or a list, as for `solve`.
+    pub(super) fn moves(&mut self, puzzle: &Puzzle) -> Result<Option<MoveSet>> {
+        let request = Request::from_json(json!({"moves": self.take::<Value>("moves")?}))?;
+        move_set(puzzle, "--moves", request.moves.as_deref())
     }
 
     /// Takes all that is left.

@@ -7,7 +7,6 @@ use super::call::{Call, Route, usage};
 use super::film;
 use super::reply::Reply;
 use crate::cli::commands::alg::AlgRequest;
-use crate::cli::options::move_set;
 use crate::cli::request::{Files, Request, Scrambler};
 use crate::notation::text::{list, quote};
 use crate::{AlgQuery, AlgSet, Error, ErrorKind, Goal, Group, Method, Puzzle, Result};
@@ -102,8 +101,7 @@ fn algset(call: &mut Call) -> Result<Value> {
     if let Some(name) = call.take::<String>("case")? {
         query = query.case(&name)?;
     }
-    let moves = call.take::<String>("moves")?;
-    if let Some(moves) = move_set(set.puzzle(), "--moves", moves.as_deref())? {
+    if let Some(moves) = call.moves(set.puzzle())? {
         query = query.moves(moves);
     }
     if let Some(metric) = call.take::<String>("metric")? {
@@ -135,8 +133,7 @@ fn algset(call: &mut Call) -> Result<Value> {
 
 fn group(call: &mut Call) -> Result<Value> {
     let (verb, puzzle) = (call.require::<String>("verb")?, call.puzzle()?);
-    let moves = call.take::<String>("moves")?;
-    let group = match move_set(&puzzle, "--moves", moves.as_deref())? {
+    let group = match call.moves(&puzzle)? {
         Some(moves) => Group::generated_by(&puzzle, &moves),
         None => Group::new(&puzzle),
     };
