@@ -182,26 +182,6 @@ impl PositionReader {
         })
     }
 
-    /// As [`read`](Self::read), but a cube typed in the usual colours keeps them: held yellow side
-    /// up, it has the yellow centre on top. The same moves solve both.
-    pub(crate) fn read_in_colour(&self, text: &str) -> Result<Position> {
-        let position = self.read(text)?;
-        if !self.puzzle.is_cube() || position.mask != self.puzzle.definition.mask {
-            return Ok(position);
-        }
-        let centres = self
-            .examine(text)?
-            .colours
-            .map(|face| Puzzle::CUBE_CENTRES as u16 + face as u16);
-        let held = |held: &Position| held.arrangement.piece[Puzzle::CUBE_CENTRES..] == centres;
-        Ok(
-            match self.puzzle.solved_positions().into_iter().find(held) {
-                Some(held) => held.after(&position.arrangement),
-                None => position,
-            },
-        )
-    }
-
     /// Fails if the options do not suit the puzzle or each other.
     pub(crate) fn check_options(&self) -> Result<()> {
         let other_form = self

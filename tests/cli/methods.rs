@@ -29,6 +29,68 @@ fn stage_lines_read_back_in_as_moves() {
 }
 
 #[test]
+fn explain_draws_the_net_after_each_stage_into_a_pipe() {
+    let plain = stdout(&["solve", SCRAMBLE, "--method", "cfop"]);
+    let explained = stdout(&["solve", SCRAMBLE, "--method", "cfop", "--explain"]);
+    let lines: Vec<&str> = explained.lines().collect();
+    let mut moves = SCRAMBLE.to_owned();
+    assert_eq!(lines.len(), 10 * plain.lines().count());
+    for (stage, block) in plain.lines().zip(lines.chunks(10)) {
+        assert!(block[0].starts_with(&format!("{stage}: ")), "{explained}");
+        moves = format!("{moves}\n{stage}");
+        let net: Vec<&str> = block[1..].iter().map(|row| &row["// ".len()..]).collect();
+        assert_eq!(net.join("\n"), stdout(&["show", &moves]));
+    }
+}
+
+#[test]
+fn colours_are_those_typed_whatever_the_hold_and_scheme() {
+    let facelets = stdout(&["show", "--as", "facelets", SCRAMBLE]);
+    let first_stage = |position: &str, colour: &str, options: &[&str]| {
+        let solve = ["solve", position, "--method", "cfop", "--colour", colour];
+        let lines = stdout(&[&solve, options, &["--explain", "--no-cancel"]].concat());
+        lines.lines().next().unwrap().to_owned()
+    };
+    // Yellow up, then white opposite blue, then the mirror image of the usual scheme.
+    for (scheme, face_with_white) in [("YOGWRB", "d"), ("YRWGOB", "f"), ("WOGYRB", "u")] {
+        let colour = |face| scheme.chars().nth("URFDLB".find(face).unwrap()).unwrap();
+        let typed: String = facelets.chars().map(colour).collect();
+        let expected = first_stage(&facelets, face_with_white, &[]);
+        let (moves, _) = expected.split_once("//").unwrap();
+        for options in [&[][..], &["--centres", "0,0,0,0,0,0"]] {
+            let line = first_stage(&typed, "white", options);
+            assert!(line.contains("With white on the bottom"), "{line}");
+            let rotation = |moves: &str| {
+                moves
+                    .split(' ')
+                    .find(|m| m.starts_with(['x', 'z']))
+                    .map(str::to_owned)
+            };
+            assert_eq!(rotation(&line), rotation(moves), "{scheme}");
+        }
+    }
+}
+
+#[test]
+fn shortest_and_all_solutions_of_a_picture_cube_turn_its_centres() {
+    let turned = [
+        "solve",
+        "R U",
+        "--centres",
+        "3,1,0,0,0,0",
+        "--max-length",
+        "4",
+    ];
+    for option in ["--optimal", "--all"] {
+        assert_eq!(
+            stdout(&["solve", "R U", "--centres", "track", option]),
+            "U' R'"
+        );
+        turnwise().args(turned).arg(option).assert().code(3);
+    }
+}
+
+#[test]
 fn json_stages_join_to_the_solution() {
     let output = stdout(&["solve", SCRAMBLE, "--method", "cubex", "--json"]);
     let answer: Value = serde_json::from_str(&output).unwrap();

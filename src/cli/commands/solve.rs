@@ -9,7 +9,8 @@ use crate::cli::report::note;
 use crate::cli::request::{Answer, Files, Job, Request};
 use crate::cli::watch;
 use crate::draw::Picture;
-use crate::{Error, Position, Result};
+use crate::notation::Reading;
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -104,7 +105,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
 }
 
 fn solve_one(arguments: &Arguments, job: &Job, text: &str) -> Result<()> {
-    let start = job.read(text)?;
     let anytime = (arguments.optimal || arguments.time.is_some()) && !arguments.all;
     let control = if anytime {
         watch::anytime_control()
@@ -112,13 +112,18 @@ fn solve_one(arguments: &Arguments, job: &Job, text: &str) -> Result<()> {
         watch::control()
     };
     let solver = arguments.resources.quiet_solver().control(control);
-    let answer = job.solve_position(&solver, &start)?;
+    let answer = job.solve(&solver, text)?;
     watch::clear();
     let mut output = Output::new();
     if arguments.input.json {
         output.line(answer.json(text))?;
     } else if arguments.method.is_some() && !answer.solutions[0].stages().is_empty() {
-        print_stages(&answer, start, arguments.explain, &mut output)?;
+        print_stages(
+            &answer,
+            job.reader.examine(text)?,
+            arguments.explain,
+            &mut output,
+        )?;
     } else {
         answer
             .solutions
@@ -135,15 +140,15 @@ fn solve_one(arguments: &Arguments, job: &Job, text: &str) -> Result<()> {
 /// With `nets`, the puzzle is drawn after each stage: as comments, unless on a terminal.
 fn print_stages(
     answer: &Answer,
-    mut position: Position,
+    mut reading: Reading,
     nets: bool,
     output: &mut Output,
 ) -> Result<()> {
     let (screen, colour) = (is_screen(&io::stdout()), has_colour(&io::stdout()));
     for (line, stage) in answer.stage_lines().zip(answer.solutions[0].stages()) {
         output.line(line)?;
-        position = position.apply(stage.alg())?;
-        let Some(picture) = nets.then(|| Picture::new(&position).ok()).flatten() else {
+        reading.position = reading.position.apply(stage.alg())?;
+        let Some(picture) = nets.then(|| Picture::of(&reading).ok()).flatten() else {
             continue;
         };
         let margin = if screen { "   " } else { "// " };

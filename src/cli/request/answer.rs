@@ -1,12 +1,14 @@
 //! What `solve`, `check` and `show` say of one position.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 
 use super::Job;
 use crate::draw::Picture;
 use crate::notation::text::quote;
 use crate::notation::{Reading, cubex, digicube};
-use crate::{Error, ErrorKind, Form, Position, Result, Solution, Solver, Stage};
+use crate::{Error, ErrorKind, Form, Position, Problem, Result, Solution, Solver, Stage};
 
 /// The solution of one position, or with `all` its solutions.
 #[derive(Clone, Debug)]
@@ -21,20 +23,14 @@ pub struct Answer {
 impl Job {
     /// Reads a position and solves it.
     pub fn solve(&self, solver: &Solver, text: &str) -> Result<Answer> {
-        self.solve_position(solver, &self.read(text)?)
-    }
-
-    /// Reads a position to solve. A method speaks of colours, so for one they are kept.
-    pub fn read(&self, text: &str) -> Result<Position> {
-        match self.problem.method.is_some() && self.problem.goals.is_empty() {
-            true => self.reader.read_in_colour(text),
-            false => self.reader.read(text),
+        let start = &self.reader.read(text)?;
+        let mut problem = Cow::Borrowed(&self.problem);
+        // A method speaks of colours, and must mean those in which the stickers were typed.
+        if let Some(method) = &self.problem.method {
+            let colours = self.reader.examine(text)?.colours;
+            problem.to_mut().method = Some(method.clone().in_colours(colours));
         }
-    }
-
-    /// Solves a position that has been read.
-    pub fn solve_position(&self, solver: &Solver, start: &Position) -> Result<Answer> {
-        self.answer(solver, start)
+        self.answer(solver, &problem, start)
             .map_err(|error| match &self.group {
                 // A position that no moves at all could solve is bad input, not a lack of moves.
                 Some(group) if error.kind() == ErrorKind::Unreachable => {
@@ -49,13 +45,13 @@ impl Job {
             })
     }
 
-    fn answer(&self, solver: &Solver, start: &Position) -> Result<Answer> {
+    fn answer(&self, solver: &Solver, problem: &Problem, start: &Position) -> Result<Answer> {
         let (solutions, complete) = if self.all {
-            let found = solver.solve_all(&self.problem, start)?;
+            let found = solver.solve_all(problem, start)?;
             let complete = found.is_complete();
             (found.collect(), Some(complete))
         } else {
-            (vec![solver.solve(&self.problem, start)?], None)
+            (vec![solver.solve(problem, start)?], None)
         };
         if solutions.is_empty() {
             solver.context().control.check()?;

@@ -129,9 +129,8 @@ impl Sheet {
         if counts.is_empty() {
             return Ok(());
         }
-        let times = |&(symbol, count): &(char, usize)| match count {
-            1 => format!("{} once", quote(&symbol.to_string())),
-            _ => format!("{} {count} times", quote(&symbol.to_string())),
+        let times = |&(symbol, count): &(char, usize)| {
+            format!("{} is on {count}", quote(&symbol.to_string()))
         };
         let surplus = |&sticker: &usize| {
             sticker % 9 != 4
@@ -142,7 +141,7 @@ impl Sheet {
         let suspects = suspects.map_or(&[][..], Error::stickers).iter().copied();
         let mut stickers: Vec<usize> = suspects.filter(surplus).collect();
         let message = format!(
-            "wrong colour count: each colour belongs on nine stickers, but there is {}",
+            "wrong colour count: each colour belongs on nine stickers, but {}",
             list(counts.iter().map(times))
         );
         if stickers.is_empty() {

@@ -1,12 +1,20 @@
 //! Picture cubes, whose centres are turned by a stage of their own after all else is solved.
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use super::file;
 use super::plan::Plan;
+use super::run::Run;
+use super::{Method, file, report};
 use crate::puzzle::Mask;
-use crate::solve::Context;
-use crate::{Cube, Metric, Position, Problem, Puzzle, Result};
+use crate::solve::{Context, general, planner};
+use crate::{
+    Alg, Cube, Error, ErrorKind, Face, Metric, Move, Position, Problem, Progress, Puzzle, Result,
+    Solution, Stage,
+};
+
+/// The most turns in an opening. There are 34,000 of these for the 2,048 ways to leave the centres.
+const LONGEST_OPENING: u32 = 4;
 
 /// The cube under the pictures, if `position` is a whole 3x3x3 with every centre's turn showing.
 pub(super) fn picture_cube(position: &Position) -> Option<Cube> {
@@ -32,4 +40,97 @@ pub(super) fn plan(metric: Metric, context: Context) -> Result<Arc<Plan>> {
         );
         file::read(&cube, &Mask::exact(cube.orbits()), Some(metric), text)
     })
+}
+
+/// Solves a picture cube as a plain one, and then turns its centres.
+///
+/// Turning them takes about as many moves as all the rest. So given a time or a length to meet, it
+/// starts again with one opening after another, looking for a solution that leaves them less to do.
+pub(super) fn solve(problem: &Problem, start: &Position, context: Context) -> Result<Solution> {
+    let (mut best, pieces_alone) = after_opening(Alg::new(), problem, start, context)?;
+    let deadline = (problem.time).and_then(|time| Instant::now().checked_add(time));
+    let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
+    let is_enough = |best: &Solution| match problem.max_length {
+        Some(most) => best.length <= most,
+        None => problem.time.is_none() || best.length <= pieces_alone,
+    };
+    if problem.max_length.is_none_or(|most| most > pieces_alone) {
+        for opening in openings() {
+            if is_enough(&best) || is_late() {
+                break;
+            }
+            if problem.max_length.is_none() {
+                let (alg, length) = (&best.alg, best.length);
+                context.control.report(Progress::Found { alg, length });
+            }
+            match after_opening(opening, problem, start, context) {
+                Ok((other, _)) if other.length < best.length => best = other,
+                Ok(_) => {}
+                Err(_) if problem.max_length.is_none() => break,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    match problem.max_length.filter(|&most| best.length > most) {
+        None => Ok(best),
+        Some(most) if is_late() => {
+            let message = format!(
+                "no solution of at most {most} moves was found in the time; the best has {}",
+                best.length
+            );
+            Err(Error::new(ErrorKind::NoSolution, message))
+        }
+        Some(_) => general::solve(&as_goal(problem), start, context),
+    }
+}
+
+/// The sequences of face turns in which no face follows itself or its opposite, shortest first.
+fn openings() -> impl Iterator<Item = Alg> {
+    let of_length = |length| {
+        (0..18usize.pow(length)).filter_map(move |code| {
+            let turns = (0..length).map(|place| code / 18usize.pow(place) % 18);
+            let turns: Vec<usize> = turns.collect();
+            let is_plain = turns.windows(2).all(|pair| pair[0] % 3 != pair[1] % 3);
+            let step = |turn: usize| Move::new(Face::ALL[turn % 6].name(), [1, 2, -1][turn / 6]);
+            is_plain.then(|| turns.into_iter().map(step).collect())
+        })
+    };
+    (1..=LONGEST_OPENING).flat_map(of_length)
+}
+
+/// A solution that starts with `opening`, and the length of what solves the pieces after that.
+fn after_opening(
+    opening: Alg,
+    problem: &Problem,
+    start: &Position,
+    context: Context,
+) -> Result<(Solution, u32)> {
+    // What is found for the plain cube is no solution of this one, so the listener must not hear it.
+    let listener = context.control.clone();
+    let control = &context.control.silent().on_progress(move |progress| {
+        if !matches!(progress, Progress::Found { .. } | Progress::LowerBound(_)) {
+            listener.report(progress);
+        }
+    });
+    let context = Context { control, ..context };
+    let cube = picture_cube(&start.apply(&opening)?).expect("moves keep a picture cube whole");
+    let quick = Problem::new(&problem.puzzle).metric(problem.metric);
+    let plain = planner::solve(&quick, &cube.into(), context)?;
+    let is_direct = opening.is_empty();
+    let pieces = Stage {
+        name: "pieces".into(),
+        alg: problem.puzzle.simplify(&opening.then(&plain.alg))?,
+        explanation: "Solve the edges and corners, as on a plain cube.".into(),
+    };
+    let (method, rest) = (
+        Method::new(plan(problem.metric, context)?),
+        start.apply(&pieces.alg)?,
+    );
+    let (mut stages, _) = Run::new(&method, &rest, context)?.attempt(1, None)?;
+    let length = plain.length;
+    if stages.is_empty() && is_direct {
+        return Ok((plain, length));
+    }
+    stages.insert(0, pieces);
+    Ok((report::solution(problem, stages)?, length))
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::file;
 use super::plan::Plan;
 use crate::notation::text::{list, quote};
-use crate::{Error, ErrorKind, Face, Metric, Puzzle, Result};
+use crate::{Error, ErrorKind, Face, Metric, Position, Puzzle, Result};
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -44,10 +44,21 @@ pub(super) const COLOURS: [&str; 6] = ["white", "red", "green", "yellow", "orang
 #[derive(Clone)]
 pub struct Method {
     pub(super) plan: Arc<Plan>,
+    /// The starting colour, as the face that usually has it.
     pub(super) colour: Option<Face>,
+    /// For each face of the solved cube, the face that usually has its colour.
+    scheme: [Face; 6],
 }
 
 impl Method {
+    pub(super) fn new(plan: Arc<Plan>) -> Self {
+        Self {
+            plan,
+            colour: None,
+            scheme: Face::ALL,
+        }
+    }
+
     /// The names of the built-in methods, which are all for the 3x3x3.
     pub fn names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|(name, _)| *name)
@@ -69,10 +80,7 @@ impl Method {
             Error::new(ErrorKind::UnknownName, message)
         })?;
         let read = || Ok(Self::parse(&Puzzle::cube(), BUILT_IN[index].1)?.plan);
-        let method = Self {
-            plan: PLANS[index].get_or_init(read).clone()?,
-            colour: None,
-        };
+        let method = Self::new(PLANS[index].get_or_init(read).clone()?);
         match colour {
             Some(colour) => method.starting_colour(Self::colour_named(colour)?),
             None => Ok(method),
@@ -86,10 +94,7 @@ impl Method {
     /// If the file is malformed or is for another puzzle. The message gives the line.
     pub fn parse(puzzle: &Puzzle, text: &str) -> Result<Self> {
         let plan = file::read(puzzle, &puzzle.solved().mask, None, text)?;
-        Ok(Self {
-            plan: Arc::new(plan),
-            colour: None,
-        })
+        Ok(Self::new(Arc::new(plan)))
     }
 
     /// The face with this letter or this usual colour, in either case.
@@ -118,6 +123,18 @@ impl Method {
         }
         self.colour = Some(face);
         Ok(self)
+    }
+
+    /// This method for a cube whose faces have the colours that these faces usually have.
+    #[cfg(feature = "cli")]
+    pub(crate) fn in_colours(self, scheme: [Face; 6]) -> Self {
+        Self { scheme, ..self }
+    }
+
+    /// The colour of the centre on `face` of a 3x3x3, as the face that usually has it.
+    pub(super) fn colour_on(&self, cube: &Position, face: Face) -> Face {
+        let centre = cube.arrangement.piece[Puzzle::CUBE_CENTRES + face as usize];
+        self.scheme[usize::from(centre) - Puzzle::CUBE_CENTRES]
     }
 
     /// Its name.

@@ -25,8 +25,8 @@ use std::time::Instant;
 
 pub use self::method::Method;
 use self::run::Run;
-use super::{Context, Problem, Solution, Solutions, Stage, general, planner};
-use crate::{Cube, Error, ErrorKind, Position, Progress, Result};
+use super::{Context, Problem, Solution, Solutions, general};
+use crate::{Error, ErrorKind, Position, Progress, Result};
 
 /// The breadths of the further runs that a time or a length to meet calls for.
 const BREADTHS: [usize; 5] = [3, 10, 30, 100, 300];
@@ -53,12 +53,14 @@ fn clash(problem: &Problem) -> Option<&'static str> {
 
 /// Solves a problem that [`fits`].
 pub(crate) fn solve(problem: &Problem, start: &Position, context: Context) -> Result<Solution> {
-    match (&problem.method, centres::picture_cube(start)) {
-        (Some(method), _) => by_method(method, problem, start, context),
-        (None, Some(cube)) if clash(problem).is_none() => {
-            then_centres(cube, problem, start, context)
+    match &problem.method {
+        Some(method) => by_method(method, problem, start, context),
+        None if clash(problem).is_none() => centres::solve(problem, start, context),
+        None if problem.costs.is_some() => {
+            let message = "costs do not go with a picture cube's centres";
+            Err(Error::new(ErrorKind::Usage, message))
         }
-        (None, _) => general::solve(&centres::as_goal(problem), start, context),
+        None => general::solve(&centres::as_goal(problem), start, context),
     }
 }
 
@@ -127,37 +129,4 @@ fn by_method(
         }
         _ => Ok(best),
     }
-}
-
-/// Solves a picture cube as a plain one, and then turns its centres.
-fn then_centres(
-    cube: Cube,
-    problem: &Problem,
-    start: &Position,
-    context: Context,
-) -> Result<Solution> {
-    let plain = planner::solve(problem, &cube.into(), context)?;
-    let method = Method {
-        plan: centres::plan(problem.metric, context)?,
-        colour: None,
-    };
-    let rest = start.apply(&plain.alg)?;
-    let (mut stages, _) = Run::new(&method, &rest, context)?.attempt(1, None)?;
-    if stages.is_empty() {
-        return Ok(plain);
-    }
-    let pieces = Stage {
-        name: "pieces".into(),
-        alg: plain.alg,
-        explanation: "Solve the edges and corners, as on a plain cube.".into(),
-    };
-    stages.insert(0, pieces);
-    let solution = report::solution(problem, stages)?;
-    if problem
-        .max_length
-        .is_some_and(|most| solution.length > most)
-    {
-        return general::solve(&centres::as_goal(problem), start, context);
-    }
-    Ok(solution)
 }

@@ -1,13 +1,13 @@
 //! From the best line to the stages that the user reads.
 
 use super::line::{Leg, Line};
-use super::method::COLOURS;
-use super::plan::Plan;
+use super::method::{COLOURS, Method};
 use super::step::Token;
-use crate::{Alg, Face, Position, Problem, Puzzle, Result, Solution, Stage};
+use crate::{Alg, Face, Position, Problem, Result, Solution, Stage};
 
 /// The stages of a settled line from `start`, in moves for the puzzle as its owner holds it.
-pub(super) fn stages(plan: &Plan, line: &Line, start: &Position) -> Result<Vec<Stage>> {
+pub(super) fn stages(method: &Method, line: &Line, start: &Position) -> Result<Vec<Stage>> {
+    let plan = &method.plan;
     let (puzzle, (rotations, hold)) = (&plan.puzzle, &plan.holds[line.hold]);
     let held = start.after(&hold.transform);
     let stage = |(index, leg): (usize, &Leg)| {
@@ -19,7 +19,7 @@ pub(super) fn stages(plan: &Plan, line: &Line, start: &Position) -> Result<Vec<S
         Ok(Stage {
             name: title(leg),
             alg: Token::write(puzzle, &tokens),
-            explanation: explanation(leg, &held),
+            explanation: explanation(method, leg, &held),
         })
     };
     let legs = line.legs.iter().map(|leg| &**leg);
@@ -49,12 +49,11 @@ fn title(leg: &Leg) -> String {
 }
 
 /// The file's line, with the colour that a face has in `held` put in for `{U}` and the like.
-fn explanation(leg: &Leg, held: &Position) -> String {
+fn explanation(method: &Method, leg: &Leg, held: &Position) -> String {
     let mut text = leg.phase.explanation.clone();
     if held.puzzle.is_cube() && text.contains('{') {
-        let centres = &held.arrangement.piece[Puzzle::CUBE_CENTRES..];
-        for (face, &centre) in Face::ALL.iter().zip(centres) {
-            let colour = COLOURS[usize::from(centre) - Puzzle::CUBE_CENTRES];
+        for face in Face::ALL {
+            let colour = COLOURS[method.colour_on(held, face) as usize];
             text = text.replace(&format!("{{{face}}}"), colour);
         }
     }

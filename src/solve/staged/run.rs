@@ -9,10 +9,10 @@ use super::plan::Plan;
 use super::{Method, centres, report};
 use crate::puzzle::Transform;
 use crate::solve::Context;
-use crate::{Alg, Error, ErrorKind, Position, Puzzle, Result, Stage};
+use crate::{Alg, Error, ErrorKind, Position, Result, Stage};
 
 pub(super) struct Run<'a> {
-    plan: &'a Plan,
+    method: &'a Method,
     start: &'a Position,
     /// The start's pieces, named after the way it is held.
     state: Transform,
@@ -37,9 +37,7 @@ impl<'a> Run<'a> {
         let starts_right = |&index: &usize| {
             let wanted = method.colour.zip(plan.first_face);
             wanted.is_none_or(|(colour, face)| {
-                let turned = start.after(&plan.holds[index].1.transform).arrangement;
-                let centre = turned.piece[Puzzle::CUBE_CENTRES + face as usize];
-                usize::from(centre) == Puzzle::CUBE_CENTRES + colour as usize
+                method.colour_on(&start.after(&plan.holds[index].1.transform), face) == colour
             })
         };
         let holds: Vec<usize> = (0..plan.holds.len()).filter(starts_right).collect();
@@ -49,7 +47,7 @@ impl<'a> Run<'a> {
         }
         let centres = picture.map(|_| centres::plan(plan.metric, context));
         Ok(Self {
-            plan,
+            method,
             start,
             state,
             holds,
@@ -64,7 +62,7 @@ impl<'a> Run<'a> {
         breadth: usize,
         deadline: Option<Instant>,
     ) -> Result<(Vec<Stage>, Duration)> {
-        let (plan, puzzle) = (self.plan, &self.plan.puzzle);
+        let (plan, puzzle) = (&*self.method.plan, &self.method.plan.puzzle);
         let mut beam = Beam {
             plan,
             context: self.context,
@@ -100,9 +98,10 @@ impl<'a> Run<'a> {
         }
 
         let failed = || Error::new(ErrorKind::Internal, "a staged solution failed its check");
-        let best = lines.iter().min_by_key(|line| line.cost);
+        let turns_the_puzzle = |line: &Line| plan.rotate && !plan.holds[line.hold].0.is_empty();
+        let best = (lines.iter()).min_by_key(|line| (line.cost, turns_the_puzzle(line)));
         let (best, last) = best.zip(last).ok_or_else(failed)?;
-        let stages = report::stages(plan, best, self.start)?;
+        let stages = report::stages(self.method, best, self.start)?;
         let alg = (stages.iter()).fold(Alg::new(), |all, stage| all.then(&stage.alg));
         let hold = &plan.holds[best.hold].1;
         let mut end = puzzle.compose(&self.state, &puzzle.alg_transform(&alg)?);

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use super::guide::{Guide, NEVER};
 use super::*;
-use crate::{Face, Metric, Puzzle, Random, Solver, TableFolder};
+use crate::{Cube, Face, Metric, Puzzle, Random, Solver, TableFolder};
 
 static SOLVER: LazyLock<Solver> =
     LazyLock::new(|| Solver::new().threads(1).tables(TableFolder::none()));
@@ -190,6 +190,41 @@ fn picture_cubes_end_with_their_centres_straight() {
     let solution = SOLVER.solve(&Problem::new(&cube), &half_turn).unwrap();
     assert_eq!(half_turn.apply(solution.alg()).unwrap(), straight);
     assert_eq!(solution.length(), 12);
+}
+
+#[test]
+fn a_picture_cube_meets_a_length_by_leaving_its_centres_less_to_do() {
+    let cube = Puzzle::cube();
+    let reader = crate::PositionReader::new(&cube).track_centres();
+    let scramble = "D2 L2 R L' B2 R D' R L2 B L' D2 B2 R2 U2 R L D' L R2 F' U2 D2 F' L";
+    let start = reader.read(scramble).unwrap();
+    let solution = SOLVER
+        .solve(&Problem::new(&cube).max_length(36), &start)
+        .unwrap();
+    assert!(solution.length() <= 36);
+    assert_eq!(start.apply(solution.alg()), reader.read(""));
+
+    // Whatever is reported on the way is a solution too.
+    let (seen, straight) = (start.clone(), reader.read(""));
+    let control = crate::Control::new().on_progress(move |progress| {
+        if let Progress::Found { alg, .. } = progress {
+            assert_eq!(seen.apply(alg), straight);
+        }
+    });
+    let timed = Problem::new(&cube).time(std::time::Duration::from_millis(50));
+    SOLVER
+        .clone()
+        .control(control)
+        .solve(&timed, &start)
+        .unwrap();
+}
+
+#[test]
+fn the_cube_is_not_turned_over_for_nothing() {
+    for name in ["beginner", "cfop", "roux"] {
+        let solution = SOLVER.solve(&problem(name), &position("R")).unwrap();
+        assert_eq!(solution.to_string(), "R'", "{name}");
+    }
 }
 
 #[test]
