@@ -16,6 +16,11 @@ const MODE_HINTS = {
   shortest: "Proves that nothing is shorter. A well-mixed cube can take minutes; stop at any time to keep the best so far.",
 };
 
+/** @param {string} method */
+function titleOf(method) {
+  return ["cfop", "fmc"].includes(method) ? method.toUpperCase() : capitalised(method);
+}
+
 export class Choices {
   #info;
   #net;
@@ -32,7 +37,7 @@ export class Choices {
     this.#info = info;
     this.#net = net;
     this.#onChange = onChange;
-    this.#method.replaceChildren(...info.methods.map(({ name }) => html("option", { value: name }, name)));
+    this.#method.replaceChildren(...info.methods.map(({ name }) => html("option", { value: name }, titleOf(name))));
     for (const radio of this.#modes()) {
       radio.addEventListener("change", () => this.#change({ mode: radio.value === "short" ? "" : radio.value }));
     }
@@ -75,7 +80,8 @@ export class Choices {
   /** The options for the `solve` route. */
   options() {
     const mode = address.get("mode");
-    if (mode === "method") return { method: this.#method.value, explain: true };
+    // Uncancelled, algs stay whole and each stage ends on the goal that its explanation names.
+    if (mode === "method") return { method: this.#method.value, explain: true, no_cancel: true };
     const goal = address.get("goal");
     return { optimal: mode === "shortest", goal: goal ? [goal] : [], moves: address.get("moves"), metric: address.get("metric") };
   }

@@ -5,7 +5,7 @@ import { Latest, ask } from "./api.js";
 import { button, counted, faultNotice, find, html, onClick, sentence, set } from "./dom.js";
 import { Painter } from "./painter.js";
 import { BLANK } from "./sticker.js";
-import { inColours, recolouring, spelled, typedStickers } from "./typed.js";
+import { inPlainWords, recolouring, spelled, typedStickers } from "./typed.js";
 
 /** @import { Fault, Net, Repair } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
@@ -58,7 +58,7 @@ export class Entry {
   }
 
   #newPainter() {
-    const hold = this.#net.size === 3 ? "Hold the cube with the white centre on top and the green one towards you. " : "";
+    const hold = this.#net.size === 3 ? "Hold the white centre on top and the green one towards you. " : "";
     return new Painter(find("start-painter", HTMLElement), this.#net, {
       blank: "blank",
       advice: `${hold}Pick a colour and paint.`,
@@ -168,10 +168,10 @@ export class Entry {
   #refuse(fault, typed) {
     const { text } = this;
     const show = () => typed && this.#show(typed, fault.stickers);
-    const notice = faultNotice({ ...fault, message: inColours(this.#net, text, fault.message) }, typed ? undefined : text);
+    const notice = faultNotice({ ...fault, message: inPlainWords(this.#net, text, fault.message) }, typed ? undefined : text);
     for (const repair of fault.repairs?.slice(0, REPAIRS_SHOWN) ?? []) {
       const repaired = this.#repaired(repair, typed);
-      const choice = offer(inColours(this.#net, text, repair.description), "Repair", () => {
+      const choice = offer(inPlainWords(this.#net, text, repair.description), "Repair", () => {
         this.#change(spelled(this.#net, repaired));
         find("solve", HTMLElement).focus({ preventScroll: true });
       });

@@ -5,7 +5,7 @@ import { Latest, ask, orNothing } from "./api.js";
 import { Choices } from "./choices.js";
 import { capitalised, counted, faultNotice, find, onClick, set } from "./dom.js";
 import { Entry } from "./entry.js";
-import { recolouring, renamed, typedStickers } from "./typed.js";
+import { recolouring, typedStickers } from "./typed.js";
 
 /** @import { Info, Net, Progress, Solution } from "./api.js" */
 /** @import { Player } from "./player.js" */
@@ -136,8 +136,7 @@ export class SolveView {
             remark: remarkOn(found, moves.length),
             ending: found.metric === undefined ? undefined : solves ? "Solved" : "Goal reached",
             stages: found.stages?.map((stage) => ({
-              name: renamed(this.#net, recolour, stage.name),
-              explanation: renamed(this.#net, recolour, stage.explanation ?? ""),
+              ...stage,
               count: stage.moves.match(/\S+/g)?.length ?? 0,
             })),
             onStep: (done) => address.put({ step: done ? String(done) : "" }),
@@ -172,7 +171,7 @@ export class SolveView {
 /** @param {Found} found @param {number} count */
 function remarkOn({ length, metric, optimal, lower_bound: bound }, count) {
   const remarks = [
-    length !== undefined && length !== count && `counts as ${length} in ${metric || "htm"}`,
+    length !== undefined && length !== count && `${length} in ${metric || "htm"}`,
     count > 0 && optimal && "proven shortest",
     !optimal && bound && `at least ${bound} needed`,
   ];

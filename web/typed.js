@@ -1,15 +1,23 @@
 // Stickers as the user gave them. The server judges them; the page has to show even wrong ones.
 
 import { BLANK } from "./sticker.js";
+import { FACE_NAMES } from "./turn.js";
 
 /** @import { Net } from "./api.js" */
 
 /** Spellings of white, red, green, yellow, orange and blue. */
 const COLOUR_ALPHABETS = ["WRGYOB", "⬜🟥🟩🟨🟧🟦", "⚪🔴🟢🟡🟠🔵"].map((alphabet) => [...alphabet]);
 
-/** @param {string} text */
+/** The stickers on each line of a 3x3x3's net: U above, L F R B in a row, and D below. */
+const NET_ROWS = [3, 3, 3, 12, 12, 12, 3, 3, 3];
+/** The line and column at which each face of `URFDLB` starts in that net. */
+const NET_FACES = [[0, 0], [3, 6], [3, 3], [6, 0], [3, 0], [3, 9]];
+
+/** The symbols of a list of stickers or of a net, face by face. @param {string} text */
 function marksOf(text) {
-  return [...text.replace(/\s|\uFE0F/g, "")];
+  const rows = text.split("\n").map((line) => [...line.replace(/\s|\uFE0F/g, "")]).filter((row) => row.length);
+  if (String(rows.map((row) => row.length)) !== String(NET_ROWS)) return rows.flat();
+  return NET_FACES.flatMap(([line, column]) => rows.slice(line, line + 3).flatMap((row) => row.slice(column, column + 3)));
 }
 
 /** The centre of each face of a 3x3x3. @param {ArrayLike<string>} stickers */
@@ -56,26 +64,25 @@ export function recolouring(net, theirs, ours) {
 }
 
 /**
- * A message about the stickers in `text`, with each `symbol` that it quotes as its colour's name.
+ * A message about the stickers in `text`, with colours and faces by name where it has symbols.
  * @param {Net} net
  * @param {string} text
  * @param {string} message
  */
-export function inColours(net, text, message) {
+export function inPlainWords(net, text, message) {
   const [marks, typed] = [marksOf(text), typedStickers(net, text)];
-  return message.replace(/`(.)`/gu, (quoted, mark) => net.colours.find(({ symbol }) => symbol === typed?.[marks.indexOf(mark)])?.name ?? quoted);
-}
-
-/**
- * `words` with the names of colours changed as `recolour` changes stickers.
- * @param {Net} net
- * @param {(symbols: string) => string} recolour
- * @param {string} words
- */
-export function renamed({ colours }, recolour, words) {
-  return words.replace(/\w+/g, (word) => {
-    const named = colours.find(({ name }) => name === word.toLowerCase());
-    const changed = named && colours.find(({ symbol }) => symbol === recolour(named.symbol));
-    return changed && changed !== named ? changed.name : word;
+  const colourOf = (/** @type {string} */ mark) => {
+    const place = marks.includes(mark) ? marks.indexOf(mark) : marks.indexOf(mark.toLowerCase());
+    return net.colours.find(({ symbol }) => symbol === typed?.[place])?.name;
+  };
+  const coloured = message.replace(/`(\S{1,3})`/gu, (quoted, /** @type {string} */ symbols) => {
+    const names = [...symbols].map(colourOf);
+    return names.every(Boolean) ? names.join("-") : quoted;
   });
+  if (net.size !== 3) return coloured;
+  const faceOf = (/** @type {string} */ letter) => `${FACE_NAMES["URFDLB".indexOf(letter)]} face`;
+  return coloured
+    .replace(/(?:stickers? )?\b([URFDLB])\d \(([a-z ]+)\)/g, (_, face, place) => `the ${faceOf(face)}’s ${place} sticker`)
+    .replace(/\b([URFDLB]) face\b/g, (_, face) => faceOf(face))
+    .replace(/ \(--face-order \w+\)/g, "");
 }

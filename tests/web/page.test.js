@@ -88,7 +88,7 @@ visit("paint a cube with a slip, repair it, solve it and step to the end", {}, a
   await settles(() => page.locator("#verdict").getAttribute("aria-busy"), "false");
   assert.equal(await painter.locator('.fault[data-index="19"]').count(), 1);
 
-  await page.getByRole("button", { name: /from orange to red/ }).first().click();
+  await page.getByRole("button", { name: /front face’s top middle sticker from orange to red/ }).first().click();
   await page.locator("#verdict .good").waitFor();
   assert.equal(await stickers(page, "#start-painter"), AFTER_R_U);
   assert.deepEqual(await solve(page), ["U'", "R'"]);
@@ -177,6 +177,26 @@ visit("a cube held another way keeps its own colours", {}, async (page) => {
   await solve(page);
   await press(page, "To the end");
   assert.equal(await stickers(page, "#flat"), held(SOLVED, "DLFURB"));
+
+  // The colour that a method's first stage names is the one that it puts on the bottom.
+  await page.getByText("Method", { exact: true }).click();
+  await page.locator("#method").selectOption("cfop");
+  await page.locator("#position").fill(held(AFTER_R_U, "yogwrb"));
+  await solve(page);
+  const [, named] = /With (\w+) on the bottom/.exec(await page.locator("#stages h3").first().textContent());
+  await press(page, "To the end");
+  assert.equal(COLOURS[(await stickers(page, "#flat"))[31]].toLowerCase(), named);
+});
+
+visit("a pasted net is drawn as it is laid out", {}, async (page) => {
+  const rows = (/** @type {number[]} */ ...faces) =>
+    [0, 3, 6].map((row) => faces.map((face) => AFTER_R_U.slice(9 * face + row, 9 * face + row + 3)).join(" "));
+  await page.locator("#position").fill([...rows(0), ...rows(4, 2, 1, 5), ...rows(3)].join("\n"));
+  await page.locator("#verdict .good").waitFor();
+  assert.equal(await stickers(page, "#start-painter"), AFTER_R_U);
+  await solve(page);
+  await press(page, "To the end");
+  await looksSolved(page);
 });
 
 visit("a method shows its stages and marks the current one", { position: SUPERFLIP }, async (page) => {
