@@ -10,7 +10,7 @@ use super::reply::Reply;
 use crate::cli::options::move_set;
 use crate::cli::request::{Files, Job, Request};
 use crate::notation::text::{decode, quote};
-use crate::{Error, ErrorKind, MoveSet, Puzzle, Result, Solver};
+use crate::{Error, MoveSet, Puzzle, Result, Solver};
 
 pub(super) type Route = fn(&mut Call) -> Result<Value>;
 
@@ -22,10 +22,6 @@ pub(super) struct Call {
     options: Map<String, Value>,
     /// The position or alg that an error is about.
     input: Option<Value>,
-}
-
-pub(super) fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Usage, message)
 }
 
 impl Call {
@@ -47,7 +43,7 @@ impl Call {
             return Ok(());
         }
         let given: Map<String, Value> = serde_json::from_str(&decode(body))
-            .map_err(|error| usage(format!("the body must be a JSON object: {error}")))?;
+            .map_err(|error| Error::usage(format!("the body must be a JSON object: {error}")))?;
         let given = given.into_iter().filter(|(_, value)| !value.is_null());
         self.options = (given.map(|(name, value)| (name.replace('-', "_"), value))).collect();
         Ok(())
@@ -55,11 +51,11 @@ impl Call {
 
     pub(super) fn take<T: DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>> {
         let value = self.options.remove(name).map(serde_json::from_value);
-        (value.transpose()).map_err(|error| usage(format!("bad `{name}`: {error}")))
+        (value.transpose()).map_err(|error| Error::usage(format!("bad `{name}`: {error}")))
     }
 
     pub(super) fn require<T: DeserializeOwned>(&mut self, name: &str) -> Result<T> {
-        (self.take(name)?).ok_or_else(|| usage(format!("the request has no `{name}`")))
+        (self.take(name)?).ok_or_else(|| Error::usage(format!("the request has no `{name}`")))
     }
 
     /// Takes the text that the call is about, which an error then repeats.
@@ -93,7 +89,8 @@ impl Call {
 
     /// Fails if any option is left.
     pub(super) fn end(&self) -> Result<()> {
-        let unknown = |name: &String| usage(format!("this route has no option {}", quote(name)));
+        let unknown =
+            |name: &String| Error::usage(format!("this route has no option {}", quote(name)));
         self.options.keys().next().map(unknown).map_or(Ok(()), Err)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::call::{Call, usage};
+use super::call::Call;
 use crate::notation::{cubex, digicube, flubrd};
 use crate::puzzle::Layers;
 use crate::{Alg, Error, ErrorKind, Form, Move, Position, Puzzle, Result};
@@ -89,7 +89,7 @@ pub(super) fn read_alg(puzzle: &Puzzle, notation: Option<&str>, text: &str) -> R
         Some("flubrd") => flubrd::parse_alg(text),
         Some("digicube") => digicube::parse_alg(text),
         Some("cubex") => cubex::parse_alg(text),
-        Some(_) => Err(usage(
+        Some(_) => Err(Error::usage(
             "the notations are standard, flubrd, digicube and cubex",
         )),
     }

@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
-use super::call::{Call, Route, usage};
+use super::call::{Call, Route};
 use super::film;
 use super::reply::Reply;
 use crate::cli::commands::alg::AlgRequest;
@@ -109,7 +109,7 @@ fn algset(call: &mut Call) -> Result<Value> {
     }
     match call.take("algs")? {
         Some(count @ 1..=100) => query = query.algs(count),
-        Some(_) => return Err(usage("`algs` must be from 1 to 100")),
+        Some(_) => return Err(Error::usage("`algs` must be from 1 to 100")),
         None => {}
     }
     if let Some(length) = call.take::<u8>("extra")? {
@@ -154,7 +154,7 @@ fn group(call: &mut Call) -> Result<Value> {
                 Err(error) => Err(error),
             }
         }
-        _ => Err(usage(
+        _ => Err(Error::usage(
             "the server's `group` has the verbs order and contains",
         )),
     }

@@ -69,7 +69,7 @@ impl Position {
     pub(crate) fn held_stickers(&self, form: &str) -> Result<[Option<Face>; 54]> {
         if !self.puzzle.is_cube() {
             let message = format!("{form} is for the 3x3x3, not the {}", self.puzzle.name());
-            return Err(Error::new(ErrorKind::Usage, message));
+            return Err(Error::usage(message));
         }
         Ok(self.as_held().as_ref().unwrap_or(self).cube_stickers())
     }

@@ -119,7 +119,7 @@ impl Method {
     pub fn starting_colour(mut self, face: Face) -> Result<Self> {
         if self.plan.first_face.is_none() {
             let message = format!("the {} method has no starting colour", self.name());
-            return Err(Error::new(ErrorKind::Usage, message));
+            return Err(Error::usage(message));
         }
         self.colour = Some(face);
         Ok(self)

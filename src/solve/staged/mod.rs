@@ -58,7 +58,7 @@ pub(crate) fn solve(problem: &Problem, start: &Position, context: Context) -> Re
         None if clash(problem).is_none() => centres::solve(problem, start, context),
         None if problem.costs.is_some() => {
             let message = "costs do not go with a picture cube's centres";
-            Err(Error::new(ErrorKind::Usage, message))
+            Err(Error::usage(message))
         }
         None => general::solve(&centres::as_goal(problem), start, context),
     }
@@ -72,7 +72,7 @@ pub(crate) fn solve_all(
 ) -> Result<Solutions> {
     if problem.method.is_some() {
         let message = "a method gives one solution, so it cannot list them all";
-        return Err(Error::new(ErrorKind::Usage, message));
+        return Err(Error::usage(message));
     }
     general::solve_all(&centres::as_goal(problem), start, context)
 }
@@ -83,7 +83,7 @@ fn by_method(
     start: &Position,
     context: Context,
 ) -> Result<Solution> {
-    let usage = |message| Err(Error::new(ErrorKind::Usage, message));
+    let usage = |message| Err(Error::usage(message));
     if let Some(option) = clash(problem) {
         return usage(format!(
             "a method has its own goals and moves, so it does not go with {option}"

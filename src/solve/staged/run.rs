@@ -43,7 +43,7 @@ impl<'a> Run<'a> {
         let holds: Vec<usize> = (0..plan.holds.len()).filter(starts_right).collect();
         if holds.is_empty() {
             let message = format!("no hold of the {} method starts on that colour", plan.name);
-            return Err(Error::new(ErrorKind::Usage, message));
+            return Err(Error::usage(message));
         }
         let centres = picture.map(|_| centres::plan(plan.metric, context));
         Ok(Self {
