@@ -1,9 +1,11 @@
 """What a request to `turnwise serve` costs beside a line of `solve --batch`, on the same cubes and tables."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +22,10 @@ def client(address: str, positions: Sequence[str]) -> list[tuple[str, float]]:
     """
     url = urlsplit(address)
     answers = []
-    with socket.create_connection((url.hostname, url.port)) as connection, connection.makefile("rb") as replies:
+    with (
+        socket.create_connection((url.hostname, url.port)) as connection,
+        connection.makefile("rb") as replies,
+    ):
         for position in positions:
             body = json.dumps({"position": position})
             head = f"POST /api/solve HTTP/1.1\r\nHost: {url.netloc}\r\nContent-Length: {len(body)}\r\n\r\n"
@@ -46,38 +51,49 @@ def measure(address: str, positions: Sequence[str], clients: int) -> tuple[float
 
 def verify(turnwise: Path, scrambles: Sequence[str], solutions: Sequence[str]) -> None:
     """Exits unless each scramble followed by its solution leaves nothing to solve."""
-    lines = "".join(f"{scramble} {solution}\n" for scramble, solution in zip(scrambles, solutions, strict=True))
+    lines = "".join(
+        f"{scramble} {solution}\n" for scramble, solution in zip(scrambles, solutions, strict=True)
+    )
     if harness.run([turnwise, "solve", "--batch", "-"], stdin=lines).stdout != "\n" * len(scrambles):
         sys.exit("the server gave a wrong answer")
 
 
-def main() -> None:
-    parser = harness.arguments(__doc__, [])
-    parser.add_argument("--count", type=int, default=4000, help="cubes to solve")
-    arguments = parser.parse_args()
-    turnwise, count = arguments.turnwise, arguments.count
-    scrambles = harness.run([turnwise, "scramble", "-n", count, "--seed", 1]).stdout.splitlines()
+def compare(turnwise: Path, count: int, memory: str) -> None:
+    """Prints the rows, with the largest tables that fit in `memory` on both sides."""
+    harness.run([turnwise, "tables", "build", "short", "--memory", memory])
+    scramble = [turnwise, "scramble", "-n", count, "--seed", 1, "--memory", memory]
+    scrambles = harness.run(scramble).stdout.splitlines()
     lines = "\n".join(scrambles) + "\n"
-    batch = [turnwise, "solve", "--json", "--batch", "-"]
-    harness.run(batch, stdin=lines)  # Whatever tables this job wants are now on disk.
+    batch = [turnwise, "solve", "--json", "--batch", "-", "--memory", memory]
 
-    command = [turnwise, "serve", "--port", "0"]
+    command = [str(turnwise), "serve", "--port", "0", "--memory", memory]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=harness.environment()) as server:
         try:
             assert server.stdout
             address = server.stdout.readline().strip()
-            client(address, scrambles[:100])
+            client(address, scrambles)  # A server loads its larger tables once it is busy.
             for job, clients, threads in [("1 client", 1, ["--threads", 1]), ("16 clients", 16, [])]:
                 theirs = harness.run([*batch, *threads], stdin=lines).seconds
                 seconds, answers = measure(address, scrambles, clients)
                 verify(turnwise, scrambles, [solution for solution, _ in answers])
                 waits = sorted(wait * 1000 for _, wait in answers)
-                remark = f"median wait {waits[count // 2]:.3g} ms, 99th percentile {waits[count * 99 // 100]:.3g} ms"
+                median, slow = waits[count // 2], waits[count * 99 // 100]
+                remark = f"median wait {median:.3g} ms, 99th percentile {slow:.3g} ms"
                 harness.report(f"serve, {count} cubes, {job}", seconds, theirs, "--batch", remark)
             seconds, _ = measure(address, [""] * count, 1)
             harness.report("serve, a request with nothing to solve", seconds / count)
         finally:
             server.terminate()
+
+
+def main() -> None:
+    parser = harness.arguments(__doc__, [])
+    parser.add_argument("--count", type=int, default=4000, help="cubes to solve")
+    parser.add_argument("--memory", default="512M", help="the limit for tables")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as tables:
+        os.environ["TURNWISE_TABLES"] = tables
+        compare(options.turnwise, options.count, options.memory)
 
 
 if __name__ == "__main__":
