@@ -184,7 +184,7 @@ export class Player {
     const stage = current?.closest("li");
     for (const item of this.#list.children) set(item, { "aria-current": item === stage ? "step" : undefined });
     // Only the list scrolls: the page must stay where the cube can be seen.
-    if (stage) this.#list.scrollTop = Math.max(stage.offsetTop, current.offsetTop + current.offsetHeight + 8 - this.#list.clientHeight);
+    if (stage) this.#list.scrollTop = Math.max(stage.offsetTop, current.offsetTop + current.offsetHeight + 20 - this.#list.clientHeight);
     onStep?.(done);
   }
 }
