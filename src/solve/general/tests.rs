@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::plan::{allowed_moves, as_held};
-use super::{AlgHunt, Goal, find_algs, solve, solve_all};
+use super::{AlgHunt, Goal, Plan, Wanted, find_algs, solve, solve_all};
 use crate::puzzle::Transform;
 use crate::{
     Alg, ErrorKind, Metric, Move, MoveSet, Position, Problem, Puzzle, Random, Solver, TableFolder,
@@ -276,6 +276,33 @@ fn threads_tables_and_shards_do_not_change_the_answers() {
     shares.sort();
     whole.sort();
     assert_eq!(shares, whole);
+}
+
+#[test]
+fn a_sequence_that_meets_several_goals_takes_one_place_in_a_list() {
+    // All 162 sequences of four turns keep the last goal, and the same 54 keep the others.
+    let cube = Puzzle::cube();
+    let goals = [
+        "solve=DR",
+        "cross:d",
+        "solve=DR,FR",
+        "f2l:d",
+        "solve=UL",
+        "solve=DF",
+    ]
+    .map(|text| Goal::parse(&cube, text).unwrap());
+    let problem = Problem::new(&cube).moves(MoveSet::parse(&cube, "U,R").unwrap());
+    let problem = goals.into_iter().fold(problem, Problem::goal);
+    let (solver, start) = (solver(), cube.solved());
+    let plan = Plan::of(&problem, &start.mask, solver.context()).unwrap();
+    let wanted = Wanted {
+        min_length: 4,
+        max_length: 4,
+        count: 2 * 81,
+        ..Wanted::FIRST
+    };
+    let outcome = (plan.search().unwrap()).run(&start.arrangement, &wanted, solver.context());
+    assert_eq!(outcome.unwrap().found.len(), 2 * 81);
 }
 
 #[test]

@@ -353,9 +353,16 @@ impl Run<'_> {
         let done = AtomicU64::new(0);
         let next = AtomicUsize::new(0);
         let task = (work >= WORTH_REPORTING).then(|| format!("searching length {length}"));
+        // A sequence is hit once for each mask whose goal it reaches, and then counts once.
+        let copies = if room == 1 {
+            1
+        } else {
+            self.search.views.len()
+        };
+        let plenty = room.saturating_mul(copies);
         let worker = |_| {
             let mut hits = Vec::new();
-            while total.load(Relaxed) < room && !self.cut_short.load(Relaxed) {
+            while total.load(Relaxed) < plenty && !self.cut_short.load(Relaxed) {
                 let index = next.fetch_add(1, Relaxed);
                 let Some((course, prefix)) = parts.get(index) else {
                     break;
@@ -390,10 +397,7 @@ impl Run<'_> {
         hits.sort_by_key(|hit| hit.0);
         let mut seen = std::collections::HashSet::new();
         let is_new = |(index, hit): &(usize, Hit)| {
-            // One sequence may reach goals with several masks.
-            self.search.views.len() == 1
-                || room == 1
-                || seen.insert((parts[*index].0.before, hit.path.clone()))
+            copies == 1 || seen.insert((parts[*index].0.before, hit.path.clone()))
         };
         let hits = hits.into_iter().filter(is_new).take(room);
         hits.map(|(index, hit)| self.spell(parts[index].0, hit, length))
