@@ -192,7 +192,21 @@ fn check(line: &str, sequence: &str, metric: &str, starred: bool) -> u64 {
 
 #[test]
 fn the_conformance_cases_hold() {
-    for case in include_str!("../conformance/acube.jsonl").lines() {
+    check_cases(|case| !case.contains(DEEPEST));
+}
+
+#[test]
+#[ignore = "takes ten seconds unless built with --release"]
+fn the_deepest_conformance_case_holds() {
+    check_cases(|case| case.contains(DEEPEST));
+}
+
+/// Twelve slice turns deep.
+const DEEPEST: &str = "manual-flip-middle-edges";
+
+fn check_cases(is_wanted: impl Fn(&&str) -> bool) {
+    let cases = include_str!("../conformance/acube.jsonl").lines();
+    for case in cases.filter(is_wanted) {
         let case: Value = serde_json::from_str(case).unwrap();
         let arguments: Vec<&str> = case["args"]
             .as_array()
@@ -259,4 +273,11 @@ fn a_bad_line_is_placed_and_the_session_goes_on() {
     assert!(lines[1].contains("`URX` at column 8"), "{output}");
     assert!(lines[2].contains("flip"), "{output}");
     assert_eq!(lines[3..], ["(0q, 0f*, 0s)"]);
+}
+
+#[test]
+fn a_piece_that_may_flip_is_no_help_where_the_moves_never_take_it() {
+    let answer = |line| acube(&["o"], line).lines().last().unwrap().to_owned();
+    assert!(answer("510 -? ? ! ! ! ! @? !! !!").contains("not all of them at once"));
+    assert!(answer("510 -? @? ? ? !! ? ? ? ? @!!").contains("f*"));
 }

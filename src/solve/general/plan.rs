@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::engine::{Found, Search, Setup, combinations};
+use super::engine::{Found, Search, Setup, combinations, placings};
 use super::{Aim, Goal};
 use crate::group::Group;
 use crate::puzzle::Mask;
@@ -17,6 +17,8 @@ pub(crate) struct Plan {
     pub(super) setup: Setup,
     /// An error if the puzzle or its moves are too many for the engine.
     search: Result<Search>,
+    /// For each aim, its [`exact_aims`].
+    exact: Vec<Vec<Aim>>,
 }
 
 /// A start and an end that the moves can join, and the free turns that go around those moves.
@@ -39,6 +41,43 @@ pub(super) fn as_held(position: &Position) -> Position {
     let is_turned = position.puzzle.is_cube()
         && !position.arrangement.piece[crate::Puzzle::CUBE_CENTRES..].is_sorted();
     (is_turned.then(|| position.as_held()).flatten()).unwrap_or_else(|| position.clone())
+}
+
+/// Where pieces may change places though only some must be oriented, the group can judge the twists
+/// only once it is told which go where. These are the ways to tell it; none if there is no need.
+fn exact_aims(aim: &Aim) -> Result<Vec<Aim>> {
+    let (mask, arrangements) = placings(&aim.position)?;
+    if mask == *aim.position.mask {
+        return Ok(Vec::new());
+    }
+    let mask = Arc::new(mask);
+    let exact = |arrangement| Aim {
+        position: Position::new(&aim.position.puzzle, arrangement, Arc::clone(&mask)),
+        lens: aim.lens.clone(),
+    };
+    Ok(arrangements.into_iter().map(exact).collect())
+}
+
+/// The place of the first of `ends` that is not out of reach, and what `reach` made of it. If all
+/// are, the error is the first one's.
+fn first_reached<E, T>(ends: &[E], reach: impl Fn(&E) -> Result<T>) -> Result<(usize, T)> {
+    let mut reason = None;
+    for (index, end) in ends.iter().enumerate() {
+        match reach(end) {
+            Err(error) if error.kind() == ErrorKind::Unreachable => reason = reason.or(Some(error)),
+            other => return Ok((index, other?)),
+        }
+    }
+    Err(reason.expect("there is at least one end"))
+}
+
+/// The reason that holds for all [`exact_aims`], in place of that of the first.
+fn misturned(error: Error) -> Error {
+    if error.kind() != ErrorKind::Unreachable {
+        return error;
+    }
+    let message = "the moves can orient each piece that needs it, but not all of them at once";
+    Error::new(ErrorKind::Unreachable, message)
 }
 
 impl Plan {
@@ -114,7 +153,11 @@ impl Plan {
     fn new(setup: Setup) -> Result<Self> {
         match Search::new(&setup) {
             Err(error) if error.kind() != ErrorKind::Unsupported => Err(error),
-            search => Ok(Self { setup, search }),
+            search => Ok(Self {
+                exact: setup.aims.iter().map(exact_aims).collect::<Result<_>>()?,
+                setup,
+                search,
+            }),
         }
     }
 
@@ -158,31 +201,30 @@ impl Plan {
             let turned = puzzle.compose(&start.arrangement, &before.transform);
             let undo = puzzle.invert(&after.transform);
             for (index, aim) in aims.iter().enumerate() {
-                context.control.check()?;
-                let start = aim.view(&turned);
-                let holds = self.setup.holds(aim).iter();
-                let mut ends: Vec<_> = holds
-                    .map(|hold| aim.position.after(hold).after(&undo))
-                    .collect();
-                while let Some(end) = ends.first() {
-                    match group.reach(&start, end) {
-                        Ok(()) => break,
-                        Err(error) if error.kind() == ErrorKind::Unreachable => {
-                            reason.get_or_insert(error)
-                        }
-                        Err(error) => return Err(error),
-                    };
-                    ends.remove(0);
-                }
-                if !ends.is_empty() {
-                    let (before, after) = (before.moves.clone(), after.moves.clone());
-                    openings.push(Opening {
-                        before,
+                let join = |aim: &Aim| {
+                    context.control.check()?;
+                    let (start, holds) = (aim.view(&turned), self.setup.holds(aim).iter());
+                    let ends = holds.map(|hold| aim.position.after(hold).after(&undo));
+                    let mut ends: Vec<_> = ends.collect();
+                    let first = first_reached(&ends, |end| group.reach(&start, end))?.0;
+                    Ok((start, ends.split_off(first)))
+                };
+                let joined = join(aim).and_then(|rough| match &self.exact[index][..] {
+                    [] => Ok(rough),
+                    exact => (first_reached(exact, join).map(|first| first.1)).map_err(misturned),
+                });
+                match joined {
+                    Ok((start, ends)) => openings.push(Opening {
+                        before: before.moves.clone(),
                         start,
                         ends,
-                        after,
+                        after: after.moves.clone(),
                         aim: index,
-                    });
+                    }),
+                    Err(error) if error.kind() == ErrorKind::Unreachable => {
+                        reason.get_or_insert(error);
+                    }
+                    Err(error) => return Err(error),
                 }
                 if openings.len() == most {
                     return Ok(openings);

@@ -23,5 +23,6 @@ mod walk;
 
 pub(super) use hunt::hunt;
 pub(crate) use run::{Found, Wanted};
+pub(super) use search::placings;
 pub(crate) use search::{Search, Setup};
 pub(crate) use steps::combinations;

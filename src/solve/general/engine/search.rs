@@ -230,7 +230,7 @@ impl Mask {
 
 /// A mask in which each class has one modulus, and the arrangements that pass for `goal` under it.
 /// Pieces that may change places though only some must be oriented can end in several ways.
-fn placings(goal: &Position) -> Result<(Mask, Vec<Transform>)> {
+pub(crate) fn placings(goal: &Position) -> Result<(Mask, Vec<Transform>)> {
     let given = &*goal.mask;
     let kind = |piece: usize| (given.class[piece], given.modulus[piece]);
     let mut firsts = BTreeMap::new();
