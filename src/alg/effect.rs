@@ -55,7 +55,7 @@ impl Puzzle {
 
 impl Effect {
     /// The effect that turns the solved puzzle into `position`.
-    pub fn of(position: &Position) -> Self {
+    pub(crate) fn of(position: &Position) -> Self {
         Self {
             position: position.clone(),
         }
@@ -158,6 +158,7 @@ impl Effect {
         let kind = match cycle.orbit.name.to_lowercase().as_str() {
             "edges" => "edge".into(),
             "corners" => "corner".into(),
+            "wings" => "wing".into(),
             "centers" | "centres" => "centre".into(),
             other => other.to_owned(),
         };

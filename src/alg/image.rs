@@ -7,30 +7,21 @@ use crate::puzzle::{Layers, MoveDef, Transform};
 use crate::{Alg, Error, ErrorKind, Face, Move, Puzzle, Result};
 
 impl Alg {
-    /// Replaces each move by as many steps of the `image` of its name. Brackets stay as written.
-    fn substitute(&self, mut image: impl FnMut(&str) -> Result<Move>) -> Result<Self> {
-        let mut known: HashMap<String, Move> = HashMap::new();
-        self.map_moves(&mut |step| {
-            if !known.contains_key(step.name()) {
-                known.insert(step.name().into(), image(step.name())?);
-            }
-            let unit = &known[step.name()];
-            Ok(Move::new(unit.name.clone(), step.amount * unit.amount))
-        })
-    }
-
-    fn map_moves(&self, image: &mut impl FnMut(&Move) -> Result<Move>) -> Result<Self> {
-        let item = |item: &Item| {
-            Ok(match item {
-                Item::Move(step) => Item::Move(image(step)?),
-                Item::Group(alg, times) => Item::Group(alg.map_moves(image)?, *times),
+    /// Replaces each move by those of its `image`. Brackets stay as written.
+    fn map_moves(&self, image: &mut impl FnMut(&Move) -> Result<Vec<Move>>) -> Result<Self> {
+        let mut items = Vec::with_capacity(self.items.len());
+        for item in &self.items {
+            match item {
+                Item::Move(step) => items.extend(image(step)?.into_iter().map(Item::Move)),
+                Item::Group(alg, times) => items.push(Item::Group(alg.map_moves(image)?, *times)),
                 Item::Commutator(a, b) => {
-                    Item::Commutator(a.map_moves(image)?, b.map_moves(image)?)
+                    items.push(Item::Commutator(a.map_moves(image)?, b.map_moves(image)?));
                 }
-                Item::Conjugate(a, b) => Item::Conjugate(a.map_moves(image)?, b.map_moves(image)?),
-            })
-        };
-        let items = self.items.iter().map(item).collect::<Result<_>>()?;
+                Item::Conjugate(a, b) => {
+                    items.push(Item::Conjugate(a.map_moves(image)?, b.map_moves(image)?));
+                }
+            }
+        }
         Ok(Self { items })
     }
 }
@@ -50,10 +41,10 @@ impl Puzzle {
             Error::new(ErrorKind::Unsupported, message)
         };
         let mut used = Vec::new();
-        let mirrored = alg.substitute(|name| {
-            let def = self.move_def(name)?;
+        let mirrored = self.substitute(alg, |def| {
+            let image = self.mirror_move(def, face).ok_or_else(refuse)?;
             used.push(def);
-            self.mirror_move(def, face).ok_or_else(refuse)
+            Ok(image)
         })?;
         let mut pairs = Vec::new();
         for def in self.moves().iter().filter(|def| def.standard).chain(used) {
@@ -75,15 +66,10 @@ impl Puzzle {
     /// If either has a move that the puzzle does not, or `by` does not take moves to moves.
     pub fn rotate(&self, alg: &Alg, by: &Alg) -> Result<Alg> {
         let rotation = self.alg_transform(by)?;
-        let rotated = alg.substitute(|name| {
-            let image = self.conjugate(&self.move_def(name)?.transform, &rotation);
-            let undone = self.invert(&image);
-            let spelled = |sign, transform: &Transform| {
-                let def = (self.moves().iter()).find(|def| def.transform == *transform)?;
-                Some(Move::new(def.name.clone(), sign))
-            };
-            (spelled(1, &image).or_else(|| spelled(-1, &undone))).ok_or_else(|| {
-                let puzzle = self.name();
+        let rotated = self.substitute(alg, |def| {
+            let image = self.conjugate(&def.transform, &rotation);
+            self.step_doing(&image).ok_or_else(|| {
+                let (name, puzzle) = (&def.name, self.name());
                 let message = format!(
                     "`{by}` takes {name} to no move of the {puzzle}; rotate by a turn of the whole puzzle"
                 );
@@ -91,6 +77,57 @@ impl Puzzle {
             })
         })?;
         self.tidy_half_turns(&rotated)
+    }
+
+    /// Replaces each move by as many steps of its `image`. One that has none, such as the
+    /// Megaminx's `R++`, is taken as a face turn and a rotation.
+    fn substitute<'a>(
+        &'a self,
+        alg: &Alg,
+        mut image: impl FnMut(&'a MoveDef) -> Result<Move>,
+    ) -> Result<Alg> {
+        let times = |unit: &Move, count: i32| Move::new(unit.name.clone(), unit.amount * count);
+        let mut known: HashMap<String, Vec<Move>> = HashMap::new();
+        alg.map_moves(&mut |step| {
+            let def = self.move_def(step.name())?;
+            if !known.contains_key(step.name()) {
+                let units = image(def).map(|unit| vec![unit]).or_else(|error| {
+                    let parts = self.as_turn_and_rotation(def).ok_or(error)?.into_iter();
+                    (parts.map(|(part, count)| Ok(times(&image(part)?, count)))).collect()
+                });
+                known.insert(step.name().into(), units?);
+            }
+            Ok(match &known[step.name()][..] {
+                [unit] => vec![times(unit, step.amount)],
+                units => (units
+                    .iter()
+                    .map(|unit| times(unit, step.amount % def.order as i32)))
+                .collect(),
+            })
+        })
+    }
+
+    /// The steps of a face and of the whole puzzle that together make a wide move.
+    fn as_turn_and_rotation(&self, wide: &MoveDef) -> Option<[(&MoveDef, i32); 2]> {
+        let powers = |layers: Layers| {
+            let defs = (self.moves().iter()).filter(move |def| def.layers == layers);
+            defs.flat_map(|def| [1, -1, 2, -2].map(|count| (def, count)))
+        };
+        let effect = |(def, count): (&MoveDef, i32)| self.power(&def.transform, count.into());
+        let turns = powers(Layers::Face).filter(|_| wide.layers == Layers::Wide);
+        (turns.flat_map(|turn| powers(Layers::Rotation).map(move |rotation| [turn, rotation])))
+            .find(|&[turn, rotation]| {
+                self.compose(&effect(turn), &effect(rotation)) == wide.transform
+            })
+    }
+
+    /// The move that does `transform` in one step, forwards or backwards.
+    fn step_doing(&self, transform: &Transform) -> Option<Move> {
+        let spelled = |sign, transform: &Transform| {
+            let def = (self.moves().iter()).find(|def| def.transform == *transform)?;
+            Some(Move::new(def.name.clone(), sign))
+        };
+        spelled(1, transform).or_else(|| spelled(-1, &self.invert(transform)))
     }
 
     /// What `transform` becomes when the puzzle is turned by `rotation`.
@@ -103,12 +140,42 @@ impl Puzzle {
         alg.map_moves(&mut |step| {
             let half = step.amount.unsigned_abs() * 2 == self.move_def(step.name())?.order;
             let amount = if half { step.amount.abs() } else { step.amount };
-            Ok(Move::new(step.name.clone(), amount))
+            Ok(vec![Move::new(step.name.clone(), amount)])
         })
     }
 
-    /// The mirror image of one step of a move, going by its name.
+    /// The mirror image of one step of a move.
     fn mirror_move(&self, def: &MoveDef, face: Face) -> Option<Move> {
+        let rotation = (def.layers == Layers::Rotation).then(|| self.mirror_rotation(def, face));
+        rotation.flatten().or_else(|| self.mirror_name(def, face))
+    }
+
+    /// The rotation that does to the mirrored moves what `rotation` does to the moves. Its name is
+    /// no guide on the Skewb, whose mirror runs through two edges.
+    fn mirror_rotation(&self, rotation: &MoveDef, face: Face) -> Option<Move> {
+        let mirrored = |step: &Move| {
+            let image = self.mirror_name(self.move_def(step.name()).ok()?, face)?;
+            Some(self.power(&self.move_transform(&image).ok()?, step.amount.into()))
+        };
+        let mut pairs = Vec::new();
+        for def in self.moves().iter().filter(|def| def.standard) {
+            let turned = self.step_doing(&self.conjugate(&def.transform, &rotation.transform))?;
+            pairs.push((
+                mirrored(&Move::new(def.name.clone(), 1))?,
+                mirrored(&turned)?,
+            ));
+        }
+        let rotations = (self.moves().iter()).filter(|def| def.layers == Layers::Rotation);
+        let mut steps = rotations.flat_map(|def| [1, -1].map(|sign| (def, sign)));
+        let (def, sign) = steps.find(|&(def, sign)| {
+            let step = self.power(&def.transform, sign.into());
+            (pairs.iter()).all(|(from, to)| self.conjugate(from, &step) == *to)
+        })?;
+        Some(Move::new(def.name.clone(), sign))
+    }
+
+    /// The mirror image of one step of a move, going by its name.
+    fn mirror_name(&self, def: &MoveDef, face: Face) -> Option<Move> {
         let (near, far) = (face.name(), face.opposite().name());
         let exchange = |letter: char| {
             let upper = letter.to_ascii_uppercase().to_string();

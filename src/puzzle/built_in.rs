@@ -187,16 +187,23 @@ fn cube(size: usize) -> Shape {
     })
 }
 
-/// The corner at `UFR` never moves.
+/// The usual moves leave the corner at `UFR` alone. Those of the opposite corners are read too, so
+/// that a rotation takes every move to another.
 fn skewb() -> Shape {
     cubic(1.5, |_| {
         let corners = [
-            ("U", Vector(-1., 1., -1.)),
-            ("R", Vector(1., -1., -1.)),
-            ("L", Vector(-1., -1., 1.)),
-            ("B", Vector(-1., -1., -1.)),
+            ("U", "D", Vector(-1., 1., -1.)),
+            ("R", "UL", Vector(1., -1., -1.)),
+            ("L", "UR", Vector(-1., -1., 1.)),
+            ("B", "F", Vector(-1., -1., -1.)),
         ];
-        Vec::from(corners.map(|(name, axis)| turn(name, axis, 0.0..FAR, 3, Layers::Face)))
+        let half = |name, axis| turn(name, axis, 0.0..FAR, 3, Layers::Face);
+        let usual = corners.map(|(name, _, axis)| half(name, axis));
+        let others = corners.map(|(_, name, axis)| Turn {
+            standard: false,
+            ..half(name, -axis)
+        });
+        usual.into_iter().chain(others).collect()
     })
 }
 

@@ -22,6 +22,13 @@ fn each_verb_gives_the_known_answer() {
         (&["expand", "-3 1", "--from", "digicube"], "F' R"),
         (&["order", "--puzzle", "2x2x2", "R U"], "15"),
         (&["mirror", "--puzzle", "megaminx", "R BR2 U"], "L' BL2' U'"),
+        (&["mirror", "--puzzle", "skewb", "R U x y"], "L' U' z' y'"),
+        (&["rotate", "--puzzle", "skewb", "R U L"], "D UR B"),
+        (&["rotate", "--puzzle", "megaminx", "R U"], "F U"),
+        (
+            &["mirror", "--puzzle", "megaminx", "R++ D--"],
+            "R2' Rv2 D++",
+        ),
         (&["order", "R U2 D' B D'"], "1260"),
         (&["order", "R y"], "1260"),
         (&["order", "(R U)999999999"], "35"),

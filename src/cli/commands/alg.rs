@@ -8,7 +8,7 @@ use crate::cli::options::{PuzzleOption, input_text};
 use crate::cli::output::print;
 use crate::cli::report::report;
 use crate::notation::{cubex, digicube, flubrd};
-use crate::{Alg, Effect, Error, ErrorKind, Face, Metric, Puzzle, Result};
+use crate::{Alg, Effect, Error, Face, Metric, Puzzle, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -75,7 +75,7 @@ pub struct AlgRequest {
     /// For mirror: the sides to exchange [default: lr]
     #[arg(long, value_name = "SIDES", ignore_case = true)]
     plane: Option<Plane>,
-    /// For rotate: the rotation, such as y2 or "x y'" [default: y]
+    /// For rotate: the rotation, such as y2 or "x y'" [default: y, or Uv on a puzzle that has no y]
     #[arg(long, value_name = "ROTATION")]
     by: Option<String>,
     /// For length: htm, qtm, stm or axial alone, as a bare number
@@ -103,7 +103,7 @@ pub(crate) struct Arguments {
 /// Digicube's `-3 1` is an alg, but a mistyped option is not.
 fn no_option(word: &str) -> Result<String> {
     match word.strip_prefix('-').and_then(|rest| rest.chars().next()) {
-        Some(next) if !next.is_ascii_digit() => Err(usage("there is no such option")),
+        Some(next) if !next.is_ascii_digit() => Err(Error::usage("there is no such option")),
         _ => Ok(word.into()),
     }
 }
@@ -114,10 +114,6 @@ enum Subject {
     Permutation(Effect),
 }
 
-fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Usage, message)
-}
-
 impl AlgRequest {
     /// Reads `{"verb", "from", "as", "plane", "by", "metric"}`, of which only the verb is needed.
     ///
@@ -125,7 +121,7 @@ impl AlgRequest {
     ///
     /// If it has other keys or values.
     pub fn from_json(value: Value) -> Result<Self> {
-        serde_json::from_value(value).map_err(|error| usage(error.to_string()))
+        serde_json::from_value(value).map_err(|error| Error::usage(error.to_string()))
     }
 
     /// What `turnwise alg --json` prints for `algs`, which are two for `equal` and otherwise one.
@@ -147,20 +143,22 @@ impl AlgRequest {
             ("--metric", self.metric.is_some(), Verb::Length, "length"),
         ];
         if let Some((option, _, _, verb)) = options.iter().find(|o| o.1 && o.2 != self.verb) {
-            return Err(usage(format!("{option} is for `alg {verb}`")));
+            return Err(Error::usage(format!("{option} is for `alg {verb}`")));
         }
         let mut notations = self.from.iter().chain(&self.written_as);
         if !puzzle.is_cube() && notations.any(|&notation| notation != Notation::Standard) {
             let name = puzzle.name();
-            return Err(usage(format!("the {name} has only the standard notation")));
+            return Err(Error::usage(format!(
+                "the {name} has only the standard notation"
+            )));
         }
         match (self.verb, algs) {
             (Verb::Equal, 2) => Ok(()),
-            (Verb::Equal, _) => Err(usage(
+            (Verb::Equal, _) => Err(Error::usage(
                 "`alg equal` takes two algs, as two quoted arguments or two lines of input",
             )),
             (_, 1) => Ok(()),
-            _ => Err(usage("expected one alg")),
+            _ => Err(Error::usage("expected one alg")),
         }
     }
 
@@ -206,7 +204,7 @@ impl AlgRequest {
             (_, Subject::Permutation(_)) => {
                 let message =
                     "a permutation has no moves; `turnwise solve --goal '{…}' ''` finds some";
-                return Err(usage(message));
+                return Err(Error::usage(message));
             }
             (Verb::Length, Subject::Moves(alg)) => return self.lengths(puzzle, alg),
             (Verb::Expand, Subject::Moves(alg)) => alg.moves()?.into_iter().collect(),
@@ -217,8 +215,14 @@ impl AlgRequest {
                 puzzle.mirror(alg, face)?
             }
             (Verb::Rotate, Subject::Moves(alg)) => {
-                let by = puzzle.parse_alg(self.by.as_deref().unwrap_or("y"));
-                puzzle.rotate(alg, &by.map_err(|error| usage(format!("--by: {error}")))?)?
+                let upright = ["y", "Uv"]
+                    .into_iter()
+                    .find(|name| puzzle.move_def(name).is_ok());
+                let by = puzzle.parse_alg(self.by.as_deref().or(upright).unwrap_or("y"));
+                puzzle.rotate(
+                    alg,
+                    &by.map_err(|error| Error::usage(format!("--by: {error}")))?,
+                )?
             }
         };
         let written = match self.written_as.unwrap_or_default() {
@@ -234,7 +238,11 @@ impl AlgRequest {
         let text = match self.written_as.unwrap_or_default() {
             Notation::Standard => effect.to_string(),
             Notation::Flubrd => flubrd::write_permutation(&effect.position)?,
-            _ => return Err(usage("an effect is written as `standard` or `flubrd`")),
+            _ => {
+                return Err(Error::usage(
+                    "an effect is written as `standard` or `flubrd`",
+                ));
+            }
         };
         Ok(("effect", text.lines().collect()))
     }
