@@ -1,6 +1,8 @@
 """Group orders against GAP, the 2x2x2's distances against twsearch, and the lengths of short words."""
 
+import argparse
 import random
+import re
 import statistics
 import tempfile
 from pathlib import Path
@@ -62,17 +64,33 @@ def random_positions(file: Path, count: int) -> str:
     return "\n".join(lines) + "\n"
 
 
-def words(turnwise: Path, names: list[str], count: int, folder: Path) -> None:
+def gap_words(options: argparse.Namespace, file: Path, positions: str) -> str:
+    """GAP's mean length on the same positions, by `PreImagesRepresentative`."""
+    script = harness.run([options.turnwise, "group", "export", "--as", "gap", "--puzzle", file]).stdout
+    script += "free := EpimorphismFromFreeGroup(puzzle);;\n"
+    for line in positions.splitlines():
+        element = f"PermList({[int(word) + 1 for word in line.split()]})"
+        script += f'Print("length ", Length(PreImagesRepresentative(free, {element})), "\\n");\n'
+    command = [options.gap, "-q", "-b", "-T", "-o", "2g"]
+    done = harness.run(command, stdin=script + "QUIT;\n", limit=options.limit)
+    lengths = [int(length) for length in re.findall(r"^length (\d+)$", done.stdout, re.M)]
+    if not lengths:
+        return f"GAP found no word in {done.seconds:.0f} s and 2 GB"
+    return f"GAP {statistics.mean(lengths):.1f} on {len(lengths)}"
+
+
+def words(options: argparse.Namespace, folder: Path) -> None:
     """The time to build solve3x's table at its default effort, and its words' mean length."""
-    for name in names:
-        command = [turnwise, "solve3x", GROUPS / name]
+    for file in sorted(GROUPS.glob("*.grp")):
+        command, positions = [options.turnwise, "solve3x", file], random_positions(file, options.positions)
         build = harness.run(command, tables=folder)
-        solve = harness.run(command, stdin=random_positions(GROUPS / name, count), tables=folder)
+        solve = harness.run(command, stdin=positions, tables=folder)
         rows = solve.stdout.splitlines()
         mean = statistics.mean(int(row.split()[1]) for row in rows if row.startswith("length:"))
-        target = f" (target {WORD_TARGETS[name]})" if name in WORD_TARGETS else ""
-        remark = f"mean length {mean:.1f}{target} on {count} positions, solved in {solve.seconds:.2f} s"
-        harness.report(f"table of words for {name}", build.seconds, remark=remark)
+        target = f" (target {WORD_TARGETS[file.name]})" if file.name in WORD_TARGETS else ""
+        remark = f"mean length {mean:.1f}{target} on {options.positions}, solved in {solve.seconds:.2f} s"
+        remark += f"; {gap_words(options, file, positions)}" if options.gap else ""
+        harness.report(f"table of words for {file.name}", build.seconds, remark=remark)
 
 
 def big_puzzles(turnwise: Path, folder: Path) -> None:
@@ -86,18 +104,22 @@ def big_puzzles(turnwise: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    """Runs all four parts."""
     parser = harness.arguments(__doc__, ["gap", "twsearch"])
     parser.add_argument("--threads", type=int, default=2, help="for the distance counts")
-    parser.add_argument("--positions", type=int, default=40, help="for each mean word length")
-    parser.add_argument("--all-files", action="store_true", help="measure words on every group file")
+    parser.add_argument("--positions", type=int, default=20, help="for each mean word length")
+    parser.add_argument("--limit", type=float, default=40, help="stop GAP's words after so many seconds")
+    parser.add_argument("--only", choices=["orders", "distances", "words", "puzzles"], help="one part alone")
     options = parser.parse_args()
-    names = sorted(file.name for file in GROUPS.glob("*.grp")) if options.all_files else list(WORD_TARGETS)
     with tempfile.TemporaryDirectory() as scratch:
-        orders(options.turnwise, options.gap)
-        pocket_cube(options.turnwise, options.twsearch, options.threads, Path(scratch))
-        words(options.turnwise, names, options.positions, Path(scratch))
-        big_puzzles(options.turnwise, Path(scratch))
+        folder = Path(scratch)
+        if options.only in (None, "orders"):
+            orders(options.turnwise, options.gap)
+        if options.only in (None, "distances"):
+            pocket_cube(options.turnwise, options.twsearch, options.threads, folder)
+        if options.only in (None, "words"):
+            words(options, folder)
+        if options.only in (None, "puzzles"):
+            big_puzzles(options.turnwise, folder)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,11 @@
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,13 +17,14 @@ ROOT = Path(__file__).resolve().parent.parent
 
 @dataclass(frozen=True)
 class Run:
-    """One finished process."""
+    """One process that has ended, by itself unless it was `stopped` at its time limit."""
 
     seconds: float
     cpu_seconds: float
     peak_bytes: int
     stdout: str
     stderr: str
+    stopped: bool = False
 
 
 def arguments(description: str | None, peers: Sequence[str]) -> argparse.ArgumentParser:
@@ -46,8 +49,9 @@ def run(
     tables: Path | str | None = None,
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
+    limit: float | None = None,
 ) -> Run:
-    """Times a whole process, which must succeed."""
+    """Times a whole process, which must succeed unless it takes more than `limit` seconds."""
     words = [str(word) for word in command]
     with (
         tempfile.TemporaryFile("w+") as source,
@@ -59,15 +63,21 @@ def run(
         variables = {**environment(tables), **(env or {})}
         start = time.perf_counter()
         process = subprocess.Popen(words, stdin=source, stdout=out, stderr=err, cwd=cwd, env=variables)
+        if limit:
+            timer = threading.Timer(limit, os.kill, [process.pid, signal.SIGKILL])
+            timer.start()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
+        if limit:
+            timer.cancel()
+        stopped = limit is not None and seconds >= limit and status != 0
         process.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)
         err.seek(0)
-        if process.returncode != 0:
+        if process.returncode != 0 and not stopped:
             sys.exit(f"{' '.join(words)} exited with {process.returncode}:\n{err.read()[-2000:]}")
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Run(seconds, usage.ru_utime + usage.ru_stime, peak, out.read(), err.read())
+        return Run(seconds, usage.ru_utime + usage.ru_stime, peak, out.read(), err.read(), stopped)
 
 
 def report(job: str, ours: float, theirs: float | None = None, peer: str = "", remark: str = "") -> None:

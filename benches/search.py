@@ -1,7 +1,8 @@
 """The general search beside twsearch and ACube 4: whole processes, each from an empty cache.
 
 twsearch reads the file that `turnwise group export` writes. Both must give the same lengths and,
-where all solutions are listed, the same counts. --acube is a folder of ACube 4's compiled classes.
+where all solutions are listed, the same counts; a peer that is stopped is held to the answers it
+gave. --acube is a folder of ACube 4's compiled classes.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from pathlib import Path
 from harness import Run, arguments, report, run
 
 FACES = "U,R,F,D,L,B"
+STOPPED = "; the peer was stopped at --limit, so the ratio is at least this"
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,8 @@ def twsearch(options: argparse.Namespace, case: Case, folder: str) -> tuple[Run,
     path = Path(folder, "puzzle.tws")
     path.write_text(puzzle_file(options, case))
     command = [options.twsearch, "-M", 2048, "-t", options.threads, "--nowrite", "--cachedir", folder, "-s"]
-    done = run([*command, *["--alloptimal"] * case.every, path], stdin="\n".join(case.scrambles) + "\n")
+    command += [*["--alloptimal"] * case.every, path]
+    done = run(command, stdin="\n".join(case.scrambles) + "\n", limit=options.limit)
     answers = []
     for part in re.split(r"^Found \d+ solution.*$", done.stdout, flags=re.M)[:-1]:
         found = re.findall(r"^ (.*)$", part, re.M)
@@ -151,14 +154,27 @@ def beside_twsearch(options: argparse.Namespace) -> None:
         with tempfile.TemporaryDirectory() as folder:
             own, answers = ours(options, case, folder)
             peer, theirs = twsearch(options, case, folder) if options.twsearch else (None, answers)
+        if peer and peer.stopped:
+            theirs += answers[len(theirs) :]
         if theirs != answers:
             sys.exit(f"{case.name}: lengths and counts differ: {answers} against {theirs}")
         remark = f"{len(answers)} positions, mean length {statistics.mean(a[0] for a in answers):.1f}"
         remark += f"; CPU {own.cpu_seconds:.3g} s" + (f" against {peer.cpu_seconds:.3g} s" if peer else "")
+        remark += STOPPED if peer and peer.stopped else ""
         report(case.name, own.seconds, peer and peer.seconds, "twsearch", remark)
         ratios += [peer.seconds / own.seconds] if peer else []
     if ratios:
         print(f"geometric mean of the ratios to twsearch: {statistics.geometric_mean(ratios):.3g}")
+
+
+def acube(options: argparse.Namespace, metric: str, line: str, spelled: str, folder: Path) -> Run:
+    cube = spelled.format(U="UFR URB UBL ULF", D="DRF DFL DLB DBR", A="@? @? @? @?")
+    # With exactly the 27 usual turns, ACube 4 spends minutes on a table of redundant sequences. A
+    # 28th that shortens nothing (e2 is U2 D2) has it make a shallower one at once.
+    turns = "D* F* B* L* R*" if line.startswith("370") else "U* D* F* B* L* R* E* S* M* e2"
+    (folder / "script").write_text(f"1: {cube}\n3: {turns}\n4: {metric}tm\n7\n\n0\n")
+    command = ["java", "-Xmx2g", "-cp", options.acube.resolve(), "acube.console.ACube", "script"]
+    return run(command, cwd=folder, limit=options.limit)
 
 
 def beside_acube(options: argparse.Namespace) -> None:
@@ -171,18 +187,20 @@ def beside_acube(options: argparse.Namespace) -> None:
         ("f", "370 UL UF UR UB !! ULF UFR URB UBL !!", "UL UF UR UB DF DR DB DL FR FL BR BL ULF UFR URB UBL {D}"),
     ]
     for metric, line, spelled in examples:
-        if options.only not in f"acube {line}":
+        name = f"acube {metric} {line}"
+        if options.only not in name:
             continue
         with tempfile.TemporaryDirectory() as folder:
             own = run([options.turnwise, "acube", "o", metric], stdin=line + "\n", tables=folder)
-            seconds = None
-            if options.acube:
-                cube = spelled.format(U="UFR URB UBL ULF", D="DRF DFL DLB DBR", A="@? @? @? @?")
-                turns = "D* F* B* L* R*" if line.startswith("370") else "U* D* F* B* L* R* E* S* M*"
-                Path(folder, "script").write_text(f"1: {cube}\n3: {turns}\n4: {metric}tm\n7\n\n0\n")
-                command = ["java", "-Xmx2g", "-cp", options.acube.resolve(), "acube.console.ACube", "script"]
-                seconds = run(command, cwd=Path(folder)).seconds
-        report(f"acube {metric} {line}", own.seconds, seconds, "ACube 4", own.stdout.splitlines()[-1])
+            peer = acube(options, metric, line, spelled, Path(folder)) if options.acube else None
+        remark = own.stdout.splitlines()[-1]
+        if peer and peer.stopped:
+            remark += STOPPED
+        elif peer:
+            lengths = [re.findall(rf"(\d+){metric}[*,]", done.stdout)[-1:] for done in (own, peer)]
+            if lengths[0] != lengths[1]:
+                sys.exit(f"{name}: lengths differ: {lengths[0]} against {lengths[1]}")
+        report(name, own.seconds, peer and peer.seconds, "ACube 4", remark)
 
 
 def crosses(options: argparse.Namespace) -> None:
@@ -200,6 +218,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="run the cases whose names contain this")
     parser.add_argument("--full", action="store_true", help="deeper cases, which take twsearch many minutes")
+    parser.add_argument("--limit", type=float, default=45, help="stop a peer after so many seconds")
     options = parser.parse_args()
     beside_twsearch(options)
     beside_acube(options)
