@@ -78,7 +78,9 @@ def cases(seed: int, full: bool) -> list[Case]:
             FACES + ",M,E,S",
             metric="stm",
         ),
-        Case("first two layers", scrambles(cube, 25, 2 + 6 * more, seed), FACES, goal="f2l:d", rows=two_layers),
+        Case(
+            "first two layers", scrambles(cube, 25, 2 + 6 * more, seed), FACES, goal="f2l:d", rows=two_layers
+        ),
         Case("domino reduction", scrambles(cube, 25, 2000, seed), FACES, goal="dr:ud", rows=domino),
         Case("Megaminx <R,U>", scrambles("R U", 30, 4 + 20 * more, seed, " 2 2' '"), "R,U", "megaminx"),
         Case(
@@ -184,7 +186,11 @@ def beside_acube(options: argparse.Namespace) -> None:
         ("s", "! ! ! ! ! ! ! ! -! -! -! -! !!", "UF UR UB UL DF DR DB DL RF LF RB LB {U} {D}"),
         ("s", "? ? ? ? !! -! -! -! !!", "? ? ? ? DF DR DB DL FR FL BR BL -UFR -URB -UBL ULF {D}"),
         ("f", "! ! ! ! @? @? @? @? !! +! ! ! ! @??", "UF UR UB UL {A} FR FL BR BL +UFR URB UBL ULF {A}"),
-        ("f", "370 UL UF UR UB !! ULF UFR URB UBL !!", "UL UF UR UB DF DR DB DL FR FL BR BL ULF UFR URB UBL {D}"),
+        (
+            "f",
+            "370 UL UF UR UB !! ULF UFR URB UBL !!",
+            "UL UF UR UB DF DR DB DL FR FL BR BL ULF UFR URB UBL {D}",
+        ),
     ]
     for metric, line, spelled in examples:
         name = f"acube {metric} {line}"
@@ -209,7 +215,9 @@ def crosses(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         solving = run([options.turnwise, "solve", "--goal", "cross:d", *common], stdin=lines, tables=folder)
         reading = run([options.turnwise, "check", *common[:3]], stdin=lines, tables=folder)
-    report("10,000 shortest crosses", solving.seconds, remark=f"`check` on them takes {reading.seconds:.3g} s")
+    report(
+        "10,000 shortest crosses", solving.seconds, remark=f"`check` on them takes {reading.seconds:.3g} s"
+    )
 
 
 def main() -> None:

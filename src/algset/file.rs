@@ -103,7 +103,8 @@ impl AlgSet {
     pub(crate) fn open_with(name: &str, overrides: &Overrides) -> Result<Self> {
         let path = Path::new(name);
         match built_in(name) {
-            Ok(text) => Source(text).set(None, overrides),
+            Ok(text) => (Source(text).set(None, overrides))
+                .map_err(|error| error.within(format_args!("the built-in set {name}"))),
             Err(unknown) if !path.exists() && !name.contains(['.', '/', '\\']) => Err(unknown),
             Err(_) => (Source(&read_toml(path)?).set(Some(path), overrides))
                 .map_err(|error| error.within(name)),

@@ -22,9 +22,18 @@ impl Picture<'_> {
         let longest = self.net.faces.iter().map(|face| face.name.len()).max()?;
         let (columns, lines) = (self.net.width * 2.0 * scale, self.net.height * scale);
         let mut rows = vec![vec![(' ', None); columns as usize + longest + 2]; lines as usize + 1];
+        let is_triangular = (self.net.stickers.iter()).all(|sticker| sticker.polygon.len() == 3);
         for (index, sticker) in self.net.stickers.iter().enumerate() {
+            let mut place = middle(&sticker.polygon);
+            if is_triangular {
+                // Triangles that point up and down share a line.
+                let heights = || sticker.polygon.iter().map(|corner| corner[1]);
+                place[1] = heights()
+                    .fold(f32::MAX, f32::min)
+                    .midpoint(heights().fold(0.0, f32::max));
+            }
             // Middles that lie on the edge of a cell must all round the same way.
-            let [x, y] = middle(&sticker.polygon).map(|place| place + 1e-3);
+            let [x, y] = place.map(|place| place + 1e-3);
             let first = (x * 2.0 * scale - longest as f32 / 2.0) as usize;
             let room = &mut rows[(y * scale) as usize][first..=first + longest];
             if room.iter().any(|cell| cell.1.is_some()) {

@@ -211,7 +211,7 @@ fn order_and_membership_with_identical_pieces_agree_with_a_plain_search() {
 fn a_position_outside_a_group_gets_the_reason() {
     assert_eq!(group("contains --moves R,U R U' R2"), "yes");
     for (moves, position, reason) in [
-        ("R,U", "F", "R and U never move the piece at"),
+        ("R,U", "F", "U and R never move the piece at"),
         ("U,D,R,L", "F R U R' U' F'", "never flip any of the edges"),
         ("U2,D2,R2,L2,F2,B2", "U", "never take the piece at"),
         (

@@ -89,14 +89,7 @@ enum Form {
 
 /// A solver's limits and tables, as a group takes them.
 pub(crate) fn resources(solver: &Solver) -> crate::group::Resources<'_> {
-    let context = solver.context();
-    crate::group::Resources {
-        threads: context.build_threads,
-        memory: context.memory,
-        folder: context.folder,
-        cache: context.cache,
-        control: context.control,
-    }
+    solver.context().into()
 }
 
 /// The group that the options describe.

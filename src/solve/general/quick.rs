@@ -18,13 +18,15 @@ const WORD_EFFORT: u8 = 2;
 /// Look-ups to spend on replacing each ending of a quick answer by a shorter one.
 const ENDING_EFFORT: f64 = 1e6;
 
-fn resources(context: Context) -> Resources {
-    Resources {
-        threads: context.build_threads,
-        memory: context.memory,
-        folder: context.folder,
-        cache: context.cache,
-        control: context.control,
+impl<'a> From<Context<'a>> for Resources<'a> {
+    fn from(context: Context<'a>) -> Self {
+        Self {
+            threads: context.build_threads,
+            memory: context.memory,
+            folder: context.folder,
+            cache: context.cache,
+            control: context.control,
+        }
     }
 }
 
@@ -53,7 +55,7 @@ impl Plan {
         }) {
             return Ok(None);
         }
-        let moves = group.shortest(&opening.start, &opening.ends, price, resources(context))?;
+        let moves = group.shortest(&opening.start, &opening.ends, price, context.into())?;
         self.assemble(opening, moves).map(Some)
     }
 
@@ -117,7 +119,7 @@ impl Plan {
         };
         let price = &|layers, steps| self.setup.metric.price(layers, steps);
         let Opening { start, ends, .. } = opening;
-        (self.group(context)?).short_word(start, ends, price, effort, resources(context))
+        (self.group(context)?).short_word(start, ends, price, effort, context.into())
     }
 
     /// Decides where the pieces that do not matter shall go, and solves that whole cube.
