@@ -167,10 +167,12 @@ def goal_texts(goal: PositionLike, puzzle: Puzzle, options: Mapping[str, Any]) -
     """The text of one goal, or of each in a list. A list that is a cube's stickers is one goal."""
     if isinstance(goal, str | bytes | Position | Alg | Solution | Mapping) or not isinstance(goal, Iterable):
         return [text_of(goal, puzzle, options)]
-    items = list(goal)
+    items: list[Any] = list(goal)
     words = [word for item in items for word in _flat(item)]
     is_stickers = len(words) == 54 and len(set(words)) <= 7
-    return [text_of(item, puzzle, options) for item in ([items] if is_stickers else items)]
+    if is_stickers:
+        return [text_of(items, puzzle, options)]
+    return [text_of(item, puzzle, options) for item in items]
 
 
 def _flat(items: Any, depth: int = 0) -> Iterator[str]:

@@ -10,6 +10,16 @@ use crate::Random;
 /// A 3x3x3 that can be solved, seen from its centres.
 ///
 /// A cube is also what turns a solved cube into it, so cubes multiply: `a * b` is `a`, then `b`.
+/// It parses from moves, stickers or pieces, prints as its stickers, and converts to a
+/// [`Position`](crate::Position) to be solved.
+///
+/// ```
+/// use turnwise::{Cube, Random};
+///
+/// let cube = Cube::random(&mut Random::seeded(1));
+/// assert_eq!(cube.to_string().parse(), Ok(cube));
+/// assert_eq!(cube * cube.inverse(), Cube::SOLVED);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, align(32))]
 pub struct Cube {
