@@ -125,7 +125,7 @@ impl<'a> Explorer<'a> {
     /// also what can be brought back. `None` if there are more than `limit` patterns.
     fn explore(&self, atoms: &[Atom], limit: usize) -> Option<Factor> {
         let moduli: Vec<u16> = (atoms.iter())
-            .flat_map(|atom| atom.pieces.iter().map(|_| atom.modulus.into()))
+            .flat_map(|atom| atom.pieces.iter().map(|_| u16::from(atom.modulus)))
             .collect();
         let mut found = Patterns::default();
         let mut ends = Vec::new();
