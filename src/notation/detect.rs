@@ -14,7 +14,7 @@ pub(super) fn unwrapped(text: &str) -> Cow<'_, str> {
     let mut body = text.trim_matches(is_blank);
     let after_digits = body.trim_start_matches(|c: char| c.is_ascii_digit());
     if (1..=9).contains(&(body.len() - after_digits.len()))
-        && let Some(rest) = after_digits.strip_prefix(['.', ')'])
+        && let Some(rest) = after_list_mark(after_digits)
     {
         body = rest.trim_start_matches(is_blank);
     }
@@ -31,6 +31,18 @@ pub(super) fn unwrapped(text: &str) -> Cow<'_, str> {
     let mut out = text[..start + body.len()].to_owned();
     blank(&mut out, 0..start);
     out.into()
+}
+
+/// What follows the mark after a list number: `.` or `)`, or the end of a table's first column.
+fn after_list_mark(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(['.', ')', ':', ',', ';', '\t'])?;
+    // A list of digits also starts with a number and such a mark, but has the mark again.
+    let is_second_column = || {
+        let (mark, column) = (&text[..1], rest.trim_matches(is_blank));
+        column.starts_with(|c: char| c.is_alphabetic() || c == '"')
+            && !column.trim_end_matches(mark).contains(mark)
+    };
+    (text.starts_with(['.', ')']) || is_second_column()).then_some(rest)
 }
 
 /// `text` with its comments turned to spaces.
@@ -111,5 +123,27 @@ pub(super) fn likeness(text: &str, given: &[(usize, char)]) -> Likeness {
         Likeness::Far
     } else {
         Likeness::No
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_number_goes_but_a_first_sticker_or_move_stays() {
+        for text in [
+            "12. R U",
+            "12) R U",
+            "12: R U",
+            "12\tR U",
+            "12,\"R U\"",
+            "12;R U",
+        ] {
+            assert_eq!(unwrapped(text).trim(), "R U", "{text}");
+        }
+        for text in ["1,a,b,c", "1\ta\tb", "1,2", "1,-3", "2R U", "2 R"] {
+            assert_eq!(unwrapped(text), text);
+        }
     }
 }
