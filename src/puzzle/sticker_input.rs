@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Mask, Net, Position, Puzzle};
+use super::{Mask, Net, Orbit, Position, Puzzle};
 use crate::notation::text::{is_blank, quote};
 use crate::{Error, ErrorKind, Result};
 
@@ -126,29 +126,60 @@ impl Reader<'_> {
         naming
     }
 
+    /// The pieces, with their twists, that would show what is given of `slot`.
+    fn fitting(
+        &self,
+        orbit: &Orbit,
+        slot: usize,
+        naming: &Naming,
+    ) -> impl Iterator<Item = (usize, u8)> + Clone {
+        let twists = |piece| (0..orbit.orientations).map(move |twist| (piece, twist));
+        (orbit.slots.clone().flat_map(twists)).filter(move |&(piece, twist)| {
+            let mut stickers = self.faces(piece, twist).zip(self.seen(slot));
+            stickers.all(|(face, symbol)| symbol == BLANK || naming[face] == Some(symbol))
+        })
+    }
+
     fn place(&self, naming: &Naming) -> Result<Position> {
         let mut arrangement = self.puzzle.identity();
         let mut mask = Mask::clone(&self.puzzle.definition.mask);
         let mut used = vec![false; self.puzzle.slots()];
         for orbit in self.puzzle.orbits() {
-            let (unknown, known): (Vec<usize>, Vec<usize>) =
-                (orbit.slots.clone()).partition(|&slot| self.seen(slot).any(|it| it == BLANK));
+            let blanks = |slot: usize| self.seen(slot).filter(|&it| it == BLANK).count();
+            let (known, others): (Vec<usize>, Vec<usize>) =
+                (orbit.slots.clone()).partition(|&slot| blanks(slot) == 0);
+            let (unknown, mut partial): (Vec<usize>, Vec<usize>) =
+                (others.iter()).partition(|&&slot| self.seen(slot).all(|it| it == BLANK));
             for slot in known {
-                let twists = |piece| (0..orbit.orientations).map(move |twist| (piece, twist));
-                let mut fitting = orbit
-                    .slots
-                    .clone()
-                    .flat_map(twists)
-                    .filter(|&(piece, twist)| {
-                        let expected = self.faces(piece, twist).map(|face| naming[face]);
-                        expected.eq(self.seen(slot).map(Some))
-                    });
+                let mut fitting = self.fitting(orbit, slot, naming);
                 let exists = fitting.clone().next().is_some();
                 let Some((piece, twist)) = fitting.find(|&(piece, _)| !used[piece]) else {
                     return Err(self.misfit(slot, exists));
                 };
                 used[piece] = true;
                 (arrangement.piece[slot], arrangement.twist[slot]) = (piece as u16, twist);
+            }
+            partial.sort_by_key(|&slot| blanks(slot));
+            while let Some(&first) = partial.first() {
+                let choices = |slot: usize| -> (Vec<usize>, Vec<u8>) {
+                    (self.fitting(orbit, slot, naming).filter(|it| !used[it.0])).unzip()
+                };
+                let pieces = choices(first).0;
+                let slots: Vec<usize> =
+                    (partial.extract_if(.., |it| choices(*it).0 == pieces)).collect();
+                // A mask can say no more than that these pieces fill these slots, each with one twist.
+                let twist = |&slot: &usize| {
+                    let twists = choices(slot).1;
+                    (twists.first().copied()).filter(|first| twists.iter().all(|it| it == first))
+                };
+                let twists: Option<Vec<u8>> = slots.iter().map(twist).collect();
+                let twists = twists.filter(|_| slots.len() == pieces.len());
+                let twists = twists.ok_or_else(|| self.too_vague(first))?;
+                for ((&slot, &piece), twist) in slots.iter().zip(&pieces).zip(twists) {
+                    used[piece] = true;
+                    (arrangement.piece[slot], arrangement.twist[slot]) = (piece as u16, twist);
+                    mask.merge(piece, pieces[0]);
+                }
             }
             let rest: Vec<usize> = orbit.slots.clone().filter(|&piece| !used[piece]).collect();
             for (&slot, &piece) in unknown.iter().zip(&rest) {
@@ -166,6 +197,16 @@ impl Reader<'_> {
             }
         }
         Ok(Position::new(self.puzzle, arrangement, Arc::new(mask)))
+    }
+
+    fn too_vague(&self, slot: usize) -> Error {
+        let message = format!(
+            "{} shows {}, which fits no one piece and no whole set of like pieces; give all its \
+             stickers or none",
+            self.puzzle.slot_name(slot),
+            quote(&self.seen(slot).collect::<String>())
+        );
+        Error::new(ErrorKind::Unsupported, message).with_stickers(self.net.slots[slot].clone())
     }
 
     fn misfit(&self, slot: usize, exists: bool) -> Error {

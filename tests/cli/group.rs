@@ -291,6 +291,15 @@ fn stickers_read_back_in_any_colours() {
 }
 
 #[test]
+fn stickers_of_pieces_given_in_part_count_or_are_refused() {
+    let show = |text| ["show", "--puzzle", "2x2x2", "--as", "facelets", text];
+    for text in ["UUUU????????????????????", "UUUU??RR??FFDDDD??LL??BB"] {
+        assert_eq!(stdout(&show(text)), text);
+    }
+    assert!(refusal(&show("U???????????????????????"), 1).contains("all its stickers or none"));
+}
+
+#[test]
 fn exports_define_the_same_group() {
     for options in ["--moves R,U,F2", "--puzzle skewb", "--puzzle pyraminx"] {
         let (order, depths) = (
