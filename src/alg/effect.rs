@@ -47,7 +47,7 @@ impl Puzzle {
     pub(crate) fn cube_slot_faces(slot: usize) -> &'static [Face] {
         match slot {
             ..Self::CUBE_CORNERS => &EDGES[slot],
-            ..Self::CUBE_CENTRES => &CORNERS[slot - Self::CUBE_CORNERS],
+            Self::CUBE_CORNERS..Self::CUBE_CENTRES => &CORNERS[slot - Self::CUBE_CORNERS],
             _ => &Face::ALL[slot - Self::CUBE_CENTRES..][..1],
         }
     }
@@ -113,7 +113,8 @@ impl Effect {
 
     fn period(&self, cycle: &Cycle) -> usize {
         let whole = cycle.stops.len() * usize::from(cycle.orbit.orientations);
-        let works = |&repeats: &usize| whole % repeats == 0 && self.looks_home(cycle, repeats);
+        let works =
+            |&repeats: &usize| whole.is_multiple_of(repeats) && self.looks_home(cycle, repeats);
         (1..whole).find(works).unwrap_or(whole)
     }
 

@@ -76,8 +76,11 @@ pub(crate) fn parse_permutation(text: &str) -> Result<Position> {
     Ok(position)
 }
 
-/// The places before and after the arrow, each with its span.
-fn lists(text: &str) -> Result<[Vec<(Place, Range<usize>)>; 2]> {
+/// Places, each with its span.
+type List = Vec<(Place, Range<usize>)>;
+
+/// The places before and after the arrow.
+fn lists(text: &str) -> Result<[List; 2]> {
     let (mut lists, mut side) = ([Vec::new(), Vec::new()], 0);
     let skip = |at: usize| {
         let rest = text[at..].trim_start_matches(|c| is_blank(c) || c == ',');

@@ -70,7 +70,8 @@ impl Puzzle {
         let ways = |orbit: &Orbit| points[orbit.slots.start].len() as u8;
         let disturbs = |transform: &Transform, orbit: &Orbit| {
             (orbit.slots.clone()).any(|it| {
-                it != usize::from(transform.piece[it]) || transform.twist[it] % ways(orbit) != 0
+                it != usize::from(transform.piece[it])
+                    || !transform.twist[it].is_multiple_of(ways(orbit))
             })
         };
         let moving = |orbit: &&Orbit| moves.iter().any(|it| disturbs(&it.1, orbit));

@@ -210,11 +210,7 @@ pub(super) fn known(puzzle: &Puzzle) -> Vec<String> {
     );
     if puzzle.is_cube() {
         known.extend(CUBE.iter().map(|name| name.name.to_owned()));
-        known.extend(
-            flubrd::pattern_names()
-                .into_iter()
-                .map(|name| name.to_string()),
-        );
+        known.extend(flubrd::pattern_names().map(String::from));
     }
     known
 }
