@@ -176,7 +176,11 @@ def acube(options: argparse.Namespace, metric: str, line: str, spelled: str, fol
     turns = "D* F* B* L* R*" if line.startswith("370") else "U* D* F* B* L* R* E* S* M* e2"
     (folder / "script").write_text(f"1: {cube}\n3: {turns}\n4: {metric}tm\n7\n\n0\n")
     command = ["java", "-Xmx2g", "-cp", options.acube.resolve(), "acube.console.ACube", "script"]
-    return run(command, cwd=folder, limit=options.limit)
+    done = run(command, cwd=folder, limit=options.limit)
+    # It goes on after a bad line, with the cube that it had before.
+    if done.stderr.startswith(("Error", "Problem", "Unrecognized")):
+        sys.exit(f"ACube 4 refused {cube}: {done.stderr}")
+    return done
 
 
 def beside_acube(options: argparse.Namespace) -> None:
@@ -184,8 +188,8 @@ def beside_acube(options: argparse.Namespace) -> None:
     examples = [
         ("q", "? ? ? ? !! -? -? -? ? !!", "? ? ? ? DF DR DB DL FR FL BR BL -? -? -? ? DRF DFL DLB DBR"),
         ("s", "! ! ! ! ! ! ! ! -! -! -! -! !!", "UF UR UB UL DF DR DB DL RF LF RB LB {U} {D}"),
-        ("s", "? ? ? ? !! -! -! -! !!", "? ? ? ? DF DR DB DL FR FL BR BL -UFR -URB -UBL ULF {D}"),
-        ("f", "! ! ! ! @? @? @? @? !! +! ! ! ! @??", "UF UR UB UL {A} FR FL BR BL +UFR URB UBL ULF {A}"),
+        ("s", "? ? ? ? !! -! -! -! !!", "? ? ? ? DF DR DB DL FR FL BR BL RUF BUR LUB ULF {D}"),
+        ("f", "! ! ! ! @? @? @? @? !! +! ! ! ! @??", "UF UR UB UL {A} FR FL BR BL FRU URB UBL ULF {A}"),
         (
             "f",
             "370 UL UF UR UB !! ULF UFR URB UBL !!",
