@@ -76,6 +76,9 @@
 //! Both are on by default and add nothing to the API, so a library user can turn them off. The API
 //! is what these pages list: the hidden module `cli` is the program itself, and changes with it.
 
+// Some engines and notations are reached only through the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod alg;
 mod algset;
 #[cfg(feature = "cli")]
