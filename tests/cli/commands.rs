@@ -302,7 +302,7 @@ fn an_explained_method_keeps_the_colours_and_reads_back() {
     ]);
     assert!(is_solved(&format!("{scramble}\n{stages}")));
     assert!(
-        stages.ends_with("//       U U U"),
-        "white ends underneath:\n{stages}"
+        stages.contains("yellow cross") && stages.ends_with("//       D D D"),
+        "white stays underneath, so the last layer is yellow:\n{stages}"
     );
 }
