@@ -16,14 +16,30 @@ import harness
 
 
 def vcube(binary: Path, scrambles: Sequence[str]) -> tuple[float, list[int]]:
-    run = harness.run([binary.resolve(), "-c", 112, "-w", 1], stdin="\n".join(scrambles) + "\n", cwd=binary.parent)
+    run = harness.run(
+        [binary.resolve(), "-c", 112, "-w", 1], stdin="\n".join(scrambles) + "\n", cwd=binary.parent
+    )
     rows = [line.split() for line in run.stdout.splitlines()]
     return run.seconds, [int(row[2]) for row in sorted(rows, key=lambda row: int(row[0]))]
 
 
 def h48(binary: Path, scrambles: Sequence[str]) -> tuple[float, list[int]]:
     def solve(scramble: str) -> harness.Run:
-        words = ["solve_scramble", "-solver", "h48h6", "-n", 1, "-M", 20, "-O", 0, "-t", 1, "-moves", scramble]
+        words = [
+            "solve_scramble",
+            "-solver",
+            "h48h6",
+            "-n",
+            1,
+            "-M",
+            20,
+            "-O",
+            0,
+            "-t",
+            1,
+            "-moves",
+            scramble,
+        ]
         return harness.run([binary.resolve(), *words], cwd=binary.parent)
 
     loading, runs = solve("U").seconds, [solve(scramble) for scramble in scrambles]
@@ -39,13 +55,17 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=20)
     options = parser.parse_args()
     scratch = Path(tempfile.mkdtemp())
-    positions = options.cubes.read_text().split()[: options.count] if options.cubes else cubes.random(options.count)
+    positions = (
+        options.cubes.read_text().split()[: options.count] if options.cubes else cubes.random(options.count)
+    )
 
     def ours(*words: object) -> harness.Run:
         return harness.run([options.turnwise, *words, "--memory", "2500M"], tables=options.tables or scratch)
 
     built = ours("tables", "build", "optimal")
-    harness.report("building or loading the tables", built.seconds, remark=f"{built.cpu_seconds:.0f} s of CPU")
+    harness.report(
+        "building or loading the tables", built.seconds, remark=f"{built.cpu_seconds:.0f} s of CPU"
+    )
     batch = cubes.write(scratch, positions)
 
     if "solve" in options.jobs:
@@ -66,13 +86,24 @@ def main() -> None:
         # Listing every solution makes the work the same on any number of threads.
         one, two = (ours("solve", "--all", "--threads", threads, positions[0]) for threads in (1, 2))
         assert one.stdout == two.stdout, "the answers depend on the threads"
-        harness.report("all shortest solutions of one cube, two threads", two.seconds, one.seconds, "one thread")
+        harness.report(
+            "all shortest solutions of one cube, two threads", two.seconds, one.seconds, "one thread"
+        )
 
     if "superflip" in options.jobs:
         for metric in ("htm", "qtm"):
             ours("tables", "build", "optimal", "--metric", metric)
-            run = ours("solve", "--optimal", "--json", "--metric", metric, "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2")
-            harness.report(f"superflip in {metric}", run.seconds, remark=f"length {cubes.lengths(run.stdout)[0]}")
+            run = ours(
+                "solve",
+                "--optimal",
+                "--json",
+                "--metric",
+                metric,
+                "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2",
+            )
+            harness.report(
+                f"superflip in {metric}", run.seconds, remark=f"length {cubes.lengths(run.stdout)[0]}"
+            )
     shutil.rmtree(scratch)
 
 

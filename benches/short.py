@@ -31,7 +31,9 @@ def rob_process(binary: Path, options: Sequence[str], cwd: Path) -> Iterator[sub
     """rob-twophase once it is ready. It does not exit at the end of its input."""
     command = [str(binary.resolve()), "-t", "1", *options]
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=cwd, env=harness.environment(), text=True) as process:
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, cwd=cwd, env=harness.environment(), text=True
+    ) as process:
         try:
             assert process.stdout
             next(line for line in process.stdout if line.startswith("Ready"))
@@ -61,7 +63,9 @@ def main() -> None:
     parser = harness.arguments(__doc__, ["rob", "rob-axial", "min2phase"])
     parser.add_argument("jobs", nargs="*", default=["build", "speed", "cold", "robots"])
     parser.add_argument("--tables", type=Path, help="keep our tables here")
-    parser.add_argument("--peer-share", type=int, default=1, metavar="N", help="give rob-twophase every Nth cube")
+    parser.add_argument(
+        "--peer-share", type=int, default=1, metavar="N", help="give rob-twophase every Nth cube"
+    )
     parser.add_argument("--timed-cubes", type=int, default=1000)
     options = parser.parse_args()
     scratch = Path(tempfile.mkdtemp())
@@ -83,12 +87,16 @@ def main() -> None:
     if "speed" in options.jobs:
         ours("tables", "build", "short")
         for most, count in [(20, 200_000), (19, 4000)]:
-            one, two = (ours("solve", "--max-length", most, "--threads", threads, count=count) for threads in (1, 2))
+            one, two = (
+                ours("solve", "--max-length", most, "--threads", threads, count=count) for threads in (1, 2)
+            )
             assert one.stdout == two.stdout, "the answers depend on the threads"
             sample = positions[: count : options.peer_share]
             theirs = rob(options.rob, ["-l", str(most), "-m", "100000"], sample)[0] if options.rob else None
             remark = f"two threads {one.seconds / two.seconds:.2f} times one; peak {one.peak_bytes >> 20} MiB"
-            harness.report(f"at most {most} moves, a cube", one.seconds / count, theirs, "rob-twophase", remark)
+            harness.report(
+                f"at most {most} moves, a cube", one.seconds / count, theirs, "rob-twophase", remark
+            )
         avx2 = harness.run(
             [options.turnwise, "solve", "--threads", 1, "--batch", cubes.write(scratch, positions)],
             tables=tables,

@@ -96,6 +96,7 @@ mod random;
 mod simd;
 mod solve;
 mod tables;
+mod text;
 
 pub use alg::{Alg, Effect, Move};
 pub use algset::{AlgQuery, AlgSet, AlgSheet, Case, CaseAlg, Ease};

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::file::{Source, Text};
 use super::turns::Turns;
-use crate::notation::text::quote;
+use crate::text::quote;
 use crate::{Error, ErrorKind, Move, Puzzle, Result};
 
 const STANDARD: &str = include_str!("../../methods/sets/ease.toml");

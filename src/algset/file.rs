@@ -11,8 +11,8 @@ use toml::Spanned;
 
 use super::cases::{Families, Named, Space};
 use super::{AlgSet, Contents, pieces};
-use crate::notation::text::{list, quote, read_toml};
 use crate::puzzle::{Mask, Transform};
+use crate::text::{list, quote, read_toml};
 use crate::{Error, ErrorKind, MoveSet, Puzzle, Result};
 
 const FORMAT: i64 = 1;

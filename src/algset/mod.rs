@@ -135,7 +135,7 @@ impl AlgSet {
             all.filter(|&index| test(&self.cases()[index])).collect()
         });
         (picks.into_iter().find(|pick: &Vec<usize>| !pick.is_empty())).ok_or_else(|| {
-            let quote = crate::notation::text::quote;
+            let quote = crate::text::quote;
             let (set, name, first) = (
                 quote(self.name()),
                 quote(name),

@@ -1,7 +1,7 @@
 //! Naming pieces in a set's file, and the masks that ignore them.
 
-use crate::notation::text::{list, quote};
 use crate::puzzle::{Mask, Transform, gcd};
+use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Puzzle, Result};
 
 /// The pieces that `text` names: `corners`, `edges of U`, `all of M`, or `UF UR CORNERS:3`.

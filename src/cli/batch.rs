@@ -17,7 +17,7 @@ use super::report::{INTERRUPTED, exit_code, note, report};
 use super::request::error_json;
 use super::units::Shard;
 use super::watch;
-use crate::notation::text::{Lines, cannot_read, is_blank};
+use crate::text::{Lines, cannot_read, is_blank};
 use crate::{Error, ErrorKind, Result, Solver};
 
 const CHUNK_LINES: usize = 8192;

@@ -10,9 +10,9 @@ pub use super::commands::alg::AlgRequest;
 use super::commands::{algset, group};
 pub use super::request::{Files, Job, Request, Scrambler, error_json, read_options};
 pub use super::units::parse_size;
-use crate::notation::text::{MAX_FILE, quote, read_file};
 use crate::puzzle::Format;
 use crate::solve::AlgHunt;
+use crate::text::{MAX_FILE, quote, read_file};
 use crate::{Alg, Error, Group, Metric, Position, Problem, Puzzle, Result, Solver};
 
 /// The text of a user's file, whatever its encoding and line ends.

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use super::request::Request;
 use super::units::parse_size;
 use super::{report, watch};
-use crate::notation::text::{MAX_POSITION, read_all};
+use crate::text::{MAX_POSITION, read_all};
 use crate::{Metric, MoveSet, Puzzle, Result, Solver};
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::notation::text::quote;
+use crate::text::quote;
 use crate::{Error, Result};
 
 /// A number times the factor of its unit, if it has one of `units`.

@@ -2,8 +2,8 @@
 
 use super::Group;
 use super::perm::Orbits;
-use crate::notation::text::list;
 use crate::puzzle::{Mask, Orbit, Transform};
+use crate::text::list;
 
 /// `R and U never`, or the like.
 fn never(group: &Group) -> String {

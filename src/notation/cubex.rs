@@ -2,9 +2,9 @@
 //! two letters, a layer and the way it goes as seen from the front.
 
 use super::stickers::Sheet;
-use super::text::{error_at, quote};
 use crate::alg::MAX_MOVES;
 use crate::alg::simplify::short_way;
+use crate::text::{error_at, quote};
 use crate::{Alg, Error, ErrorKind, Face, Move, Position, PositionReader, Puzzle, Result};
 
 /// The order of the faces, for stickers and for centres.

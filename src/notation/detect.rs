@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::moves::PRIMES;
 use super::stickers::{symbols, tally};
-use super::text::is_blank;
+use crate::text::is_blank;
 
 /// `text` with its list number and its surrounding quotes turned to spaces, so that spans hold.
 pub(super) fn unwrapped(text: &str) -> Cow<'_, str> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::text::{list, quote};
+use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Result};
 
 /// A notation for positions.

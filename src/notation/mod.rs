@@ -10,7 +10,6 @@ mod moves;
 mod reader;
 mod reid;
 pub(crate) mod stickers;
-pub(crate) mod text;
 
 pub use form::Form;
 pub use reader::PositionReader;

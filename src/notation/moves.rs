@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::layers::Parts;
-use super::text::{MAX_POSITION, error_at, is_blank, quote, too_long};
 use crate::alg::Item;
+use crate::text::{MAX_POSITION, error_at, is_blank, quote, too_long};
 use crate::{Alg, Error, ErrorKind, Face, Move, Puzzle, Result};
 
 pub(super) const MAX_DEPTH: usize = 64;

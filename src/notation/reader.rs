@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::detect::{Likeness, likeness, sticker_symbols, uncommented, unwrapped};
 use super::stickers::{Sheet, read_plain};
-use super::text::{MAX_POSITION, quote, too_long};
 use super::{Form, cubex, digicube, flubrd, reid};
 use crate::alg::Item;
 use crate::cube::Turn;
 use crate::puzzle::Mask;
+use crate::text::{MAX_POSITION, quote, too_long};
 use crate::{Alg, Cube, Error, ErrorKind, Face, Position, Puzzle, Result};
 
 /// Reads positions of one puzzle. [`Puzzle::parse_position`] is this with no options.

@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::stickers::{Sheet, Source};
-use super::text::{error_at, is_blank};
 use crate::cube::layout::{CORNER_STICKERS, EDGE_STICKERS};
+use crate::text::{error_at, is_blank};
 use crate::{Error, ErrorKind, Face, Position, Result};
 
 fn words(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {

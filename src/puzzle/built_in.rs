@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::geometry::{Shape, Side, Turn, Vector};
 use super::{Layers, Net, NetFace, Origin, Puzzle};
 use crate::cube::layout::{CORNER_STICKERS, EDGE_STICKERS};
-use crate::notation::text::{list, quote};
+use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Result};
 
 const FAR: f64 = f64::INFINITY;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Mask, Net, Orbit, Position, Puzzle};
-use crate::notation::text::{is_blank, quote};
+use crate::text::{is_blank, quote};
 use crate::{Error, ErrorKind, Result};
 
 const BLANK: char = '?';

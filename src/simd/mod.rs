@@ -24,7 +24,8 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     /// `first`, then `second`.
     fn mul(self, first: &Cube, second: &Cube) -> Cube;
 
-    /// [`mul`](Self::mul) for a `second` that flips and twists nothing.
+    /// [`mul`](Self::mul) for a `second` that flips and twists nothing. With any other, the pieces
+    /// are right and their flips and twists are not.
     fn permute(self, first: &Cube, second: &Cube) -> Cube;
 
     /// Bit `BIT` of each of the cube's 32 bytes.
@@ -147,12 +148,13 @@ mod tests {
     #[test]
     fn every_backend_agrees_with_the_definitions() {
         let mut random = Random::seeded(3);
+        let pieces = |cube: Cube| Cube {
+            bytes: cube.bytes.map(|byte| byte & 15),
+        };
         for (name, backend) in Backend::available() {
             for _ in 0..200 {
                 let (a, b) = (Cube::random(&mut random), Cube::random(&mut random));
-                let bare = Cube {
-                    bytes: b.bytes.map(|byte| byte & 15),
-                };
+                let bare = pieces(b);
                 let plane = |bit: u8| {
                     (0..32)
                         .map(|k| u32::from(a.bytes[k] >> bit & 1) << k)
@@ -161,6 +163,7 @@ mod tests {
                 with_lanes!(backend, |lanes| {
                     assert_eq!(lanes.mul(&a, &b), a * b, "{name}");
                     assert_eq!(lanes.permute(&a, &bare), a * bare, "{name}");
+                    assert_eq!(pieces(lanes.permute(&a, &b)), pieces(a * b), "{name}");
                     assert_eq!(
                         [lanes.plane::<2>(&a), lanes.plane::<3>(&a)],
                         [plane(2), plane(3)],

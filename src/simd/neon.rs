@@ -45,7 +45,9 @@ impl Lanes for Neon {
     fn permute(self, first: &Cube, second: &Cube) -> Cube {
         let (first, second) = (halves(first), halves(second));
         // SAFETY: `self` exists only if the CPU has NEON.
-        let half = |half: usize| unsafe { vqtbl1q_u8(first[half], second[half]) };
+        let half = |half: usize| unsafe {
+            vqtbl1q_u8(first[half], vandq_u8(second[half], vdupq_n_u8(0x0f)))
+        };
         join([half(0), half(1)])
     }
 

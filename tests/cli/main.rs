@@ -9,11 +9,14 @@ mod digicube;
 mod fuzz;
 mod general;
 mod group;
+mod layers;
 mod methods;
 #[cfg(feature = "web")]
 mod serve;
 mod solve3x;
 mod whole;
+
+use std::path::{Path, PathBuf};
 
 /// The program, with a table folder that all tests share.
 fn turnwise() -> assert_cmd::Command {
@@ -31,4 +34,22 @@ fn stdout(arguments: &[&str]) -> String {
     let output = turnwise().args(arguments).assert().success();
     let text = String::from_utf8_lossy(&output.get_output().stdout);
     text.strip_suffix('\n').unwrap_or(&text).to_owned()
+}
+
+fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let inside = |path: PathBuf| {
+        if path.is_dir() {
+            files_under(&path, extension)
+        } else {
+            vec![path]
+        }
+    };
+    paths
+        .flat_map(inside)
+        .filter(|path| path.extension().is_some_and(|end| end == extension))
+        .collect()
 }

@@ -8,7 +8,7 @@ use crate::cli::output::Output;
 use crate::cli::report::{INTERRUPTED, note};
 use crate::cli::units::Shard;
 use crate::cli::watch;
-use crate::notation::text::read_toml;
+use crate::text::read_toml;
 use crate::{AlgQuery, AlgSet, AlgSheet, Ease, Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -8,7 +8,7 @@ use crate::cli::output::{Output, print};
 use crate::cli::report::note;
 use crate::cli::request::{Files, Request};
 use crate::cli::units::show_size;
-use crate::notation::text::quote;
+use crate::text::quote;
 use crate::{Error, ErrorKind, Result, TableFile, TableFolder, TableKind};
 
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::Job;
 use crate::draw::Picture;
-use crate::notation::text::quote;
 use crate::notation::{Reading, cubex, digicube};
+use crate::text::quote;
 use crate::{Error, ErrorKind, Form, Position, Problem, Result, Solution, Solver, Stage};
 
 /// The solution of one position, or with `all` its solutions.

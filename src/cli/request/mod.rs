@@ -18,7 +18,7 @@ pub use scramble::Scrambler;
 use super::options::move_set;
 use super::units::{Shard, parse_duration};
 use crate::group::Group;
-use crate::notation::text::{quote, read_toml};
+use crate::text::{quote, read_toml};
 use crate::{Costs, Error, Goal, Method, PositionReader, Problem, Puzzle, Result};
 
 /// Whether a request may name files, or built-in things alone.

@@ -9,7 +9,7 @@ use super::demand::Demand;
 use super::reply::Reply;
 use crate::cli::options::move_set;
 use crate::cli::request::{Files, Job, Request};
-use crate::notation::text::{decode, quote};
+use crate::text::{decode, quote};
 use crate::{Error, MoveSet, Puzzle, Result, Solver};
 
 pub(super) type Route = fn(&mut Call) -> Result<Value>;

@@ -15,7 +15,7 @@ use axum::http::uri::Authority;
 
 use super::reply::Reply;
 use crate::ErrorKind;
-use crate::notation::text::quote;
+use crate::text::quote;
 
 /// The most bytes in a request's body.
 const MAX_BODY: usize = 1 << 20;

@@ -27,7 +27,7 @@ use self::reply::Reply;
 use super::options::Resources;
 use super::units::parse_duration;
 use super::{output, report, watch};
-use crate::notation::text::quote;
+use crate::text::quote;
 use crate::{Error, ErrorKind, Result};
 
 /// The port that is tried first when none is given.

@@ -8,7 +8,7 @@ use super::film;
 use super::reply::Reply;
 use crate::cli::commands::alg::AlgRequest;
 use crate::cli::request::{Files, Request, Scrambler};
-use crate::notation::text::{list, quote};
+use crate::text::{list, quote};
 use crate::{AlgQuery, AlgSet, Error, ErrorKind, Goal, Group, Method, Puzzle, Result};
 
 /// The most scrambles in one reply.

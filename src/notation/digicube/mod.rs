@@ -15,9 +15,9 @@ pub(crate) use display::Form;
 pub(crate) use model::{Model, Place};
 pub(crate) use step::{Step, next_word, number, words};
 
-use super::text::{error_at, is_blank};
 use crate::alg::Item;
 use crate::puzzle::{MoveDef, Net};
+use crate::text::{error_at, is_blank};
 use crate::{Alg, Error, ErrorKind, Face, Move, Position, Puzzle, Result};
 use model::ROTATIONS;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::notation::text::is_blank;
+use crate::text::is_blank;
 
 /// A move of one side, such as `-3`, or a turn of the whole puzzle, such as `(5)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ pub(crate) use moves::{parse_alg, write_alg};
 pub(crate) use patterns::{pattern, pattern_names};
 pub(crate) use permutation::{parse_permutation, write_permutation};
 
-use super::text::is_blank;
+use crate::text::is_blank;
 use crate::{Position, Puzzle, Result};
 
 /// Whether `text` is marked as flubrd, by its brackets or by a macro definition.

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use crate::alg::{Item, MAX_MOVES};
 use crate::notation::moves::{MAX_DEPTH, PRIMES};
-use crate::notation::text::{MAX_POSITION, error_at, is_blank, too_long};
+use crate::text::{MAX_POSITION, error_at, is_blank, too_long};
 use crate::{Alg, Error, ErrorKind, Move, Puzzle, Result};
 
 /// Each capital letter as steps of a standard move.

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::notation::text::{MAX_POSITION, error_at, is_blank, too_long};
+use crate::text::{MAX_POSITION, error_at, is_blank, too_long};
 use crate::{Cube, Error, ErrorKind, Face, Position, Puzzle, Result};
 
 /// The places as the mail spells and orders them.

@@ -3,7 +3,7 @@
 use super::sheet::{Sheet, Source, tally};
 use super::{BLANK, Colours, STRAY, centre, describe, name, pieces_of, repair};
 use crate::cube::layout::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
-use crate::notation::text::{list, quote};
+use crate::text::{list, quote};
 use crate::{Cube, Error, ErrorKind, Face, Repair, Result};
 
 /// A place for a piece.

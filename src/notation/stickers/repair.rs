@@ -8,7 +8,7 @@ use super::diagnose::direction;
 use super::sheet::{Sheet, Source, list_place};
 use super::{Colours, centre, describe, name, pieces_of};
 use crate::cube::layout::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
-use crate::notation::text::{list, quote};
+use crate::text::{list, quote};
 use crate::{Cube, ErrorKind, Face, Repair};
 
 /// How many repairs are offered.

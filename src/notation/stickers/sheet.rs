@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::{BLANK, Colours, STRAY, centre, partial, pieces_of};
-use crate::notation::text::{is_blank, quote};
+use crate::text::{is_blank, quote};
 use crate::{Cube, Error, ErrorKind, Face, Position, Result};
 
 /// What people write for the usual colours of `U R F D L B`.

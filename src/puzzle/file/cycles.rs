@@ -6,8 +6,8 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::{bad, check_points, number};
-use crate::notation::text::{is_blank, quote};
 use crate::puzzle::Transform;
+use crate::text::{is_blank, quote};
 use crate::{Error, ErrorKind, Position, Puzzle, Result};
 
 pub(super) fn looks_like(text: &str) -> bool {

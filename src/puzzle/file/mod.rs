@@ -11,7 +11,7 @@ use std::path::Path;
 pub(crate) use export::Format;
 
 use super::{Layers, MoveDef, Orbit, Origin, Position, Puzzle, Transform};
-use crate::notation::text::{MAX_FILE, is_blank, quote, read_file};
+use crate::text::{MAX_FILE, is_blank, quote, read_file};
 use crate::{Error, ErrorKind, Result};
 
 /// The most slots times orientations that a file may have.

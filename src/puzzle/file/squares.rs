@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Line, add_move, bad, check_points, cycles, lines, number, permutation};
-use crate::notation::text::{is_blank, quote};
 use crate::puzzle::{Definition, Layers, Mask, Orbit, Origin, Transform};
+use crate::text::{is_blank, quote};
 use crate::{Puzzle, Result};
 
 /// What exported moves' names start with, as GAP keeps `E`, `X` and `Z` for itself.

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::{Line, add_move, bad, check_points, lines, number, permutation};
-use crate::notation::text::quote;
 use crate::puzzle::{Definition, Layers, Mask, MoveDef, Orbit, Origin, Transform};
+use crate::text::quote;
 use crate::{Error, ErrorKind, Position, Puzzle, Result};
 
 /// The label of a piece written `?`.

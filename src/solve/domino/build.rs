@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::classes::with_twist;
 use super::{Classes, Step, TWISTS, Weights};
-use crate::simd::Plain;
+use crate::simd::{Plain, with_lanes};
 use crate::solve::Context;
 use crate::tables::Buffer;
 use crate::{Cube, Result, parallel};
@@ -99,35 +99,34 @@ pub(super) fn distances(
         });
         let sources: Vec<(usize, u8)> = sources.collect();
         let sparse = listed.len() == usize::from(level);
-        let found = AtomicU64::new(0);
-        parallel::for_each(context.build_threads, (0..rows).step_by(CHUNK), |first| {
+        // A level that has outgrown this will not be listed.
+        let (room, found) = ((total / 8).saturating_sub(known), AtomicU64::new(0));
+        let chunks = parallel::map(context.build_threads, (0..rows).step_by(CHUNK), |first| {
+            let (mut count, mut lists, mut twists) = (0, Vec::new(), [0; TWISTS + 1]);
             for class in
                 (first..rows.min(first + CHUNK)).take_while(|_| !context.control.is_cancelled())
             {
                 let sources = sources
                     .iter()
                     .map(|&(step, from)| (neighbours.of(class, step), from));
-                let count = if sparse {
-                    fill_from_lists(cells[class], level, sources, &listed)
+                if sparse {
+                    let new = fill_from_lists(cells[class], level, sources, &listed, &mut twists);
+                    count += new as u64;
+                    if found.load(Relaxed) < room {
+                        lists.push(twists[..new].to_vec());
+                    }
                 } else {
-                    fill_from_rows(cells[class], level, sources, &cells)
-                };
-                found.fetch_add(count, Relaxed);
+                    count +=
+                        fill_from_rows(cells[class], level, sources, &cells, &mut twists) as u64;
+                }
             }
+            found.fetch_add(count, Relaxed);
+            lists
         });
         context.control.check()?;
         known += found.into_inner();
         if sparse && known < total / 8 {
-            listed.push(
-                parallel::map(context.build_threads, cells.chunks(CHUNK), |rows| {
-                    rows.iter()
-                        .map(|row| twists_at(row, level))
-                        .collect::<Vec<_>>()
-                })
-                .into_iter()
-                .flatten()
-                .collect(),
-            );
+            listed.push(chunks.into_iter().flatten().collect());
         }
         if let Some(stale) = level
             .checked_sub(weights.heaviest())
@@ -140,56 +139,54 @@ pub(super) fn distances(
     Ok(table)
 }
 
-fn twists_at(row: &[AtomicU8], level: u8) -> Vec<u16> {
-    let (mut twists, mut count) = ([0; TWISTS + 1], 0);
-    for (twist, cell) in row.iter().enumerate() {
-        twists[count] = twist as u16;
-        count += usize::from(cell.load(Relaxed) == level);
-    }
-    twists[..count].to_vec()
-}
-
+/// Fills in a row's entries at `level`, lists them in `new` and returns how many there are.
 fn fill_from_lists<'a>(
     row: &[AtomicU8],
     level: u8,
     sources: impl Iterator<Item = (Neighbour<'a>, u8)>,
     listed: &[Vec<Vec<u16>>],
-) -> u64 {
+    new: &mut [u16; TWISTS + 1],
+) -> usize {
     let mut count = 0;
     for (source, from) in sources {
         for &twist in &listed[usize::from(from)][source.class] {
-            let cell = &row[usize::from(source.back[usize::from(twist)])];
-            let old = cell.load(Relaxed);
-            count += u64::from(old == UNKNOWN);
-            cell.store(old.min(level), Relaxed);
+            let twist = source.back[usize::from(twist)];
+            let old = row[usize::from(twist)].load(Relaxed);
+            row[usize::from(twist)].store(old.min(level), Relaxed);
+            new[count] = twist;
+            count += usize::from(old == UNKNOWN);
         }
     }
     count
 }
 
+/// Fills in a row's entries at `level`, and returns how many there are. `open` is working space.
 fn fill_from_rows<'a>(
     row: &[AtomicU8],
     level: u8,
-    sources: impl Iterator<Item = (Neighbour<'a>, u8)>,
+    mut sources: impl Iterator<Item = (Neighbour<'a>, u8)>,
     cells: &[&[AtomicU8]],
-) -> u64 {
-    let mut open = twists_at(row, UNKNOWN);
-    let before = open.len();
-    for (source, from) in sources {
-        let (theirs, mut left) = (cells[source.class], 0);
-        for index in 0..open.len() {
+    open: &mut [u16; TWISTS + 1],
+) -> usize {
+    let mut left = 0;
+    for (twist, cell) in row.iter().enumerate() {
+        open[left] = twist as u16;
+        left += usize::from(cell.load(Relaxed) == UNKNOWN);
+    }
+    let before = left;
+    while left > 0
+        && let Some((source, from)) = sources.next()
+    {
+        let theirs = cells[source.class];
+        for index in 0..std::mem::take(&mut left) {
             let twist = usize::from(open[index]);
             let reached = theirs[usize::from(source.there[twist])].load(Relaxed) == from;
             row[twist].store(if reached { level } else { UNKNOWN }, Relaxed);
             open[left] = twist as u16;
             left += usize::from(!reached);
         }
-        open.truncate(left);
-        if open.is_empty() {
-            break;
-        }
     }
-    (before - open.len()) as u64
+    before - left
 }
 
 /// The distances at four bits each.
@@ -220,7 +217,7 @@ pub(super) fn guides(
     parallel::for_each(context.build_threads, chunks, |(chunk, entries)| {
         if !context.control.is_cancelled() {
             for (class, row) in (chunk * CHUNK..).zip(entries.chunks_mut(TWISTS)) {
-                guide_row(&neighbours, weights, distances, class, row);
+                with_lanes!(|_lanes| guide_row(&neighbours, weights, distances, class, row));
             }
             context.control.step(
                 task,
@@ -233,6 +230,7 @@ pub(super) fn guides(
     Ok(table)
 }
 
+#[inline(always)]
 fn guide_row(
     neighbours: &Neighbours,
     weights: Weights,

@@ -98,11 +98,11 @@ impl From<Turn> for Step {
 /// The same sequence with each run about one axis made one step, and those that cancel left out.
 pub(crate) fn merged(steps: impl IntoIterator<Item = Step>) -> Vec<Step> {
     let mut runs: Vec<Step> = Vec::with_capacity(24);
-    for step in steps.into_iter().filter(|step| step.0 % 16 != 0) {
+    for step in steps.into_iter().filter(|step| !step.0.is_multiple_of(16)) {
         let sum = runs
             .pop_if(|last| last.axis() == step.axis())
             .map_or(step, |last| last.plus(step));
-        if sum.0 % 16 != 0 {
+        if !sum.0.is_multiple_of(16) {
             runs.push(sum);
         }
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::notation::text::quote;
 use crate::puzzle::Mask;
 use crate::solve::staged::target::{Demand, Names, anything, both};
+use crate::text::quote;
 use crate::{Error, ErrorKind, Position, Puzzle, Result};
 
 const DEMANDS: [(&str, Demand); 4] = [

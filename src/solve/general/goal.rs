@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{clauses, names};
 use crate::notation::flubrd;
-use crate::notation::text::{list, quote};
 use crate::puzzle::Transform;
 use crate::tables::fingerprint;
+use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Position, PositionReader, Puzzle, Result};
 
 /// Where a solution must end: any one of some positions, which may be partial.

@@ -9,8 +9,8 @@ use super::Aim;
 use crate::Face::{self, B, D, F, L, R, U};
 use crate::cube::layout::{CORNERS, EDGES};
 use crate::notation::flubrd;
-use crate::notation::text::{list, quote};
 use crate::puzzle::{Mask, Transform};
+use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Position, Puzzle, Result};
 
 /// What a goal asks of one piece.

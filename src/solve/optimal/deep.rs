@@ -1,19 +1,21 @@
 //! The exact search over the large table.
 //!
-//! A solution grows from both ends. What is still to be solved is looked up six times: on each
-//! axis, as it is (the *near* side) and inverted (the *far* side). Children go through the look-ups
-//! in batches, so that hundreds are in flight at once.
+//! A solution grows from both ends. What is still to be solved has six *views*: on each axis, as it
+//! is (the *near* side) and inverted (the *far* side). Children are looked up in batches, a view at
+//! a time, so that hundreds of look-ups are in flight at once.
 //!
 //! On the far side a turn acts from the left, where a move of H leaves the coset of H alone. So on
 //! its own axis a child has its parent's entry, and on the others a half turn has its parent's cell,
-//! and the two quarter turns share one: a face's three children cost two cache misses, not nine.
+//! and the two quarter turns share one: there a face's three children cost one cache miss.
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::Table;
 use super::depth::{Branch, Prover, Sink};
 use super::table::{Cell, Reader};
+use super::verdict::{Codes, FAR, NEAR, Triple, Verdict, Verdicts};
 use crate::cube::Turn;
 use crate::simd::{Lanes, ones, with_lanes};
 use crate::solve::domino::{Distances, Step, Weights};
@@ -25,28 +27,27 @@ const ROOM: usize = 128;
 /// The survivors worth descending for.
 const SURVIVORS: usize = 48;
 
-/// By three bits of closed axes: the faces that remain.
-const OPEN: [u8; 8] = [0o77, 0o66, 0o55, 0o44, 0o33, 0o22, 0o11, 0];
 /// By face: its axis, then the other two.
-const AXES: [[usize; 3]; 8] = [
-    [0, 1, 2],
-    [1, 2, 0],
-    [2, 0, 1],
-    [0, 1, 2],
-    [1, 2, 0],
-    [2, 0, 1],
-    [0; 3],
-    [0; 3],
+const AXES: [[u8; 4]; 8] = [
+    [0, 1, 2, 0],
+    [1, 2, 0, 0],
+    [2, 0, 1, 0],
+    [0, 1, 2, 0],
+    [1, 2, 0, 0],
+    [2, 0, 1, 0],
+    [0; 4],
+    [0; 4],
 ];
 
 pub(crate) struct Deep {
     pub(crate) table: Arc<Table>,
     /// For six faces in the same metric. It takes over where the table says only "the base or less".
     fallback: Arc<Distances>,
+    verdicts: Box<Verdicts>,
     /// The symmetry that stands each axis upright.
     holds: [Symmetry; 3],
-    /// By face and amount: the turn on each axis, and from 4 on its inverse.
-    cubes: [[[Cube; 8]; 4]; 8],
+    /// By [turn](Child::turn) and view: the turn on that axis, inverted for the far side.
+    cubes: [[Cube; 8]; 32],
     /// By amount.
     weights: [u8; 3],
     /// The faces allowed at all, and after each face.
@@ -58,7 +59,9 @@ pub(crate) struct Deep {
 struct Node {
     /// The near side on each axis, then the far side.
     cubes: [Cube; 6],
-    bounds: [u8; 6],
+    /// The far side's.
+    cells: [Cell; 3],
+    codes: Codes,
     /// The faces that the rest of the solution may start with, on this side and on the other.
     faces: [u8; 2],
     /// Whether the near side is the inverse of the position.
@@ -68,25 +71,32 @@ struct Node {
 
 /// A node before it is worth making its cubes.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
 struct Child {
+    verdict: Verdict,
     parent: u16,
-    face: u8,
-    /// Its quarter turns, less one.
-    amount: u8,
+    /// Four times its face, plus its quarter turns less one.
+    turn: u8,
     left: u8,
-    /// The axes that the rest cannot start on, and those that it cannot end on.
-    closed: [u8; 2],
-    /// Those of the far side, on the axes after the turn's own, and of the near side by axis.
-    far: [u8; 2],
-    near: [u8; 3],
 }
 
-/// The children of one node by one face, with their entries on the far side's other two axes.
+impl Child {
+    #[inline(always)]
+    fn face(self) -> usize {
+        usize::from(self.turn / 4 % 8)
+    }
+}
+
+/// The children of one node by one face, while they are looked up on the far side.
 #[derive(Clone, Copy, Default)]
 struct Siblings {
-    spots: [[usize; 3]; 2],
+    verdicts: Triple,
     parent: u16,
     face: u8,
+    /// The parent's.
+    left: u8,
+    /// Those to look up, in order.
+    axes: [u8; 2],
 }
 
 /// A batch of nodes, and those that they came from.
@@ -99,7 +109,9 @@ struct Trail<'a> {
 struct Scratch {
     siblings: [Siblings; ROOM],
     children: [Child; 4 * ROOM],
-    spots: [usize; 4 * ROOM],
+    /// Children that are not to be looked up on the near side.
+    ready: [Child; 4 * ROOM],
+    spots: [usize; 3 * ROOM],
 }
 
 impl Deep {
@@ -119,20 +131,20 @@ impl Deep {
                 .sum()
         };
         let cube = |turn: Turn, view: usize| {
-            holds[view % 4 % 3]
-                .turn(if view < 4 { turn } else { turn.inverse() })
+            holds[view % 3]
+                .turn(if view < FAR { turn } else { turn.inverse() })
                 .cube()
         };
+        let weights = std::array::from_fn(|amount| weight(0, amount).max(weight(1, amount)));
         Self {
+            verdicts: Verdicts::new(table.base, weights),
             table,
             fallback,
             holds,
-            cubes: std::array::from_fn(|face| {
-                std::array::from_fn(|amount| {
-                    std::array::from_fn(|view| cube(turn(face, amount), view))
-                })
+            cubes: std::array::from_fn(|index| {
+                std::array::from_fn(|view| cube(turn(index / 4, index % 4), view))
             }),
-            weights: std::array::from_fn(|amount| weight(0, amount).max(weight(1, amount))),
+            weights,
             allowed: faces(&|_| true),
             follows: std::array::from_fn(|last| faces(&|next| last % 3 != next % 3 || last < next)),
         }
@@ -149,28 +161,36 @@ impl Deep {
         let sides = [branch.cube, branch.cube.inverse()];
         let cubes: [Cube; 6] =
             std::array::from_fn(|view| sides[view / 3].transformed(self.holds[view % 3]));
-        let first = if branch.last == Step::NONE {
-            OPEN[0]
+        let (mut cells, mut verdict) = ([Cell::default(); 6], Verdict::default());
+        for view in 0..6 {
+            cells[view] = table.cell(&cubes[view]);
+            let code = table.code(table.spot(cells[view], &cubes[view]));
+            verdict |= self.verdicts.single(branch.left, view, code);
+        }
+        if verdict.is_hopeless(NEAR) || verdict.is_hopeless(FAR) {
+            return 6;
+        }
+        let on_last_axis = if branch.last == Step::NONE {
+            0
         } else {
-            OPEN[1 << branch.last.axis()]
+            0o11 << branch.last.axis()
         };
         let root = Node {
             cubes,
-            bounds: cubes.map(|cube| table.bound(table.spot(table.cell(&cube), &cube))),
-            faces: [self.allowed & first, self.allowed],
+            cells: [cells[FAR], cells[FAR + 1], cells[FAR + 2]],
+            codes: verdict.codes(false),
+            faces: [self.allowed & !on_last_axis, self.allowed],
             inverted: false,
             origin: Child {
                 left: branch.left,
                 ..Child::default()
             },
         };
-        if root.bounds.iter().any(|&bound| bound > branch.left) {
-            return 6;
-        }
         let scratch = &mut Scratch {
             siblings: [Siblings::default(); ROOM],
             children: [Child::default(); 4 * ROOM],
-            spots: [0; 4 * ROOM],
+            ready: [Child::default(); 4 * ROOM],
+            spots: [0; 3 * ROOM],
         };
         let mut search = Search {
             lanes,
@@ -233,27 +253,31 @@ impl<L: Lanes, const ORDERS: bool> Search<'_, '_, L, ORDERS> {
                     }
                 },
             );
-            let Scratch {
-                siblings,
-                children,
-                spots,
-            } = scratch;
-            count = lanes.enter(
+            for order in 0..2 {
+                count = lanes.enter(
+                    #[inline(always)]
+                    || self.far_side(nodes, scratch, count, order),
+                );
+            }
+            let ready;
+            (count, ready) = lanes.enter(
                 #[inline(always)]
-                || self.far_side(nodes, &siblings[..count], children),
+                || self.part(scratch, count),
             );
             // The turn's own axis is the least likely to prune.
             for order in [1, 2, 0] {
                 count = lanes.enter(
                     #[inline(always)]
-                    || self.near_side(nodes, &mut children[..count], spots, order),
+                    || self.near_side(nodes, scratch, count, order),
                 );
             }
             lanes.enter(
                 #[inline(always)]
                 || {
-                    for child in &children[..count] {
-                        self.adopt(&nodes[usize::from(child.parent)], child, &mut survivors);
+                    for children in [&scratch.ready[..ready], &scratch.children[..count]] {
+                        for &child in children {
+                            self.adopt(&nodes[usize::from(child.parent)], child, &mut survivors);
+                        }
                     }
                 },
             );
@@ -282,165 +306,200 @@ impl<L: Lanes, const ORDERS: bool> Search<'_, '_, L, ORDERS> {
         siblings: &mut [Siblings; ROOM],
         mut count: usize,
     ) -> usize {
-        let (lanes, table, far) = (self.lanes, self.table, &node.cubes[3..]);
-        let cells: [Cell; 3] = [
-            table.cell(&far[0]),
-            table.cell(&far[1]),
-            table.cell(&far[2]),
-        ];
+        let (ends, left) = (!(node.faces[1] | node.faces[1] >> 3), node.origin.left);
         for face in ones(node.faces[0].into()) {
-            let (turns, entry) = (&self.deep.cubes[face % 8], &mut siblings[count % ROOM]);
-            for (spots, &axis) in entry.spots.iter_mut().zip(&AXES[face % 8][1..]) {
-                let (parents, cube, view) = (cells[axis], &far[axis], 4 + axis % 4);
-                let cubes = [
-                    lanes.mul(&turns[0][view], cube),
-                    lanes.mul(&turns[1][view], cube),
-                    lanes.mul(&turns[2][view], cube),
-                ];
-                let cell = table.cell(&cubes[0]);
-                *spots = [
-                    table.spot(cell, &cubes[0]),
-                    table.spot(parents, &cubes[1]),
-                    table.spot(cell, &cubes[2]),
-                ];
-            }
-            (entry.parent, entry.face) = (parent as u16, face as u8);
+            let [own, one, other, _] = AXES[face % 8];
+            let code = |axis: u8| node.codes.of(FAR + usize::from(axis % 4));
+            // Of two opposite faces in a row, the later in `Face::ALL` comes second.
+            let mut verdicts = Triple::closing(ends, u8::from(face >= 3) << own);
+            verdicts |= self.deep.verdicts.triple(left, own.into(), [code(own); 3]);
+            // A child is at most a move further from home than its parent, so the axis on which the
+            // parent is further is the likelier to refuse it.
+            let axes = select_unpredictable(code(other) > code(one), [other, one], [one, other]);
+            siblings[count % ROOM] = Siblings {
+                verdicts,
+                parent: parent as u16,
+                face: face as u8,
+                left,
+                axes,
+            };
             count += 1;
         }
         count
     }
 
-    /// Makes the children that pass on the far side, and returns how many.
-    ///
-    /// A bound that equals what is left closes an axis. The table's subgroup holds the turns of its
-    /// axis, so a solution that ended with one would have reached the subgroup sooner than it can be.
+    /// Looks up the first `count` siblings on one axis of the far side, and returns how many are left.
     #[inline(always)]
     fn far_side(
         &mut self,
         nodes: &[Node],
-        siblings: &[Siblings],
-        children: &mut [Child; 4 * ROOM],
+        scratch: &mut Scratch,
+        count: usize,
+        order: usize,
     ) -> usize {
-        let (table, weights) = (self.table, self.deep.weights);
-        for Siblings { spots, .. } in siblings {
-            [spots[0][0], spots[1][0], spots[0][2], spots[1][2]]
-                .into_iter()
-                .for_each(|spot| table.fetch(spot));
+        let (lanes, deep, table, order) = (self.lanes, self.deep, self.table, order % 2);
+        let spots = &mut scratch.spots.as_chunks_mut::<3>().0[..count];
+        for (siblings, spots) in scratch.siblings.iter().zip(&mut *spots) {
+            let (node, axis) = (
+                &nodes[usize::from(siblings.parent)],
+                usize::from(siblings.axes[order]),
+            );
+            let (cube, turns) = (
+                &node.cubes[FAR + axis],
+                &deep.cubes[4 * usize::from(siblings.face % 8)..][..3],
+            );
+            let quarter = lanes.mul(&turns[0][FAR + axis], cube);
+            let half = table.spot(
+                node.cells[axis],
+                &lanes.permute(&turns[1][FAR + axis], cube),
+            );
+            let cell = table.cell(&quarter);
+            let back = table.spot(cell, &lanes.permute(&turns[2][FAR + axis], cube));
+            // Turns that have been refused already are not worth a cache miss.
+            let refused = siblings.verdicts.quarters_are_hopeless();
+            *spots = [
+                select_unpredictable(refused, half, table.spot(cell, &quarter)),
+                half,
+                select_unpredictable(refused, half, back),
+            ];
         }
-        self.look_ups += 2 * siblings.len() as u64;
-        let mut count = 0;
-        for &Siblings {
-            spots,
-            parent,
-            face,
-        } in siblings
-        {
-            let (node, axes) = (&nodes[usize::from(parent)], AXES[usize::from(face % 8)]);
-            let own = node.bounds[3 + axes[0]];
-            let ends = !(node.faces[1] | node.faces[1] >> 3) & 7;
-            for amount in 0..3 {
-                let (left, far) = (
-                    node.origin.left.saturating_sub(weights[amount]),
-                    [table.bound(spots[0][amount]), table.bound(spots[1][amount])],
-                );
-                let starts = u8::from((own == left) | (face >= 3)) << axes[0]
-                    | u8::from(far[0] == left) << axes[1]
-                    | u8::from(far[1] == left) << axes[2];
-                children[count % (4 * ROOM)] = Child {
-                    parent,
-                    face,
-                    amount: amount as u8,
-                    left,
-                    closed: [starts, ends],
-                    far,
-                    near: [0; 3],
-                };
-                count += usize::from((own.max(far[0]).max(far[1]).max(1) <= left) & (starts != 7));
-            }
+        spots
+            .as_flattened()
+            .iter()
+            .for_each(|&spot| table.fetch(spot));
+        self.look_ups += count as u64;
+        let mut kept = 0;
+        for (index, &[quarter, half, back]) in spots.iter().enumerate() {
+            let siblings = &scratch.siblings[index % ROOM];
+            let (mut verdicts, codes) = (
+                siblings.verdicts,
+                [table.code(quarter), table.code(half), table.code(back)],
+            );
+            verdicts |= deep
+                .verdicts
+                .triple(siblings.left, siblings.axes[order].into(), codes);
+            scratch.siblings[kept % ROOM] = *siblings;
+            scratch.siblings[kept % ROOM].verdicts = verdicts;
+            kept += usize::from(!verdicts.is_hopeless());
         }
-        count
+        kept
     }
 
-    /// Looks each child up on one axis of the near side, and returns how many are left.
+    /// Parts the first `count` siblings into the children that the far side has passed. Returns how
+    /// many are to be looked up on the near side, and how many are ready without.
+    ///
+    /// With more than the base and one left, a look-up seldom does more than close its axis. Closing
+    /// all three takes three cache misses, which is more than it saves unless over three faces are open.
+    #[inline(always)]
+    fn part(&self, scratch: &mut Scratch, count: usize) -> (usize, usize) {
+        let (deep, mut passed) = (self.deep, 0);
+        for siblings in &scratch.siblings[..count] {
+            for amount in 0..3 {
+                let verdict = siblings.verdicts.of(amount);
+                let (turn, left) = (
+                    4 * siblings.face + amount as u8,
+                    siblings.left.saturating_sub(deep.weights[amount]),
+                );
+                scratch.children[passed % (4 * ROOM)] = Child {
+                    verdict,
+                    parent: siblings.parent,
+                    turn,
+                    left,
+                };
+                passed += usize::from(!verdict.is_hopeless(FAR));
+            }
+        }
+        let (mut waiting, mut ready) = (0, 0);
+        for index in 0..passed {
+            let child = scratch.children[index % (4 * ROOM)];
+            let faces = deep.follows[child.face()] & child.verdict.open_faces(FAR);
+            let is_ready = (child.left > deep.table.base + 1) & (faces.count_ones() <= 3);
+            (
+                scratch.children[waiting % (4 * ROOM)],
+                scratch.ready[ready % (4 * ROOM)],
+            ) = (child, child);
+            waiting += usize::from(!is_ready);
+            ready += usize::from(is_ready);
+        }
+        (waiting, ready)
+    }
+
+    /// Looks up the first `count` children on one axis of the near side, and returns how many are left.
     #[inline(always)]
     fn near_side(
         &mut self,
         nodes: &[Node],
-        children: &mut [Child],
-        spots: &mut [usize],
+        scratch: &mut Scratch,
+        count: usize,
         order: usize,
     ) -> usize {
         let (lanes, deep, table) = (self.lanes, self.deep, self.table);
-        let spots = &mut spots[..children.len()];
-        for (child, spot) in children.iter().zip(&mut *spots) {
-            let (face, amount) = (usize::from(child.face % 8), usize::from(child.amount % 4));
-            let axis = AXES[face][order] % 4;
+        let (children, spots) = (&mut scratch.children, &mut scratch.spots[..count]);
+        let axis = move |child: Child| usize::from(AXES[child.face()][order % 4] % 4);
+        for (&child, spot) in children.iter().zip(&mut *spots) {
             let cube = lanes.mul(
-                &nodes[usize::from(child.parent)].cubes[axis],
-                &deep.cubes[face][amount][axis],
+                &nodes[usize::from(child.parent)].cubes[axis(child)],
+                &deep.cubes[usize::from(child.turn % 32)][axis(child)],
             );
             *spot = table.spot(table.cell(&cube), &cube);
         }
         spots.iter().for_each(|&spot| table.fetch(spot));
-        self.look_ups += spots.len() as u64;
+        self.look_ups += count as u64;
         let mut kept = 0;
         for (index, &spot) in spots.iter().enumerate() {
-            let (child, bound) = (children[index], table.bound(spot));
-            let axis = AXES[usize::from(child.face % 8)][order];
-            let ends = child.closed[1] | u8::from(bound == child.left) << axis;
-            children[kept] = child;
-            (children[kept].near[axis], children[kept].closed[1]) = (bound, ends);
-            kept += usize::from((bound <= child.left) & (ends != 7));
+            let mut child = children[index % (4 * ROOM)];
+            child.verdict |= deep
+                .verdicts
+                .single(child.left, axis(child), table.code(spot));
+            children[kept % (4 * ROOM)] = child;
+            kept += usize::from(!child.verdict.is_hopeless(NEAR));
         }
         kept
     }
 
     /// Makes a node of a child that has passed every look-up.
     #[inline(always)]
-    fn adopt(&mut self, parent: &Node, child: &Child, survivors: &mut Vec<Node>) {
-        let (lanes, deep, face) = (self.lanes, self.deep, usize::from(child.face % 8));
-        let turn = &deep.cubes[face][usize::from(child.amount % 4)];
+    fn adopt(&mut self, parent: &Node, child: Child, survivors: &mut Vec<Node>) {
+        let (lanes, deep) = (self.lanes, self.deep);
+        let turn = &deep.cubes[usize::from(child.turn % 32)];
         let faces = [
-            deep.follows[face] & OPEN[usize::from(child.closed[0] % 8)],
-            parent.faces[1] & OPEN[usize::from(child.closed[1] % 8)],
+            deep.follows[child.face()] & child.verdict.open_faces(FAR),
+            parent.faces[1] & child.verdict.open_faces(NEAR),
         ];
         // Go on from the end that has fewer faces to try.
         let switch = faces[1].count_ones() < faces[0].count_ones();
-        let (near, far) = (3 * usize::from(switch), 3 * usize::from(!switch));
-        survivors.push(Node {
-            faces: [faces[usize::from(switch)], faces[usize::from(!switch)]],
-            inverted: parent.inverted ^ switch,
-            origin: *child,
-            ..*parent
-        });
-        let Some(node) = survivors.last_mut() else {
-            return;
-        };
-        let [own, second, third] = AXES[face];
-        (
-            node.bounds[far + own],
-            node.bounds[far + second],
-            node.bounds[far + third],
-        ) = (parent.bounds[3 + own], child.far[0], child.far[1]);
+        let (mut near, mut far) = ([Cube::SOLVED; 3], [Cube::SOLVED; 3]);
         for axis in 0..3 {
-            node.bounds[near + axis] = child.near[axis];
-            node.cubes[near + axis] = lanes.mul(&parent.cubes[axis], &turn[axis]);
-            node.cubes[far + axis] = lanes.mul(&turn[4 + axis], &parent.cubes[3 + axis]);
+            near[axis] = lanes.mul(&parent.cubes[axis], &turn[axis]);
+            far[axis] = lanes.mul(&turn[FAR + axis], &parent.cubes[FAR + axis]);
         }
         if child.left < deep.table.base {
             self.look_ups += 3;
-            let mut distance = 0;
-            for cube in &node.cubes[..3] {
-                distance = distance.max(deep.fallback.distance(
-                    lanes,
-                    cube,
-                    deep.fallback.spot(lanes, cube),
-                ));
-            }
-            if distance > child.left {
-                survivors.pop();
+            for cube in &near {
+                if deep
+                    .fallback
+                    .distance(lanes, cube, deep.fallback.spot(lanes, cube))
+                    > child.left
+                {
+                    return;
+                }
             }
         }
+        if switch {
+            (near, far) = (far, near);
+        }
+        survivors.push(Node {
+            cubes: [near[0], near[1], near[2], far[0], far[1], far[2]],
+            cells: [
+                self.table.cell(&far[0]),
+                self.table.cell(&far[1]),
+                self.table.cell(&far[2]),
+            ],
+            codes: child.verdict.codes(switch),
+            faces: [faces[usize::from(switch)], faces[usize::from(!switch)]],
+            inverted: parent.inverted ^ switch,
+            origin: child,
+        });
     }
 
     /// Reports the solutions that one more turn completes.
@@ -451,7 +510,7 @@ impl<L: Lanes, const ORDERS: bool> Search<'_, '_, L, ORDERS> {
             ones(node.faces[0].into()).flat_map(|face| (0..3).map(move |amount| (face, amount)))
         {
             if self.deep.weights[amount] != node.origin.left
-                || node.cubes[0] != self.deep.cubes[face][amount][4]
+                || node.cubes[0] != self.deep.cubes[4 * face + amount][FAR]
             {
                 continue;
             }
@@ -460,17 +519,13 @@ impl<L: Lanes, const ORDERS: bool> Search<'_, '_, L, ORDERS> {
                 Some(trail),
                 Child {
                     parent: parent as u16,
-                    face: face as u8,
-                    amount: amount as u8,
+                    turn: (4 * face + amount) as u8,
                     ..Child::default()
                 },
             );
             while let (Some(trail), child) = at {
                 let from = &trail.nodes[usize::from(child.parent)];
-                let step = Step::from(Turn::new(
-                    Face::ALL[usize::from(child.face)],
-                    child.amount + 1,
-                ));
+                let step = Step::from(Turn::new(Face::ALL[child.face()], child.turn % 4 + 1));
                 if from.inverted {
                     steps.push_back(step.inverse())
                 } else {

@@ -8,6 +8,7 @@ mod depth;
 mod near;
 mod refinement;
 mod table;
+mod verdict;
 
 pub(crate) use deep::Deep;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::mem::take;
 
 use super::depth::{Branch, Prover, Sink};
 use crate::Cube;
-use crate::simd::{Lanes, ones, with_lanes};
+use crate::simd::{Lanes, Plain, ones, with_lanes};
 use crate::solve::domino::{Distances, Spot, Step, merged};
 use crate::solve::short::{Engine, Frame};
 use crate::solve::whole::Limits;
@@ -72,9 +72,13 @@ impl<'a> Near<'a> {
             );
             solution.map(merged)
         };
-        // Nearly every cube is refused by this one search.
-        any(most)?;
-        (0..=most).find_map(any).filter(|_| !limits.reached())
+        let distance = |frame: &Frame| {
+            let cube = cube.transformed(frame.hold);
+            self.distances
+                .distance(Plain, &cube, self.distances.spot(Plain, &cube))
+        };
+        let least = self.axes.iter().map(distance).max().unwrap_or(0);
+        (least..=most).find_map(any).filter(|_| !limits.reached())
     }
 }
 

@@ -73,7 +73,6 @@ impl Table {
             refinement: &self.refinement,
             entries: &self.entries,
             strides: self.strides,
-            bounds: u32::from_le_bytes([0, self.base + 1, self.base + 2, self.base + 3]),
         }
     }
 }
@@ -93,8 +92,6 @@ pub(super) struct Reader<'a, L, const ORDERS: bool> {
     refinement: &'a Refinement,
     entries: &'a [u8],
     strides: [usize; 3],
-    /// A byte for each code.
-    bounds: u32,
 }
 
 impl<L: Lanes, const ORDERS: bool> Reader<'_, L, ORDERS> {
@@ -107,7 +104,7 @@ impl<L: Lanes, const ORDERS: bool> Reader<'_, L, ORDERS> {
         }
     }
 
-    /// The entry of a cube whose coset of H has `cell`.
+    /// The entry of a cube whose coset of H has `cell`. Its flips and twists are not read.
     #[inline(always)]
     pub(super) fn spot(&self, cell: Cell, cube: &Cube) -> usize {
         if !ORDERS {
@@ -122,11 +119,9 @@ impl<L: Lanes, const ORDERS: bool> Reader<'_, L, ORDERS> {
         prefetch(self.entries, spot / 4);
     }
 
-    /// The lower bound in an entry.
     #[inline(always)]
-    pub(super) fn bound(&self, spot: usize) -> u8 {
-        let code = self.entries[spot / 4] >> (spot % 4 * 2) & 3;
-        (self.bounds >> (8 * code)) as u8
+    pub(super) fn code(&self, spot: usize) -> u8 {
+        (u32::from(self.entries[spot / 4]) >> (spot % 4 * 2) & 3) as u8
     }
 }
 
@@ -137,14 +132,13 @@ impl Table {
     pub(crate) fn assert_sound(&self, shares: &[f64; 3]) {
         use crate::cube::Turn;
         let reader = self.reader::<_, true>(crate::simd::Plain);
-        let bound = |cube: &Cube| reader.bound(reader.spot(reader.cell(cube), cube));
-        let code = |cube: &Cube| bound(cube).saturating_sub(self.base);
+        let code = |cube: &Cube| reader.code(reader.spot(reader.cell(cube), cube));
         let mut random = crate::Random::seeded(6);
         for _ in 0..2000 {
             let mut cube = Cube::SOLVED;
             for turns in 1..=self.base + 3 {
                 cube = cube * Turn::from_index(random.below(18)).cube();
-                assert!(bound(&cube) <= turns);
+                assert!(code(&cube) <= turns.saturating_sub(self.base));
             }
             let around: Vec<u8> = Turn::all()
                 .map(|turn| code(&(cube * turn.cube())))

@@ -5,6 +5,7 @@
 //! A false match only sends the search on a walk that fails, and an element that found its bucket
 //! full is only a solution missed, so this table must never be used to prove anything.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::tail::Tails;
@@ -43,7 +44,7 @@ struct Sorter {
     corners: Box<[Corners; 65_536]>,
     /// Each symmetry as a permutation of pieces, and its inverse.
     symmetries: [[Cube; 2]; 16],
-    /// For the first member of each class, the other symmetries that keep it.
+    /// By rank: the symmetries, other than the identity, that keep its class's first member.
     keeping: Vec<u16>,
 }
 
@@ -143,13 +144,22 @@ impl Sorter {
                 if this.corners[first].distance != u8::MAX {
                     continue;
                 }
-                for &(symmetry, back) in group.iter().rev() {
-                    let image = this.rank(&this.turned(crate::simd::Plain, &cube, symmetry));
+                let images: Vec<usize> = (group.iter())
+                    .map(|&(symmetry, _)| {
+                        this.rank(&this.turned(crate::simd::Plain, &cube, symmetry))
+                    })
+                    .collect();
+                let keeping = (group.iter().zip(&images))
+                    .map(|(&(symmetry, _), &image)| {
+                        u16::from(image == first && symmetry != 0) << symmetry
+                    })
+                    .sum();
+                for (&(_, back), &image) in group.iter().zip(&images).rev() {
                     this.corners[image] = Corners {
                         symmetry: back as u8,
                         distance,
                     };
-                    this.keeping[first] |= u16::from(image == first && symmetry != 0) << symmetry;
+                    this.keeping[image] = keeping;
                 }
                 for step in weights.steps().filter(|step| step.in_domino()) {
                     let level = usize::from(distance + weights.of(step));
@@ -173,11 +183,6 @@ impl Sorter {
     fn turned<L: Lanes>(&self, lanes: L, cube: &Cube, symmetry: usize) -> Cube {
         let [pieces, back] = &self.symmetries[symmetry % 16];
         lanes.permute(&lanes.permute(pieces, cube), back)
-    }
-
-    #[inline(always)]
-    fn sorted<L: Lanes>(&self, lanes: L, cube: &Cube) -> Cube {
-        self.turned(lanes, cube, self.corners[self.rank(cube)].symmetry.into())
     }
 }
 
@@ -261,6 +266,54 @@ impl Finishes {
     }
 }
 
+struct Filler<'a> {
+    buckets: &'a mut [Bucket],
+    count: usize,
+    /// Packed elements on their way into the table.
+    batch: Vec<u64>,
+    slots: Vec<Slot>,
+    /// Those of this level that were new.
+    added: Vec<u64>,
+}
+
+impl Filler<'_> {
+    fn capacity(&self) -> usize {
+        self.buckets.len() * LOAD
+    }
+
+    /// Empties the batch into the table.
+    #[inline(always)]
+    fn store(&mut self, level: u8) {
+        self.slots.clear();
+        self.slots.extend(
+            self.batch
+                .iter()
+                .map(|&packed| slot(packed, self.buckets.len())),
+        );
+        self.slots
+            .iter()
+            .for_each(|slot| prefetch(self.buckets, slot.bucket as usize));
+        let mut new = 0;
+        for (index, slot) in self.slots.iter().enumerate() {
+            let bucket = &mut self.buckets[slot.bucket as usize];
+            let used = bucket
+                .iter()
+                .fold(0, |used, &entry| used + u16::from(entry != u16::MAX));
+            let is_new = (find(bucket, slot.fingerprint) == ABSENT) & (used < 16);
+            let entry = &mut bucket[usize::from(used % 16)];
+            *entry = select_unpredictable(is_new, slot.fingerprint | u16::from(level), *entry);
+            self.batch[new] = self.batch[index];
+            new += usize::from(is_new);
+        }
+        self.count += new;
+        // A level that ends past here is too large for the next to fit.
+        if self.count < self.capacity() / 2 && self.added.len() < self.capacity() / 4 {
+            self.added.extend(&self.batch[..new]);
+        }
+        self.batch.clear();
+    }
+}
+
 /// Adds the elements level by level until the table is full, and returns the last level that is
 /// at least half there. It works on one thread, so that the table is always the same.
 #[inline(always)]
@@ -271,56 +324,43 @@ fn fill<L: Lanes>(
     buckets: &mut [Bucket],
     control: &Control,
 ) -> Result<u8> {
-    let capacity = buckets.len() * LOAD;
-    let (mut levels, mut count): (Vec<Vec<u64>>, usize) = (Vec::new(), 0);
-    let mut batch = vec![(
-        pack(&Cube::SOLVED),
-        slot(pack(&Cube::SOLVED), buckets.len()),
-    )];
+    let mut filler = Filler {
+        buckets,
+        count: 0,
+        batch: vec![pack(&Cube::SOLVED)],
+        slots: Vec::new(),
+        added: Vec::new(),
+    };
+    let mut levels: Vec<Vec<u64>> = Vec::new();
     for level in 0..ABSENT {
         let sources = weights.steps().filter(|step| step.in_domino());
         let sources: Vec<_> = sources
             .filter_map(|step| Some((step, level.checked_sub(weights.of(step))?)))
             .collect();
-        let mut added = Vec::new();
-        let mut store = |batch: &mut Vec<(u64, Slot)>, buckets: &mut [Bucket]| {
-            batch
-                .iter()
-                .for_each(|(_, slot)| prefetch(buckets, slot.bucket as usize));
-            for (packed, slot) in batch.drain(..) {
-                let bucket = &mut buckets[slot.bucket as usize];
-                let used = bucket.iter().filter(|&&entry| entry != u16::MAX).count();
-                if find(bucket, slot.fingerprint) == ABSENT && used < bucket.len() {
-                    bucket[used] = slot.fingerprint | u16::from(level);
-                    count += 1;
-                    // A level that ends past here is too large for the next to fit.
-                    if count < capacity / 2 && added.len() < capacity / 4 {
-                        added.push(packed);
-                    }
-                }
-            }
-            count >= capacity
-        };
         for (done, &(step, from)) in sources.iter().enumerate() {
             control.check()?;
             let step = &Step::cubes()[step.index()];
-            for chunk in levels[usize::from(from)].chunks(64) {
+            for chunk in levels[usize::from(from)].chunks(128) {
                 for &packed in chunk {
-                    let sorted = sorter.sorted(lanes, &lanes.permute(&unpack(packed), step));
-                    let keeping = sorter.keeping[sorter.rank(&sorted)];
-                    for symmetry in crate::simd::ones(u64::from(keeping) | 1) {
-                        let packed = pack(&sorter.turned(lanes, &sorted, symmetry));
-                        batch.push((packed, slot(packed, buckets.len())));
+                    let cube = lanes.permute(&unpack(packed), step);
+                    let rank = sorter.rank(&cube);
+                    let sorted = sorter.turned(lanes, &cube, sorter.corners[rank].symmetry.into());
+                    filler.batch.push(pack(&sorted));
+                    for symmetry in crate::simd::ones(sorter.keeping[rank].into()) {
+                        filler
+                            .batch
+                            .push(pack(&sorter.turned(lanes, &sorted, symmetry)));
                     }
                 }
-                if store(&mut batch, buckets) {
+                filler.store(level);
+                if filler.count >= filler.capacity() {
                     return Ok(level - u8::from(2 * done < sources.len()));
                 }
             }
         }
-        store(&mut batch, buckets);
-        levels.push(added);
-        if count >= capacity / 2 {
+        filler.store(level);
+        levels.push(std::mem::take(&mut filler.added));
+        if filler.count >= filler.capacity() / 2 {
             return Ok(level);
         }
     }

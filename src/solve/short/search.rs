@@ -9,7 +9,7 @@ use std::mem::take;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::finish::Slot;
+use super::finish::{Corners, Slot};
 use super::frame::Frame;
 use super::tail::Place;
 use super::{Board, Engine, Found};
@@ -20,6 +20,8 @@ use crate::solve::whole::Prices;
 
 /// The nodes in a batch: enough to hide the wait for memory, few enough to stop soon after a find.
 const BATCH: usize = 64;
+/// The same for leaves, each of which makes a few probes.
+const LEAVES: usize = 24;
 
 /// The solutions whose parts outside H weigh one of `levels`, of which `blind` is in B.
 pub(super) struct Task {
@@ -77,10 +79,23 @@ struct Node {
     excess: i16,
 }
 
-/// An element of H on its way to the table of finishes.
+/// A node that has entered H.
 #[derive(Clone, Copy)]
+struct Leaf {
+    cube: Cube,
+    /// The steps that led here, of which `tail` has the last few.
+    path: Path,
+    tail: [Step; 7],
+    last: Step,
+    root: Root,
+}
+
+/// A variant of a leaf on its way to the table of finishes.
+#[derive(Clone, Copy, Default)]
 struct Probe {
+    cube: Cube,
     slot: Slot,
+    corners: Corners,
     leaf: u16,
     lead: u16,
     before: Step,
@@ -95,8 +110,10 @@ struct Scratch {
     /// Nodes near enough to H for the table of tails.
     arrivals: Vec<Node>,
     places: Vec<Place>,
-    leaves: Vec<Node>,
+    leaves: Vec<Leaf>,
     probes: Vec<Probe>,
+    /// The probes of one leaf's variant, each after a blind start to phase 2.
+    led: Vec<Probe>,
 }
 
 thread_local! {
@@ -253,7 +270,20 @@ impl<'a, L: Lanes> Search<'a, L> {
                 self.arrive();
             }
         } else if in_domino(self.lanes, &node.cube) {
-            self.enter_domino(&node);
+            let Node {
+                cube,
+                path,
+                last,
+                root,
+                ..
+            } = node;
+            self.enter_domino(Leaf {
+                cube,
+                path,
+                tail: [Step::NONE; 7],
+                last,
+                root,
+            });
         }
     }
 
@@ -345,28 +375,27 @@ impl<'a, L: Lanes> Search<'a, L> {
                 places.iter().for_each(|&place| tails.fetch(place));
                 for (node, &place) in arrivals.iter().zip(&places) {
                     let allowed = self.frame(node.root).rules.after(node.last);
-                    for steps in tails.at(place) {
+                    for tail in tails.at(place) {
                         // A symmetry may have exchanged the two turns of the first run.
-                        let mut opening = steps.clone();
-                        let first = opening.next().unwrap_or_default();
-                        let run = opening
-                            .next()
-                            .filter(|second| second.axis() == first.axis())
-                            .map_or(0, Step::bit)
-                            | first.bit();
-                        if run & !allowed != 0 {
+                        let same_run = (tail[1] != Step::NONE) & (tail[1].axis() == tail[0].axis());
+                        if (tail[0].bit() | if same_run { tail[1].bit() } else { 0 }) & !allowed
+                            != 0
+                        {
                             continue;
                         }
-                        let mut leaf = Node { left: 0, ..*node };
-                        for step in steps {
-                            (leaf.cube, leaf.path, leaf.last) = (
-                                lanes.mul(&leaf.cube, &cubes[step.index()]),
-                                leaf.path.then(step),
-                                step,
-                            );
+                        let (mut cube, mut last) = (node.cube, Step::NONE);
+                        for step in tail {
+                            cube = lanes.mul(&cube, &cubes[step.index()]);
+                            last = if step == Step::NONE { last } else { step };
                         }
-                        if in_domino(lanes, &leaf.cube) {
-                            self.enter_domino(&leaf);
+                        if in_domino(lanes, &cube) {
+                            self.enter_domino(Leaf {
+                                cube,
+                                path: node.path,
+                                tail,
+                                last,
+                                root: node.root,
+                            });
                         }
                     }
                     if self.stopped {
@@ -380,75 +409,109 @@ impl<'a, L: Lanes> Search<'a, L> {
         self.take_stock();
     }
 
-    /// Sends a node that is in H, in all its variants, to the table of finishes.
     #[inline(always)]
-    fn enter_domino(&mut self, node: &Node) {
-        let Ok(budget) = u8::try_from((self.bound - i32::from(node.root.level)).min(255)) else {
-            return;
-        };
-        let (lanes, frame, finishes) = (self.lanes, self.frame(node.root), &*self.engine.finishes);
-        let variants = |gate: Step| &frame.variants[gate.index()];
-        // With exact guides another node comes cheaper than a blind start to phase 2.
-        let longest_lead = if self.engine.distances.tier == Tier::Large {
-            0
-        } else {
-            budget.saturating_sub(finishes.depth)
-        };
-        let leads = &self.engine.model.leads[usize::from(node.root.frame)];
-        let leaf = self.scratch.leaves.len() as u16;
-        self.scratch.leaves.push(*node);
-        for &before in variants(node.root.gate) {
-            let front = lanes.permute(&self.cubes[before.index()], &node.cube);
-            for &after in variants(node.last) {
-                let both = lanes.permute(&front, &self.cubes[after.index()]);
-                for (number, lead) in leads
-                    .iter()
-                    .enumerate()
-                    .take_while(|(_, lead)| lead.weight <= longest_lead)
-                {
-                    let (cube, budget) = (lanes.permute(&both, &lead.cube), budget - lead.weight);
-                    let corners = finishes.corners(&cube);
-                    if corners.distance <= budget.min(finishes.depth + 1) {
-                        let slot = finishes.slot(lanes, &cube, corners);
-                        self.scratch.probes.push(Probe {
-                            slot,
-                            leaf,
-                            lead: number as u16,
-                            before,
-                            after,
-                            budget,
-                        });
-                    } else if number == 0 && corners.distance > budget {
-                        break;
-                    }
-                }
-            }
-        }
-        if self.scratch.probes.len().max(self.scratch.leaves.len()) >= BATCH {
+    fn enter_domino(&mut self, leaf: Leaf) {
+        self.scratch.leaves.push(leaf);
+        if self.scratch.leaves.len() >= LEAVES {
             self.finish();
         }
     }
 
-    /// Reads the answers to the probes, and follows up those that promise a solution.
+    /// Looks every variant of every leaf up in the table of finishes.
     fn finish(&mut self) {
-        let probes = take(&mut self.scratch.probes);
-        self.look_ups += probes.len() as u64;
-        let finishes = &*self.engine.finishes;
-        self.lanes.enter(
+        let (mut probes, mut led) = (take(&mut self.scratch.probes), take(&mut self.scratch.led));
+        let (lanes, engine) = (self.lanes, self.engine);
+        lanes.enter(
             #[inline(always)]
             || {
-                probes.iter().for_each(|probe| finishes.fetch(probe.slot));
-                for probe in &probes {
-                    if let Some(distance) = finishes.within(probe.slot, probe.budget) {
-                        self.follow_up(probe, distance);
+                self.vary(&mut probes);
+                // With exact guides another leaf comes cheaper than a blind start to phase 2.
+                if engine.distances.tier == Tier::Large {
+                    return self.probe(&mut probes);
+                }
+                for probe in probes.drain(..) {
+                    if self.stopped || engine.finishes.corners(&probe.cube).distance > probe.budget
+                    {
+                        continue;
+                    }
+                    let frame = self.scratch.leaves[usize::from(probe.leaf)].root.frame;
+                    let longest = probe.budget.saturating_sub(engine.finishes.depth);
+                    let leads = (0..).zip(&engine.model.leads[usize::from(frame)]);
+                    for (number, lead) in leads.take_while(|(_, lead)| lead.weight <= longest) {
+                        let (cube, budget) = (
+                            lanes.permute(&probe.cube, &lead.cube),
+                            probe.budget - lead.weight,
+                        );
+                        led.push(Probe {
+                            cube,
+                            budget,
+                            lead: number,
+                            ..probe
+                        });
+                    }
+                    if led.len() >= 2 * BATCH {
+                        self.probe(&mut led);
                     }
                 }
+                self.probe(&mut led);
             },
         );
-        self.scratch.probes = probes;
-        self.scratch.probes.clear();
+        (self.scratch.probes, self.scratch.led) = (probes, led);
         self.scratch.leaves.clear();
         self.take_stock();
+    }
+
+    /// Makes a probe of each way in which the leaves could have left and entered H.
+    #[inline(always)]
+    fn vary(&self, probes: &mut Vec<Probe>) {
+        let (lanes, cubes) = (self.lanes, self.cubes);
+        for (number, leaf) in (0..).zip(&self.scratch.leaves) {
+            let Ok(budget) = u8::try_from((self.bound - i32::from(leaf.root.level)).min(255))
+            else {
+                continue;
+            };
+            let variants = &self.frame(leaf.root).variants;
+            for &before in &variants[leaf.root.gate.index()] {
+                let front = lanes.permute(&cubes[before.index()], &leaf.cube);
+                for &after in &variants[leaf.last.index()] {
+                    let cube = lanes.permute(&front, &cubes[after.index()]);
+                    probes.push(Probe {
+                        cube,
+                        leaf: number,
+                        before,
+                        after,
+                        budget,
+                        ..Probe::default()
+                    });
+                }
+            }
+        }
+    }
+
+    /// Follows up the probes that promise a solution, and empties them.
+    #[inline(always)]
+    fn probe(&mut self, probes: &mut Vec<Probe>) {
+        let (lanes, finishes, mut kept) = (self.lanes, &*self.engine.finishes, 0);
+        for probe in probes.iter_mut() {
+            probe.corners = finishes.corners(&probe.cube);
+        }
+        for index in 0..probes.len() {
+            let probe = probes[index];
+            probes[kept] = probe;
+            kept += usize::from(probe.corners.distance <= probe.budget.min(finishes.depth + 1));
+        }
+        probes.truncate(kept);
+        self.look_ups += kept as u64;
+        for probe in probes.iter_mut() {
+            probe.slot = finishes.slot(lanes, &probe.cube, probe.corners);
+        }
+        probes.iter().for_each(|probe| finishes.fetch(probe.slot));
+        for probe in probes.iter() {
+            if let Some(distance) = finishes.within(probe.slot, probe.budget) {
+                self.follow_up(probe, distance);
+            }
+        }
+        probes.clear();
     }
 
     fn follow_up(&mut self, probe: &Probe, distance: u8) {
@@ -459,23 +522,20 @@ impl<'a, L: Lanes> Search<'a, L> {
         {
             return;
         }
-        let cube = self.cubes[probe.before.index()]
-            * node.cube
-            * self.cubes[probe.after.index()]
-            * lead.cube;
         let blind = usize::from(node.root.blind);
         let mut steps = Vec::with_capacity(32);
         steps.extend(
             node.path
                 .steps()
                 .skip(blind)
+                .chain(node.tail)
                 .chain([probe.after])
                 .chain(lead.steps.iter().copied()),
         );
         let mut ending = vec![probe.before];
         ending.extend(node.path.steps().take(blind).rev());
         self.descend(
-            &cube,
+            &probe.cube,
             distance,
             Step::NONE,
             &mut steps,

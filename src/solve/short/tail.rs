@@ -116,25 +116,24 @@ impl Tails {
         prefetch(&self.table, place.bucket as usize * size_of::<Bucket>());
     }
 
-    /// The steps of each tail there, as they are for the cube that was placed.
+    /// Each tail there, as it is for the cube that was placed. Light ones end in [`Step::NONE`].
     #[inline(always)]
-    pub(super) fn at(
-        &self,
-        place: Place,
-    ) -> impl Iterator<Item = impl Iterator<Item = Step> + Clone> {
+    pub(super) fn at(&self, place: Place) -> impl Iterator<Item = [Step; 7]> {
         let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
         let matches = (0..8).fold(0, |matches, k| {
             matches | u64::from(bucket[k] >> STEP_BITS == u64::from(place.tag >> 4)) << k
         });
         let undone = &self.undone[place.tag as usize % 16];
-        ones(matches).map(move |k| {
-            let mut steps = bucket[k % 8] % (1 << STEP_BITS);
-            std::iter::from_fn(move || {
-                let step = (steps != 0).then(|| undone[steps as usize % 64]);
-                steps >>= 6;
-                step
-            })
-        })
+        ones(matches).map(
+            #[inline(always)]
+            move |k| {
+                let mut steps = [Step::NONE; 7];
+                for (place, step) in steps.iter_mut().enumerate() {
+                    *step = undone[(bucket[k % 8] >> (6 * place)) as usize % 64];
+                }
+                steps
+            },
+        )
     }
 }
 

@@ -16,9 +16,9 @@ use super::plan::{Phase, Plan};
 use super::step::Token;
 use super::target;
 use super::walk::{EXHAUSTED, Walker};
-use crate::notation::text::quote;
 use crate::puzzle::Transform;
 use crate::solve::{Context, planner};
+use crate::text::quote;
 use crate::{Error, ErrorKind, Position, Problem, Result};
 
 /// The look-ups that a stage of moves may make before the general search takes over.

@@ -9,9 +9,9 @@ use toml::Spanned;
 use super::plan::{self, Phase, Plan};
 use super::step::{Hold, Step, Token, closure};
 use super::target::{self, Demand, Names, Part, Target};
-use crate::notation::text::quote;
 use crate::puzzle::{Layers, Mask, Transform};
 use crate::tables::fingerprint;
+use crate::text::quote;
 use crate::{Alg, Error, ErrorKind, Face, Goal, Metric, MoveSet, Puzzle, Result};
 
 const FORMAT: i64 = 1;

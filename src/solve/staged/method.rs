@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::file;
 use super::plan::Plan;
-use crate::notation::text::{list, quote};
+use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Face, Metric, Position, Puzzle, Result};
 
 macro_rules! built_in {

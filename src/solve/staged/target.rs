@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::notation::text::{list, quote};
 use crate::puzzle::{Layers, Mask, Transform};
+use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Puzzle, Result};
 
 /// Pieces that are solved together, as one of several such sets that go in any order.

@@ -1,7 +1,7 @@
 //! Runs the `console` blocks of the README and the docs, and compares what they print.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -9,23 +9,6 @@ struct Example {
     line: usize,
     command: String,
     expected: Vec<String>,
-}
-
-fn pages(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let inside = |path: PathBuf| {
-        if path.is_dir() {
-            pages(&path)
-        } else {
-            vec![path]
-        }
-    };
-    paths
-        .flat_map(inside)
-        .filter(|path| path.extension().is_some_and(|end| end == "md"))
-        .collect()
 }
 
 /// A command goes on after a backslash, and to the end of a here-document.
@@ -111,7 +94,7 @@ fn failures(page: &Path) -> Vec<String> {
 
 #[test]
 fn examples_print_what_the_docs_say() {
-    let mut all = pages(&Path::new(ROOT).join("docs"));
+    let mut all = crate::files_under(&Path::new(ROOT).join("docs"), "md");
     all.push(Path::new(ROOT).join("README.md"));
     if let Ok(name) = std::env::var("DOCS_PAGE") {
         all.retain(|page| page.ends_with(&name));

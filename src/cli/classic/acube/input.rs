@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::sequence::{AXES, upright};
 use crate::cube::layout::{CORNERS, EDGES, locate};
-use crate::notation::text::{error_at, is_blank};
 use crate::solve::{Setup, combinations};
+use crate::text::{error_at, is_blank};
 use crate::{Cube, Error, ErrorKind, Face, Metric, Move, MoveSet, Position, Puzzle, Result};
 
 /// The layers of a mask, from its highest bit.

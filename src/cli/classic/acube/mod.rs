@@ -11,8 +11,8 @@ use std::time::Duration;
 use self::input::{Line, Question};
 use crate::cli::output::Output;
 use crate::cli::{report, watch};
-use crate::notation::text::Lines;
 use crate::solve::{Context, Found, Plan, Wanted};
+use crate::text::Lines;
 use crate::{Error, ErrorKind, Metric, Position, Result, Solver};
 
 const OPTIONS: &str = "\

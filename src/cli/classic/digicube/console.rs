@@ -10,7 +10,7 @@ use super::options::Options;
 use super::{Flow, Stop, files};
 use crate::cli::output::Output;
 use crate::cli::watch;
-use crate::notation::text::Lines;
+use crate::text::Lines;
 use crate::{Error, ErrorKind};
 
 /// The columns that a line of echoed moves may fill.

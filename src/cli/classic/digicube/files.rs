@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Flow;
 use crate::notation::digicube::number;
-use crate::notation::text::{is_blank, read_all};
+use crate::text::{is_blank, read_all};
 
 /// The most bytes in an input file. Users keep old results there too, so it is generous.
 const MAX_BYTES: usize = 256 << 20;

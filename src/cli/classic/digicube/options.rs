@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use super::custom::Custom;
 use super::{Flow, files};
 use crate::notation::digicube::{Model, number};
-use crate::notation::text::is_blank;
+use crate::text::is_blank;
 
 const OPTIONS_FILE: &str = "digopt.txt";
 const MAX_OPTIONS: usize = 15;

@@ -13,8 +13,8 @@ use crate::cli::commands::group::resources;
 use crate::cli::output::{Output, is_closed_pipe, print};
 use crate::cli::{report, watch};
 use crate::group::Effort;
-use crate::notation::text::{Lines, is_blank, quote};
 use crate::puzzle::Layers;
+use crate::text::{Lines, is_blank, quote};
 use crate::{
     Alg, Error, ErrorKind, Group, Metric, Move, Position, Puzzle, Result, Solver, TableFolder,
 };

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use super::squares::{ClassicCube, Squares, classic_cube};
 use crate::cli::output::print;
-use crate::notation::text::{MAX_POSITION, is_blank, read_all};
+use crate::text::{MAX_POSITION, is_blank, read_all};
 use crate::{Alg, Group, Move, Problem, Result, Solver};
 
 fn escape(text: &str) -> String {

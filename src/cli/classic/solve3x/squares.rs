@@ -1,8 +1,8 @@
 //! Positions as solve3x reads them, and its numbering of a cube's squares: the top, front, right,
 //! back, left and bottom faces, each in rows.
 
-use crate::notation::text::is_blank;
 use crate::puzzle::{Net, Transform};
+use crate::text::is_blank;
 use crate::{Error, ErrorKind, Position, Puzzle, Result};
 
 /// The classic label of each face in `URFDLB` order, and its place in the classic numbering.
