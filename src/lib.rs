@@ -88,6 +88,7 @@ mod control;
 mod cube;
 mod draw;
 mod error;
+mod fingerprint;
 mod group;
 mod notation;
 mod parallel;

@@ -132,7 +132,7 @@ impl AlgQuery {
         let set = (job.space.puzzle.fingerprint(), &job.space.mask, free, cases);
         let wanted = (self.chosen(), self.count, self.extra, self.max_length);
         let turns = (&job.moves, self.metric, &self.ease);
-        crate::tables::fingerprint(&(env!("CARGO_PKG_VERSION"), set, wanted, turns))
+        crate::fingerprint::fingerprint(&(env!("CARGO_PKG_VERSION"), set, wanted, turns))
     }
 }
 

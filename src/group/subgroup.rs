@@ -10,8 +10,9 @@ use super::action::Action;
 use super::chain::Chain;
 use super::perm::{self, Orbits};
 use super::target::Target;
+use crate::fingerprint::fingerprint;
 use crate::puzzle::{Mask, Transform, gcd};
-use crate::tables::{Cache, fingerprint};
+use crate::tables::Cache;
 use crate::{Control, Error, ErrorKind, Move, MoveSet, Position, Puzzle, Random, Result};
 
 /// The allowed powers of one of the puzzle's moves.

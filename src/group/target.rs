@@ -10,8 +10,8 @@ use super::chain::Chain;
 use super::perm::{self, Perm};
 use super::transporter::Transporter;
 use super::{Group, reason};
+use crate::fingerprint::fingerprint;
 use crate::puzzle::{Mask, Transform, gcd};
-use crate::tables::fingerprint;
 use crate::{Error, ErrorKind, Position, Result};
 
 /// A group's remembered targets are dropped when they take more than this.

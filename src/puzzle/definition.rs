@@ -86,7 +86,7 @@ impl Puzzle {
 
     pub(super) fn with_origin(definition: Definition, origin: Origin) -> Self {
         Self {
-            fingerprint: crate::tables::fingerprint(&(&definition, &origin)),
+            fingerprint: crate::fingerprint::fingerprint(&(&definition, &origin)),
             origin: Arc::new(origin),
             definition: Arc::new(definition),
             rotations: Arc::default(),

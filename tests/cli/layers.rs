@@ -7,9 +7,9 @@ use super::files_under;
 
 /// Lowest first.
 const LAYERS: [&str; 7] = [
-    "control error parallel random tables text",
+    "error fingerprint parallel random text",
     "alg cube notation puzzle simd",
-    "draw",
+    "control draw tables",
     "group",
     "solve",
     "algset",

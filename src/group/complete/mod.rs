@@ -14,7 +14,8 @@ use super::alphabet::{Alphabet, Price, Rate, Step};
 use super::perm::{self, Perm, then};
 use super::target::{Target, Task};
 use super::{Group, Resources};
-use crate::tables::{Buffer, Spec, describe_bytes, fingerprint};
+use crate::fingerprint::fingerprint;
+use crate::tables::{Buffer, Spec, describe_bytes};
 use crate::{Error, ErrorKind, Move, Position, Progress, Result};
 
 /// A table of elements also serves identical pieces, if at most this many elements look alike.

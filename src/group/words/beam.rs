@@ -9,7 +9,7 @@ use super::super::alphabet::Word;
 use super::super::perm::{self, then};
 use super::Words;
 use super::table::Entry;
-use crate::tables::fingerprint;
+use crate::fingerprint::fingerprint;
 
 #[derive(Clone)]
 struct Partial {

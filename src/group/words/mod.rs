@@ -17,8 +17,9 @@ use super::complete::Ball;
 use super::target::Target;
 use super::transporter::Transporter;
 use super::{Group, Resources};
+use crate::fingerprint::fingerprint;
 use crate::puzzle::Origin;
-use crate::tables::{Buffer, Spec, describe_bytes, fingerprint};
+use crate::tables::{Buffer, Spec, describe_bytes};
 use crate::{Error, ErrorKind, Move, Position, Progress, Random, Result, parallel};
 
 /// The work for each cell of a table at the least effort.

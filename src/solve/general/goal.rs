@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{clauses, names};
+use crate::fingerprint::fingerprint;
 use crate::notation::flubrd;
 use crate::puzzle::Transform;
-use crate::tables::fingerprint;
 use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Position, PositionReader, Puzzle, Result};
 

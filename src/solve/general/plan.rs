@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::engine::{Found, Search, Setup, combinations, placings};
 use super::{Aim, Goal};
+use crate::fingerprint::fingerprint;
 use crate::group::Group;
 use crate::puzzle::Mask;
 use crate::solve::Context;
-use crate::tables::fingerprint;
 use crate::{Alg, Error, ErrorKind, Metric, Move, MoveSet, Position, Problem, Result, Solution};
 
 /// What a plan is taken to weigh in the solver's cache, apart from its larger tables.

@@ -75,7 +75,7 @@ impl Triple {
     /// Closes, for all three turns, the axes in the lowest three bits of `near` and of `far`.
     #[inline(always)]
     pub(super) fn closing(near: u8, far: u8) -> Self {
-        Self(u64::from(near % 8 | (far % 8) << FAR) * EACH)
+        Self(u64::from((near % 8) | ((far % 8) << FAR)) * EACH)
     }
 
     /// Whether the far side has refused every turn.

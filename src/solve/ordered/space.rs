@@ -2,8 +2,8 @@
 
 use std::ops::BitOr;
 
+use crate::fingerprint::fingerprint;
 use crate::puzzle::Transform;
-use crate::tables::fingerprint;
 use crate::{Move, Puzzle};
 
 /// The most slots that a space follows: the edges and corners of a 3x3x3.

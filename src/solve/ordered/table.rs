@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::space::{State, Wrong, bits};
 use super::{Space, Target};
+use crate::fingerprint::fingerprint;
 use crate::solve::Context;
-use crate::tables::{Buffer, Spec, fingerprint};
+use crate::tables::{Buffer, Spec};
 use crate::{Control, Result};
 
 /// The distance of what cannot reach the target.

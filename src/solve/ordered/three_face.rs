@@ -18,9 +18,9 @@ use super::order::LONGEST;
 use super::space::{Map, State, Wrong, bits};
 use super::{Order, Search, Space, Target};
 use crate::Face::{self, B, D, F, L, R, U};
+use crate::fingerprint::fingerprint;
 use crate::puzzle::Transform;
 use crate::solve::Context;
-use crate::tables::fingerprint;
 use crate::{Move, Puzzle, Result};
 
 pub(super) const EDGES: u32 = (1 << Puzzle::CUBE_CORNERS) - 1;

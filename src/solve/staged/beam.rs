@@ -149,7 +149,7 @@ impl<'a> Beam<'a> {
         let mut seen = HashSet::new();
         found.retain(|line| {
             let key = (line.hold, line.on_inverse, &line.state);
-            seen.insert(crate::tables::fingerprint(&key))
+            seen.insert(crate::fingerprint::fingerprint(&key))
         });
         Ok(found)
     }

@@ -9,8 +9,8 @@ use toml::Spanned;
 use super::plan::{self, Phase, Plan};
 use super::step::{Hold, Step, Token, closure};
 use super::target::{self, Demand, Names, Part, Target};
+use crate::fingerprint::fingerprint;
 use crate::puzzle::{Layers, Mask, Transform};
-use crate::tables::fingerprint;
 use crate::text::quote;
 use crate::{Alg, Error, ErrorKind, Face, Goal, Metric, MoveSet, Puzzle, Result};
 

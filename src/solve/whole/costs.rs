@@ -275,7 +275,7 @@ impl Costs {
             }
         }
         let fingerprint =
-            crate::tables::fingerprint(&(faces, next.map(|row| row.map(f64::to_bits))));
+            crate::fingerprint::fingerprint(&(faces, next.map(|row| row.map(f64::to_bits))));
         Ok(Self {
             faces,
             next,

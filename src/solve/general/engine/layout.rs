@@ -137,7 +137,7 @@ impl Layout {
     }
 
     pub(super) fn fingerprint(&self) -> u64 {
-        crate::tables::fingerprint(&(&self.circuits, &self.lanes, self.shuffles.bytes()))
+        crate::fingerprint::fingerprint(&(&self.circuits, &self.lanes, self.shuffles.bytes()))
     }
 }
 

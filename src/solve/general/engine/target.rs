@@ -10,9 +10,9 @@ use super::layout::Layout;
 use super::order::{Choices, Order};
 use super::steps::Steps;
 use super::stickers::Stickers;
+use crate::fingerprint::fingerprint;
 use crate::puzzle::{Mask, Transform};
 use crate::solve::Context;
-use crate::tables::fingerprint;
 use crate::{Puzzle, Result};
 
 /// Growth that takes fewer look-ups than this is always worth it.
