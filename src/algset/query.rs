@@ -125,14 +125,15 @@ impl AlgQuery {
         AlgSheet::blank(&self.set, self.metric, self.chosen())
     }
 
-    /// Tells this search from every other.
+    /// Tells this search from every other. Saved progress is found by it, so it must not change;
+    /// a test holds it to a file of the first format.
     fn fingerprint(&self, job: &Job) -> u64 {
         let cases: Vec<_> = job.cases.iter().map(|c| &c.position.arrangement).collect();
         let free: Vec<_> = job.space.free.iter().map(|turn| &turn.moves).collect();
         let set = (job.space.puzzle.fingerprint(), &job.space.mask, free, cases);
         let wanted = (self.chosen(), self.count, self.extra, self.max_length);
         let turns = (&job.moves, self.metric, &self.ease);
-        crate::fingerprint::fingerprint(&(env!("CARGO_PKG_VERSION"), set, wanted, turns))
+        crate::fingerprint::fingerprint(&(set, wanted, turns))
     }
 }
 

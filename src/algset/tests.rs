@@ -147,26 +147,29 @@ fn a_cancelled_search_goes_on_where_it_stopped() {
     let part = solver.clone().control(stop).find_algs(&query).unwrap();
     assert_eq!((part.is_complete(), part.rows().len()), (false, 13));
 
-    let steps = Arc::new(Mutex::new(Vec::new()));
-    let seen = Arc::clone(&steps);
-    let watch = Control::new().on_progress(move |news| {
-        if let Progress::Step { task, done, total } = news {
-            seen.lock()
-                .unwrap()
-                .push(task.ends_with("13") && done >= total / 3);
-        }
-    });
-    let whole = solver.control(watch).find_algs(&query).unwrap();
-    let steps = steps.lock().unwrap();
-    assert!(!steps.is_empty() && steps.iter().all(|&late| late));
-    assert!(
-        lengths(&whole).contains("Ab 9, F 13, Ga 12") && lengths(&whole).contains("Ra 13, Rb 13")
-    );
-    assert!(lengths(&whole).ends_with("Y 13, Z 12"));
-    assert_eq!(
-        folder.path().join("progress").read_dir().unwrap().count(),
-        0
-    );
+    // What was just saved, and what the first release saved for the same search.
+    let progress = folder.path().join("progress");
+    let path = progress.read_dir().unwrap().next().unwrap().unwrap().path();
+    assert!(path.ends_with("algset-93f1b83b91951af9.json"), "{path:?}");
+    let first_format = include_str!("../../tests/formats/algset-progress-1.json");
+    for saved in [&std::fs::read_to_string(&path).unwrap(), first_format] {
+        std::fs::write(&path, saved).unwrap();
+        let steps = Arc::new(Mutex::new(Vec::new()));
+        let seen = Arc::clone(&steps);
+        let watch = Control::new().on_progress(move |news| {
+            if let Progress::Step { task, done, total } = news {
+                seen.lock()
+                    .unwrap()
+                    .push(task.ends_with("13") && done >= total / 3);
+            }
+        });
+        let whole = solver.clone().control(watch).find_algs(&query).unwrap();
+        let (steps, lengths) = (steps.lock().unwrap(), lengths(&whole));
+        assert!(!steps.is_empty() && steps.iter().all(|&late| late));
+        assert!(lengths.contains("Ab 9, F 13, Ga 12") && lengths.contains("Ra 13, Rb 13"));
+        assert!(lengths.ends_with("Y 13, Z 12"));
+        assert_eq!(progress.read_dir().unwrap().count(), 0);
+    }
 }
 
 #[test]
