@@ -2,7 +2,7 @@
 
 use super::Step;
 use crate::cube::Turn;
-use crate::{Metric, Symmetry};
+use crate::{Face, Metric, Symmetry};
 
 /// A small whole number for each step, the same as for its inverse; 0 if it is not allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,18 +85,11 @@ impl Weights {
 
     /// A name for table files.
     pub(crate) fn name(self) -> String {
-        let metrics = [Metric::Htm, Metric::Qtm, Metric::Axial].into_iter();
-        let known = metrics.flat_map(|metric| {
-            [
-                (metric, Self::ALL_FACES, ""),
-                (metric, 0b11_0111, "-five-faces"),
-            ]
-        });
-        let mut names = known.filter(|&(metric, faces, _)| Self::of_metric(metric, faces) == self);
+        let mut metrics = [Metric::Htm, Metric::Qtm, Metric::Axial].into_iter();
         let custom = || format!("costs-{:016x}", xxhash_rust::xxh3::xxh3_64(&self.0));
-        names
-            .next()
-            .map_or_else(custom, |(metric, _, faces)| format!("{metric}{faces}"))
+        metrics
+            .find(|&metric| Self::of_metric(metric, Self::ALL_FACES) == self)
+            .map_or_else(custom, |metric| metric.to_string())
     }
 }
 
@@ -115,7 +108,14 @@ impl Frames {
         let images: Vec<(Symmetry, Weights)> = Symmetry::all()
             .map(|s| (s, weights.transformed(s)))
             .collect();
-        let to_down = |s: Symmetry| s.inverse().face(crate::Face::D);
+        let to_down = |s: Symmetry| s.inverse().face(Face::D);
+        // A missing face is kept at the side, where H loses one move and not three. There it also
+        // takes its neighbours' weights in the tables, so five faces use those of six.
+        let is_whole = |axis: usize| {
+            [axis, axis + 3]
+                .iter()
+                .all(|&face| weights.of(Turn::new(Face::ALL[face], 1).into()) > 0)
+        };
         let lightest = |down| {
             let alike: Vec<&Weights> = images
                 .iter()
@@ -136,11 +136,12 @@ impl Frames {
             let sum = Step::all()
                 .map(|step| u32::from(table.rank(step)))
                 .sum::<u32>();
-            (sum, table.rank(Turn::new(crate::Face::D, 1).into()))
+            (sum, table.rank(Turn::new(Face::D, 1).into()))
         };
-        let table = crate::Face::ALL
-            .map(lightest)
+        let table = Face::ALL
             .into_iter()
+            .filter(|face| is_whole(face.axis()))
+            .map(lightest)
             .max_by_key(heft)
             .unwrap_or(weights);
         let serves = |image: &Weights| Step::all().all(|step| image.rank(step) >= table.rank(step));
@@ -151,7 +152,11 @@ impl Frames {
         };
         Self {
             table,
-            holds: (0..3).filter_map(hold).map(|image| image.0).collect(),
+            holds: (0..3)
+                .filter(|&axis| is_whole(axis))
+                .filter_map(hold)
+                .map(|image| image.0)
+                .collect(),
         }
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Frame {
     pub(super) variants: Vec<Vec<Step>>,
     /// The steps inside H.
     pub(super) inside: u64,
+    /// The steps that are not allowed, which the tables may suggest all the same.
+    pub(super) missing: u64,
     /// Each step as it is on the cube as given.
     pub(crate) unheld: [Step; 64],
     /// The reverse of `unheld`.
@@ -57,6 +59,10 @@ impl Frame {
             inside: weights
                 .steps()
                 .filter(|step| step.in_domino())
+                .map(Step::bit)
+                .sum(),
+            missing: Step::all()
+                .filter(|&step| weights.of(step) == 0)
                 .map(Step::bit)
                 .sum(),
             unheld: std::array::from_fn(|step| Step::from_index(step % 48).transformed(back)),

@@ -374,12 +374,19 @@ impl<'a, L: Lanes> Search<'a, L> {
                     .for_each(|(node, place)| *place = tails.place(lanes, &node.cube, node.left));
                 places.iter().for_each(|&place| tails.fetch(place));
                 for (node, &place) in arrivals.iter().zip(&places) {
-                    let allowed = self.frame(node.root).rules.after(node.last);
+                    let frame = self.frame(node.root);
+                    let allowed = frame.rules.after(node.last);
                     for tail in tails.at(place) {
                         // A symmetry may have exchanged the two turns of the first run.
                         let same_run = (tail[1] != Step::NONE) & (tail[1].axis() == tail[0].axis());
                         if (tail[0].bit() | if same_run { tail[1].bit() } else { 0 }) & !allowed
                             != 0
+                        {
+                            continue;
+                        }
+                        if frame.missing != 0
+                            && tail.iter().fold(0, |used, step| used | step.bit()) & frame.missing
+                                != 0
                         {
                             continue;
                         }

@@ -7,7 +7,7 @@ use super::bookmark::{Bookmark, Place};
 use super::setup::{LOAD_SECONDS, Setup, Sizes};
 use super::{Job, Limits};
 use crate::solve::Context;
-use crate::solve::domino::{Distances, Step, Tier, Weights};
+use crate::solve::domino::{Step, Tier};
 use crate::solve::optimal::{Deep, Depth, Near, Outcome, Size, Sweep, Table, Wanted};
 use crate::solve::short::{Engine, Finishes, Quest};
 use crate::tables::describe_bytes;
@@ -72,18 +72,9 @@ fn load(setup: &Setup, size: Option<Size>, context: Context) -> Result<(Engine, 
     let Some(size) = size else {
         return Ok((engine, None));
     };
-    let fallback = if setup.faces == Weights::ALL_FACES {
-        engine.distances.clone()
-    } else {
-        Distances::load(
-            Tier::Small,
-            Weights::of_metric(setup.metric, Weights::ALL_FACES),
-            context,
-        )?
-    };
     let deep = Deep::new(
         Table::load(size, setup.metric, context)?,
-        fallback,
+        engine.distances.clone(),
         setup.lengths,
     );
     Ok((engine, Some(deep)))

@@ -221,6 +221,18 @@ fn tails_and_deeper_finishes_give_solutions_too() {
     for _ in 0..20 {
         assert!(solved(&solver, &problem(), &Cube::random(&mut random).into()).length() <= 20);
     }
+    // Five faces share these tables, which are full of turns of the sixth.
+    for missing in ["U", "R", "F", "D", "L", "B"] {
+        let faces = "U R F D L B"
+            .replace(missing, "")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(",");
+        let five = problem().moves(MoveSet::parse(&Puzzle::cube(), &faces).unwrap());
+        solver.prepare(&five, 1_000_000).unwrap();
+        let solution = solved(&solver, &five, &Cube::random(&mut random).into());
+        assert!(!solution.to_string().contains(missing), "{solution}");
+    }
 }
 
 #[test]
@@ -295,6 +307,16 @@ fn a_proof_goes_on_from_its_saved_place_and_ignores_a_damaged_one() {
     assert_eq!(saved(), None);
     save();
     let text = std::fs::read_to_string(saved().unwrap()).unwrap();
+    // Files that the first release saved must go on opening.
+    assert!(
+        saved()
+            .unwrap()
+            .ends_with("optimal-b3923558921ef4e8.progress")
+    );
+    assert_eq!(
+        text,
+        include_str!("../../../tests/formats/optimal-progress-1.json")
+    );
     std::fs::write(saved().unwrap(), text.replace("15", "16")).unwrap();
     assert!(bound(problem().time(Duration::from_millis(300))) < 15);
 }
