@@ -74,7 +74,8 @@ def main() -> None:
 
     def ours(*words: object, count: int = 0, folder: Path = tables) -> harness.Run:
         batch = ["--batch", cubes.write(scratch, positions[:count])] if count else []
-        return harness.run([options.turnwise, *words, *batch, "--memory", "1500M"], tables=folder)
+        memory = [] if "--memory" in words else ["--memory", "1500M"]
+        return harness.run([options.turnwise, *words, *batch, *memory], tables=folder)
 
     if "build" in options.jobs:
         built, theirs = ours("tables", "build", "short", "--threads", 1, folder=scratch / "built"), None
@@ -121,10 +122,12 @@ def main() -> None:
             ("five faces", ["--moves", "U,R,F,D,L"], None),
             ("qtm", ["--metric", "qtm"], None),
             ("axial", ["--metric", "axial"], options.rob_axial),
+            ("htm in 64M", ["--memory", "64M"], None),
         ]:
             ours("tables", "build", "short", *words)
             run = ours("solve", "--json", "--time", "10ms", "--threads", 1, *words, count=count)
             row = f"mean length in 10 ms, {name}: {statistics.mean(cubes.lengths(run.stdout)):.2f}"
+            row += f"; {1000 * run.seconds / count:.2f} ms a cube with start-up"
             if peer:
                 row += f"; rob-twophase {rob(peer, ['-m', '10'], positions[:count])[1]:.2f}"
             print(row, flush=True)

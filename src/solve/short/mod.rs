@@ -35,6 +35,8 @@ pub(crate) struct Quest<'a> {
     pub(crate) most: u64,
     /// Whether the first solution will do. It is the same one whatever the number of threads.
     pub(crate) first: bool,
+    /// Whether a solution soon matters more than a short one.
+    pub(crate) hasty: bool,
     /// Solutions of more face turns are of no use.
     pub(crate) most_turns: u32,
     /// The weights to try for the parts outside H.
@@ -83,6 +85,7 @@ impl<'a> Quest<'a> {
         Self {
             most,
             first: true,
+            hasty: false,
             most_turns: u32::MAX,
             levels: 0..=u8::MAX,
             effort: u64::MAX,

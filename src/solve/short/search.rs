@@ -432,8 +432,8 @@ impl<'a, L: Lanes> Search<'a, L> {
             #[inline(always)]
             || {
                 self.vary(&mut probes);
-                // With exact guides another leaf comes cheaper than a blind start to phase 2.
-                if engine.distances.tier == Tier::Large {
+                // With exact guides another leaf is a better bet than a blind start to phase 2.
+                if engine.distances.tier == Tier::Large && !self.board.quest.hasty {
                     return self.probe(&mut probes);
                 }
                 for probe in probes.drain(..) {

@@ -64,7 +64,8 @@ impl Prices {
         let usual = |step: Step| median(before(step).map(|last| join(costs, last, step)).collect());
         let usual = |step: Step| f64::midpoint(usual(step), usual(step.inverse()));
 
-        // The coarsest unit that is true to a twelfth: finer ones make for more levels to search.
+        // The coarsest unit that is true to a fifth. Finer ones make for more levels to search and
+        // shallower tables, and the search sees the true costs in any case.
         let typical = Some(median(singles().map(usual).collect()))
             .filter(|&cost| cost > 0.0)
             .unwrap_or(1.0);
@@ -81,7 +82,7 @@ impl Prices {
         let units = [1.0, 2.0, 3.0].map(|parts| typical / parts);
         let unit = units
             .into_iter()
-            .find(|&unit| error(unit) < 1.0 / 12.0)
+            .find(|&unit| error(unit) < 0.2)
             .or_else(|| {
                 units
                     .into_iter()

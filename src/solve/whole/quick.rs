@@ -27,7 +27,17 @@ pub(super) fn solve(job: &Job) -> Result<Solution> {
     let spare = problem
         .time
         .filter(|_| problem.max_length.is_none())
-        .and_then(|_| engine.search(&job.cube, &any).0);
+        .and_then(|_| {
+            engine
+                .search(
+                    &job.cube,
+                    &Quest {
+                        hasty: true,
+                        ..any.clone()
+                    },
+                )
+                .0
+        });
     let near = Near::new(&engine).shortest(&job.cube, setup.near, limits);
     if let Some(steps) = near.filter(|steps| u64::from(setup.lengths.total(steps)) <= most) {
         let found = Found {
