@@ -41,11 +41,13 @@ def main() -> None:
     jobs = {
         f"{options.cubes} cubes in 20 moves": partial(batch, cubes[: options.cubes]),
         f"{options.hard} cubes in 19 moves": partial(batch, cubes[: options.hard], max_length=19),
-        f"every solution within {options.depth} moves": partial(search, max_length=options.depth),
+        f"every solution within {options.depth} moves": lambda: set(
+            search(max_length=options.depth).solutions
+        ),
     }
     for name, (one, alone), (two, shared) in zip(jobs, timed(1, jobs), timed(2, jobs), strict=True):
-        remark = "the same answers" if alone == shared else "other answers"
-        harness.report(f"{name}, two workers", two, one, "one worker", remark)
+        assert alone == shared, f"{name}: the answers depend on the workers"
+        harness.report(f"{name}, two workers", two, one, "one worker")
 
 
 if __name__ == "__main__":

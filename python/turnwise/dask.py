@@ -6,6 +6,7 @@ share again. Workers on one machine share its table folder, where one builds whi
 
 import itertools
 import json
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TYPE_CHECKING, Any, cast
@@ -62,16 +63,20 @@ class _Task:
     ) -> None:
         self.work, self.arguments, self.options = work, arguments, options
 
-    def run(self) -> Any:
-        """The result, or our own error as a value: to Dask that is no failure to log or retry."""
+    def run(self) -> bytes:
+        """The result, or our own error as a value: to Dask that is no failure to log or retry.
+
+        It is pickled here because Dask would send each item of a list apart, which costs half as
+        much as solving it.
+        """
         try:
-            return self.work(*self.arguments, **self.options)
+            return pickle.dumps(self.work(*self.arguments, **self.options))
         except Error as error:
-            return error
+            return pickle.dumps(error)
 
 
 def _result(future: Any) -> Any:
-    result = future.result()
+    result = pickle.loads(future.result())
     if isinstance(result, Error):
         raise result
     return result
@@ -206,7 +211,7 @@ class _Search:
 
 def _attempt(future: Any) -> Solution | Error:
     """A share's solution, or its word that there is none so short. Any other error is raised."""
-    result = future.result()
+    result = pickle.loads(future.result())
     if isinstance(result, Error) and result.code != "no-solution":
         raise result
     return cast(Solution | Error, result)
