@@ -59,7 +59,7 @@ error_kinds! {
     FaceTurned = "face-turned",
     /// A position that no moves of the puzzle lead to.
     NotInGroup = "not-in-group",
-    /// A malformed puzzle, method, cost, alg-set or progress file.
+    /// A malformed picture, or puzzle, method, cost, alg-set or progress file.
     BadFile = "bad-file",
     /// Input past one of the documented limits.
     Limit = "limit",
@@ -79,13 +79,16 @@ error_kinds! {
     Io = "io",
     /// A fault in Turnwise itself, such as a solution that failed its check.
     Internal = "internal",
+    /// Photos or readings in which no cube can be made out.
+    NoCube = "no-cube",
 }
 
-/// A possible cube that is close to an impossible one.
+/// A possible position that is close to an impossible one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Repair {
     pub(crate) description: String,
     pub(crate) facelets: String,
+    pub(crate) typed: String,
     pub(crate) stickers: Vec<usize>,
 }
 
@@ -95,9 +98,14 @@ impl Repair {
         &self.description
     }
 
-    /// The whole repaired cube, in `URFDLB` letters.
+    /// The whole repaired position, as [`Position::facelets`](crate::Position::facelets) writes it.
     pub fn facelets(&self) -> &str {
         &self.facelets
+    }
+
+    /// The same as the user would have typed it: in their symbols, face order and layout.
+    pub fn typed(&self) -> &str {
+        &self.typed
     }
 
     /// The stickers that change, counted from 0 in `URFDLB` order.
@@ -158,7 +166,7 @@ impl Error {
         &self.0.stickers
     }
 
-    /// The cubes that may have been meant, likeliest first.
+    /// The positions that may have been meant, likeliest first.
     pub fn repairs(&self) -> &[Repair] {
         &self.0.repairs
     }

@@ -70,10 +70,11 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
+//! | `scan` | `Scan` and `Photo`, which read a cube from pictures or a colour sensor |
 //! | `cli` | The `turnwise` command |
 //! | `web` | Its `serve` command |
 //!
-//! Both are on by default and add nothing to the API, so a library user can turn them off. The API
+//! All are on by default. The last two add nothing to the API, so a library user can turn them off. The API
 //! is what these pages list: the hidden modules `api` and `cli` serve Turnwise's own front ends, and
 //! change with them.
 
@@ -95,6 +96,8 @@ mod pattern;
 mod puzzle;
 mod random;
 mod runtime;
+#[cfg(feature = "scan")]
+mod scan;
 mod simd;
 mod solve;
 mod text;
@@ -109,6 +112,8 @@ pub use notation::{Batch, BatchEntry, Column, Form, PositionReader, Reading};
 pub use puzzle::{Format as FileFormat, MoveDef, MoveSet, Position, Puzzle, Sticker};
 pub use random::Random;
 pub use runtime::{Cancel, Control, Progress, TableFile, TableFolder};
+#[cfg(feature = "scan")]
+pub use scan::{Photo, Scan};
 pub use solve::{
-    Costs, Goal, Method, Problem, Shard, Solution, Solutions, Solver, Stage, TableKind,
+    Costs, Goal, Method, Problem, Robot, Shard, Solution, Solutions, Solver, Stage, TableKind,
 };

@@ -1,7 +1,7 @@
 // The server's JSON routes.
 
 /**
- * @typedef {{description: string, facelets: string, stickers?: number[]}} Repair
+ * @typedef {{description: string, facelets: string, typed: string, stickers?: number[]}} Repair
  * @typedef {{code: string, message: string, span?: [number, number], stickers?: number[], repairs?: Repair[]}} Fault
  * @typedef {{symbol: string, name: string, css: string}} Colour
  * @typedef {[number, number]} Point

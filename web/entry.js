@@ -7,7 +7,7 @@ import { Painter } from "./painter.js";
 import { BLANK } from "./sticker.js";
 import { inPlainWords, recolouring, spelled, typedStickers } from "./typed.js";
 
-/** @import { Fault, Net, Repair } from "./api.js" */
+/** @import { Fault, Net } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
 
 const REPAIRS_SHOWN = 3;
@@ -134,8 +134,8 @@ export class Entry {
     this.#latest.run(
       async (signal) => {
         const { read_as: form, facelets } = await ask("check", options, signal);
-        const [read] = (await ask("frames", options, signal)).frames;
-        const own = form === "moves" ? undefined : typed;
+        const { frames: [read], as_typed: inOwnColours } = await ask("frames", options, signal);
+        const own = form === "moves" ? undefined : (typed ?? inOwnColours);
         const known = facelets ?? read;
         this.#show(own ?? read);
         this.#accept(form, own ?? read, recolouring(net, known, own)(known));
@@ -170,9 +170,8 @@ export class Entry {
     const show = () => typed && this.#show(typed, fault.stickers);
     const notice = faultNotice({ ...fault, message: inPlainWords(this.#net, text, fault.message) }, typed ? undefined : text);
     for (const repair of fault.repairs?.slice(0, REPAIRS_SHOWN) ?? []) {
-      const repaired = this.#repaired(repair, typed);
       const choice = offer(inPlainWords(this.#net, text, repair.description), "Repair", () => {
-        this.#change(spelled(this.#net, repaired));
+        this.#change(repair.typed);
         find("solve", HTMLElement).focus({ preventScroll: true });
       });
       const preview = () => typed && this.#show(typed, repair.stickers);
@@ -183,12 +182,6 @@ export class Entry {
     this.#judged(true);
     this.#verdict.replaceChildren(notice);
     show();
-  }
-
-  /** The repaired cube in the user's colours, unless those of the centres were the slip. @param {Repair} repair @param {string | undefined} typed */
-  #repaired({ facelets, stickers }, typed) {
-    const movesCentres = stickers?.some((index) => index % 9 === 4);
-    return recolouring(this.#net, facelets, movesCentres ? undefined : typed)(facelets);
   }
 }
 

@@ -1,7 +1,6 @@
 // Stickers as the user gave them. The server judges them; the page has to show even wrong ones.
 
 import { BLANK } from "./sticker.js";
-import { FACE_NAMES } from "./turn.js";
 
 /** @import { Net } from "./api.js" */
 
@@ -64,7 +63,7 @@ export function recolouring(net, theirs, ours) {
 }
 
 /**
- * A message about the stickers in `text`, with colours and faces by name where it has symbols.
+ * A message about the stickers in `text`, with colours by name where it has symbols.
  * @param {Net} net
  * @param {string} text
  * @param {string} message
@@ -79,10 +78,5 @@ export function inPlainWords(net, text, message) {
     const names = [...symbols].map(colourOf);
     return names.every(Boolean) ? names.join("-") : quoted;
   });
-  if (net.size !== 3) return coloured;
-  const faceOf = (/** @type {string} */ letter) => `${FACE_NAMES["URFDLB".indexOf(letter)]} face`;
-  return coloured
-    .replace(/(?:stickers? )?\b([URFDLB])\d \(([a-z ]+)\)/g, (_, face, place) => `the ${faceOf(face)}’s ${place} sticker`)
-    .replace(/\b([URFDLB]) face\b/g, (_, face) => faceOf(face))
-    .replace(/ \(--face-order \w+\)/g, "");
+  return coloured.replace(/ \(--face-order \w+\)/g, "");
 }

@@ -4,6 +4,7 @@
 mod fork;
 mod position;
 mod puzzle;
+mod scan;
 mod solve;
 mod work;
 
@@ -96,6 +97,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MILESTONES", MILESTONES)?;
     module.add_class::<position::Position>()?;
     module.add_class::<position::Reader>()?;
+    module.add_class::<scan::Photo>()?;
     module.add_class::<solve::Job>()?;
     module.add_class::<solve::Listing>()?;
     module.add_class::<puzzle::Group>()?;
@@ -105,6 +107,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(fork::before_fork, module)?)?;
     module.add_function(wrap_pyfunction!(alg_sheet, module)?)?;
     module.add_function(wrap_pyfunction!(solve::scramble, module)?)?;
+    module.add_function(wrap_pyfunction!(scan::scan_photos, module)?)?;
+    module.add_function(wrap_pyfunction!(scan::scan_readings, module)?)?;
     module.add_function(wrap_pyfunction!(methods, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)
 }

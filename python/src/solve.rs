@@ -29,7 +29,7 @@ impl Job {
 
     fn prepare(&self, py: Python<'_>, worker: &Worker, count: u64) -> Outcome<()> {
         let job = Arc::clone(&self.0);
-        worker.run(py, move |solver| solver.prepare(&job.problem, count))
+        worker.run(py, move |solver| job.prepare(solver, count))
     }
 
     /// For each position, its moves with the JSON of its answer, or no moves and that of its error.

@@ -159,6 +159,12 @@ def test_a_batch_says_which_position_is_bad() -> None:
         turnwise.solve_many(batch)
 
 
+def test_a_repair_is_in_the_users_symbols_on_any_puzzle() -> None:
+    with pytest.raises(turnwise.Error) as caught:
+        turnwise.solve("wwwg wrrr grgg yyyy oooo bbbb", puzzle="2x2x2")
+    assert caught.value.repairs[0].typed == "wwww rrrr gggg yyyy oooo bbbb"
+
+
 def test_an_impossible_cube_carries_its_repairs() -> None:
     with pytest.raises(ValueError) as caught:
         turnwise.check(FLIPPED)
@@ -224,3 +230,13 @@ def test_a_batch_is_read_from_a_table(tmp_path: Path) -> None:
         turnwise.read_batch(table)
     with pytest.raises(turnwise.Error, match="line 2: .*column 3"):
         turnwise.read_batch(table, 3)
+
+
+def test_a_robot_that_is_ready_gets_its_actions() -> None:
+    solution = turnwise.solve("F", robot="flip-and-turn", ready=True, memory="16M")
+    assert (str(solution), solution.actions, solution.cost) == (
+        "F'",
+        ["hold", "flip", "turn-cw", "release"],
+        1.6,
+    )
+    assert turnwise.solve("F").actions is None

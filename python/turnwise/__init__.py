@@ -30,6 +30,7 @@ from ._errors import Error, NoSolution, Repair
 from ._groups import Group
 from ._positions import Cube, Position
 from ._puzzle import Puzzle
+from ._scan import Scan, scan
 from ._solution import Solution, Stage
 from ._words import Form, Metric, Notation, ShowForm
 
@@ -50,6 +51,7 @@ __all__ = [
     "Position",
     "Puzzle",
     "Repair",
+    "Scan",
     "ShowForm",
     "Solution",
     "Stage",
@@ -60,6 +62,7 @@ __all__ = [
     "methods",
     "prepare",
     "read_batch",
+    "scan",
     "scramble",
     "show",
     "solve",

@@ -44,8 +44,11 @@ class Options(Reading, Resources, total=False):
     free: Moves | None
     metric: Metric | None
     costs: Path | None
+    robot: Path | None
     max_length: int | None
     time: str | float | timedelta | None
+    at_least_one: bool
+    ready: bool
     optimal: bool
     all: bool
     n: int | None
@@ -102,8 +105,8 @@ def _calls(puzzle: str, request: str) -> Iterator[int]:
 def solve(position: PositionLike, **options: "Unpack[Options]") -> Solution:
     """Moves that solve the position, or that reach `goal`. The options are those of `turnwise solve`.
 
-    A long run of calls with the same options moves on to larger tables by itself; `prepare` gets
-    them before the first.
+    A long run of calls with the same options moves on to larger tables by itself, unless they have
+    a `time` to keep. `prepare` gets them before the first.
 
     >>> str(solve("R U"))
     "U' R'"
@@ -114,7 +117,7 @@ def solve(position: PositionLike, **options: "Unpack[Options]") -> Solution:
     """
     call = Call(options, position)
     count = next(_calls(call.puzzle.name, call.request))
-    if count in _native.MILESTONES:
+    if count in _native.MILESTONES and options.get("time") is None:
         call.prepare(count)
     (result,) = call.solve([position])
     if isinstance(result, Error):
@@ -219,7 +222,10 @@ def _share(shard: str | tuple[int, int] | None) -> tuple[int, int]:
 
 
 def prepare(count: int, **options: "Unpack[Options]") -> None:
-    """Builds or loads now the tables that `count` positions with these options would repay."""
+    """Builds or loads now the tables that `count` positions with these options would repay.
+
+    With `ready=True` it gets all that they can use, and calls with the same options never pause for one.
+    """
     Call(options).prepare(whole("count", count, bits=64))
 
 

@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Repair:
-    """A possible cube that is close to an impossible one."""
+    """A possible position that is close to an impossible one."""
 
     description: str
     """The slip that it undoes, in plain words."""
     facelets: str
-    """The whole repaired cube, in `URFDLB` letters."""
+    """The whole repaired position, in the faces' letters."""
     stickers: tuple[int, ...]
     """The stickers that change, counted from 0."""
+    typed: str = field(default="", compare=False)
+    """The repaired position as the user would have typed it: in their symbols, face order and layout."""
 
 
 class Error(ValueError):
@@ -26,7 +28,7 @@ class Error(ValueError):
     message: str
     """The cause and the place, in words."""
     repairs: tuple[Repair, ...]
-    """The cubes that may have been meant, likeliest first."""
+    """The positions that may have been meant, likeliest first."""
     stickers: tuple[int, ...]
     """The stickers at fault, counted from 0 in `URFDLB` order."""
     span: tuple[int, int] | None
@@ -48,7 +50,9 @@ class Error(ValueError):
         super().__init__(message)
         self.message = message
         self.code = code
-        self.repairs = tuple(Repair(r["description"], r["facelets"], tuple(r["stickers"])) for r in repairs)
+        self.repairs = tuple(
+            Repair(r["description"], r["facelets"], tuple(r["stickers"]), r.get("typed", "")) for r in repairs
+        )
         self.stickers = tuple(stickers)
         self.span = (span[0], span[1]) if span else None
         self.lower_bound = lower_bound

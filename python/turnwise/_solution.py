@@ -83,8 +83,14 @@ class Solution:
 
     @property
     def cost(self) -> float | None:
-        """What it costs, with `costs`."""
+        """What it costs, with `costs`; or the time that it takes, with `robot`."""
         return self._fields.get("cost")
+
+    @property
+    def actions(self) -> list[str] | None:
+        """With `robot`, the names of the actions that make the moves."""
+        actions = self._fields.get("actions")
+        return None if actions is None else list(actions)
 
     @property
     def stages(self) -> list[Stage]:

@@ -11,6 +11,7 @@ pub fn error_json(error: &Error) -> Value {
             "description": repair.description(),
             "facelets": repair.facelets(),
             "stickers": repair.stickers(),
+            "typed": repair.typed(),
         })
     });
     let mut object = json!({

@@ -20,6 +20,8 @@ mod page;
 mod position;
 mod progress;
 pub mod routes;
+#[cfg(feature = "scan")]
+mod scan;
 mod scramble;
 mod solve;
 mod units;
@@ -37,6 +39,8 @@ pub use notation::{MoveNames, Notation, spell};
 pub use options::Options;
 pub use position::{Centres, Checked, ReadJob, ReadRequest, ShowForm};
 pub use progress::{Event, Summary};
+#[cfg(feature = "scan")]
+pub use scan::{ScanAnswer, ScanRequest};
 pub use scramble::{ScrambleRequest, Scrambler};
 pub use solve::{ListEnd, SolveJob, SolveRequest};
 pub use units::{parse_duration, parse_size};

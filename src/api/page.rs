@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::notation::refuse_stickers;
 use super::options::{Options, refuse};
 use super::{Notation, ReadRequest};
+use crate::draw::Picture;
 use crate::notation::flubrd;
 use crate::puzzle::Layers;
 use crate::{Alg, AlgSet, Error, ErrorKind, Form, Goal, Method, Position, Puzzle, Result};
@@ -92,7 +93,8 @@ impl FramesRequest {
         refuse([(both, "give `position` or `stickers`, not both")])?;
         let reading = self.read.reader(puzzle)?.examine(&self.position)?;
         let net = puzzle.net().ok_or_else(no_picture)?;
-        let first = (self.stickers).map_or_else(|| stickers(&reading.position), Ok)?;
+        let given = self.stickers.or_else(|| reading.letters.clone());
+        let first = given.map_or_else(|| stickers(&reading.position), Ok)?;
         let mut shown: Vec<char> = first.chars().collect();
         if shown.len() != net.stickers.len() {
             let message = format!("`stickers` must be {} symbols", net.stickers.len());
@@ -107,16 +109,14 @@ impl FramesRequest {
         for step in alg.moves()? {
             let def = puzzle.move_def(step.name())?;
             moves.push(def.turn(step.amount()).to_string());
-            let (turn, before) = (puzzle.move_transform(&step)?, shown.clone());
-            for (slot, places) in net.slots.iter().enumerate() {
-                for (place, &sticker) in places.iter().enumerate() {
-                    shown[sticker] =
-                        before[net.showing(turn.piece[slot].into(), turn.twist[slot], place)];
-                }
-            }
+            let sources = net.sources(&puzzle.move_transform(&step)?);
+            shown = sources.iter().map(|&it| shown[it]).collect();
             frames.push(shown.iter().collect());
         }
         let mut object = json!({"moves": moves, "frames": frames});
+        if reading.colours.is_some() {
+            object["as_typed"] = Picture::of(&reading)?.usual_symbols().into();
+        }
         if let (Form::Moves, Ok(start)) = (reading.form, puzzle.parse_alg(&self.position)) {
             object["start"] = start.to_string().into();
         }

@@ -143,16 +143,24 @@ choice! {
 }
 
 impl ReadJob {
-    /// Fails if no moves of the puzzle lead to `position`.
-    pub(super) fn check_laws(&self, solver: &Solver, position: &Position) -> Result<()> {
+    /// Fails if no moves of the puzzle lead to `position`, which `text` gives.
+    pub(super) fn check_laws(
+        &self,
+        solver: &Solver,
+        text: &str,
+        position: &Position,
+    ) -> Result<()> {
         let contains = |group| super::group::within(group, solver).contains(position);
-        self.group.as_ref().map_or(Ok(()), contains)
+        (self.group.as_ref().map_or(Ok(()), contains)).map_err(|error| match error.kind() {
+            ErrorKind::NotInGroup => self.reader.with_repairs(text, error),
+            _ => error,
+        })
     }
 
     pub fn check(&self, solver: &Solver, text: &str) -> Result<Checked> {
         let reading = self.reader.examine(text)?;
         if !reading.form.is_moves() {
-            self.check_laws(solver, &reading.position)?;
+            self.check_laws(solver, text, &reading.position)?;
         }
         Ok(Checked {
             form: reading.form,
@@ -180,7 +188,10 @@ impl ReadJob {
             ShowForm::Cycles => Ok(Effect::of(&position()?).to_string()),
             ShowForm::Twizzle | ShowForm::Link => {
                 let reading = reading()?;
-                let (puzzle, setup) = (reading.position.puzzle(), self.setup(solver, &reading)?);
+                let (puzzle, setup) = (
+                    reading.position.puzzle(),
+                    self.setup(solver, text, &reading)?,
+                );
                 match form {
                     ShowForm::Link => puzzle.twizzle_link(&setup, &Alg::new()),
                     _ => Notation::Twizzle.write(puzzle, &setup),
@@ -190,7 +201,7 @@ impl ReadJob {
     }
 
     /// Moves that lead to the position: those in its text, or else a solution undone.
-    fn setup(&self, solver: &Solver, reading: &Reading) -> Result<Alg> {
+    fn setup(&self, solver: &Solver, text: &str, reading: &Reading) -> Result<Alg> {
         let (position, puzzle) = (&reading.position, reading.position.puzzle());
         let leads_there = |alg: &&Alg| {
             let end = puzzle.solved().apply(alg);
@@ -204,7 +215,7 @@ impl ReadJob {
             let message = "Twizzle shows whole positions, and this one leaves stickers out";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        self.check_laws(solver, position)?;
+        self.check_laws(solver, text, position)?;
         let mut scrambles =
             solver.scrambles_to(&Problem::new(puzzle), std::slice::from_ref(position))?;
         Ok(scrambles.remove(0))

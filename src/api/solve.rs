@@ -10,11 +10,13 @@ use serde_json::{Value, json};
 use super::error::elsewhere;
 use super::options::{Options, named_move_set, refuse};
 use super::{Files, MoveNames, Notation, ReadJob, ReadRequest};
+use crate::fingerprint::fingerprint;
 use crate::notation::{NamesUsed, Naming};
+use crate::solve::check_robot;
 use crate::{
     Alg, Costs, Error, ErrorKind, Form, Goal, Method, Metric, Position, Problem, Puzzle, Result,
 };
-use crate::{Shard, Solution, Solver, Stage};
+use crate::{Robot, Shard, Solution, Solver, Stage};
 
 /// The options of `solve`, under the command's names.
 #[derive(Clone, Debug, Default)]
@@ -27,8 +29,11 @@ pub struct SolveRequest {
     pub free: Option<String>,
     pub metric: Option<Metric>,
     pub costs: Option<String>,
+    pub robot: Option<String>,
     pub max_length: Option<u32>,
     pub time: Option<Duration>,
+    pub at_least_one: bool,
+    pub ready: bool,
     pub optimal: bool,
     pub all: bool,
     /// `-n`
@@ -79,8 +84,11 @@ impl SolveRequest {
             free: options.spelled("free")?.filter(|list| !list.is_empty()),
             metric: options.parsed("metric")?,
             costs: options.take("costs")?,
+            robot: options.take("robot")?,
             max_length: options.take("max_length")?,
             time: options.time()?,
+            at_least_one: options.flag("at_least_one")?,
+            ready: options.flag("ready")?,
             optimal: options.flag("optimal")?,
             all: options.flag("all")?,
             count: options.take("n")?,
@@ -100,6 +108,14 @@ impl SolveRequest {
             (self.explain && !method, "--explain needs --method"),
             (self.no_cancel && !method, "--no-cancel needs --method"),
             (self.count.is_some() && !self.all, "-n needs --all"),
+            (
+                self.at_least_one && self.time.is_none(),
+                "--at-least-one needs --time",
+            ),
+            (
+                self.all && self.robot.is_some(),
+                "a robot gets one solution, so --all does not go with --robot",
+            ),
             (
                 self.all && method,
                 "a method gives one solution, so --all does not go with --method",
@@ -140,6 +156,7 @@ impl SolveRequest {
         let mut problem = Problem::new(puzzle)
             .metric(self.metric.unwrap_or_default())
             .optimal(self.optimal)
+            .at_least_one(self.at_least_one)
             .cancel_moves(!self.no_cancel);
         problem.max_length = self.max_length;
         problem.time = self.time;
@@ -161,6 +178,10 @@ impl SolveRequest {
         }
         if let Some(shard) = self.shard {
             problem = problem.shard(shard.index(), shard.count());
+        }
+        if let Some(name) = &self.robot {
+            problem = problem.robot(files.named_or_file(name, Robot::named, Robot::parse)?);
+            check_robot(&problem)?;
         }
         Ok(problem)
     }
@@ -197,6 +218,35 @@ impl SolveRequest {
 }
 
 impl SolveJob {
+    /// Says that `count` positions are coming. With `ready`, gets all the tables instead.
+    pub fn prepare(&self, solver: &Solver, count: u64) -> Result<()> {
+        match self.request.ready {
+            true => self.solver(solver).map(drop),
+            false => solver.prepare(&self.problem, count),
+        }
+    }
+
+    /// With `ready`, a solver that has all the tables. Only the first such request waits for them.
+    pub fn solver<'a>(&self, solver: &'a Solver) -> Result<Cow<'a, Solver>> {
+        let context = solver.context();
+        if !self.request.ready || !context.may_pause {
+            return Ok(Cow::Borrowed(solver));
+        }
+        let puzzle = self.problem.puzzle().fingerprint();
+        let name = fingerprint(&(puzzle, format!("{:?}", self.request), context.memory));
+        // A list of the shortest solutions needs the tables of a proof.
+        let is_exact = self.request.all && self.problem.max_length.is_none();
+        let problem = || {
+            self.problem
+                .clone()
+                .optimal(self.request.optimal || is_exact)
+        };
+        context.cached(&format!("ready {name:x}"), 0, || {
+            solver.ready(&problem()).map(drop)
+        })?;
+        Ok(Cow::Owned(solver.without_pauses()))
+    }
+
     fn start(&self, text: &str) -> Result<Position> {
         let start = self.read.reader.read(text)?;
         if !self.names.is_empty() && self.read.reader.reads_own_names(text) {
@@ -207,14 +257,15 @@ impl SolveJob {
 
     /// Reads a position and finds one solution.
     pub fn solve(&self, solver: &Solver, text: &str) -> Result<Solution> {
-        let start = &self.start(text)?;
+        let (start, solver) = (&self.start(text)?, &*self.solver(solver)?);
         let mut problem = Cow::Borrowed(&self.problem);
         // A method speaks of colours, and must mean those in which the stickers were typed.
         if let Some(method) = self.problem.get_method() {
-            let colours = self.read.reader.examine(text)?.colours;
+            let colours = self.read.reader.examine(text)?.scheme();
             problem.to_mut().method = Some(method.clone().in_colours(colours));
         }
-        (solver.solve(&problem, start)).map_err(|error| self.explain_failure(solver, start, error))
+        (solver.solve(&problem, start))
+            .map_err(|error| self.explain_failure(solver, text, start, error))
     }
 
     /// Reads a position and shows `visit` its solutions as they are found, up to the count asked
@@ -225,7 +276,7 @@ impl SolveJob {
         text: &str,
         mut visit: impl FnMut(Solution) -> Result<()>,
     ) -> Result<ListEnd> {
-        let start = &self.start(text)?;
+        let (start, solver) = (&self.start(text)?, &*self.solver(solver)?);
         let most = self.request.count.map_or(u64::MAX, NonZero::get);
         let (mut count, mut visited) = (0, Ok(()));
         let listed = solver.solve_each(&self.problem, start, |solution| {
@@ -236,7 +287,7 @@ impl SolveJob {
             }
         });
         visited?;
-        let complete = listed.map_err(|error| self.explain_failure(solver, start, error))?;
+        let complete = listed.map_err(|error| self.explain_failure(solver, text, start, error))?;
         if count == 0 {
             solver.context().control.check()?;
             let message = "no solution within the limits given";
@@ -250,11 +301,17 @@ impl SolveJob {
     }
 
     /// A position that no moves at all could solve is bad input, not a lack of moves.
-    fn explain_failure(&self, solver: &Solver, start: &Position, error: Error) -> Error {
+    fn explain_failure(
+        &self,
+        solver: &Solver,
+        text: &str,
+        start: &Position,
+        error: Error,
+    ) -> Error {
         if error.kind() != ErrorKind::Unreachable {
             return error;
         }
-        match self.read.check_laws(solver, start) {
+        match self.read.check_laws(solver, text, start) {
             Err(why) if why.kind() == ErrorKind::NotInGroup => why,
             _ => error,
         }
@@ -263,6 +320,14 @@ impl SolveJob {
     /// Moves in the names that were asked for.
     pub fn write(&self, alg: &Alg) -> Result<String> {
         Notation::from(self.request.names).write(self.problem.puzzle(), alg)
+    }
+
+    /// A solution as one line: a robot's actions, or else the moves.
+    pub fn line(&self, solution: &Solution) -> Result<String> {
+        match solution.actions() {
+            Some(actions) => Ok(actions.join(" ")),
+            None => self.write(solution.alg()),
+        }
     }
 
     /// The object of `solve --json` for one solution.
@@ -276,6 +341,9 @@ impl SolveJob {
         });
         if let Some(bound) = solution.lower_bound().filter(|_| !solution.is_optimal()) {
             object["lower_bound"] = bound.into();
+        }
+        if let Some(actions) = solution.actions() {
+            object["actions"] = actions.into();
         }
         if let Some(cost) = solution.cost() {
             object["cost"] = cost.into();

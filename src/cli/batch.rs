@@ -241,6 +241,15 @@ impl Source {
     }
 }
 
+/// Whether the positions at `path` arrive over time, so that a program may be waiting for each answer.
+pub(super) fn is_pipe(path: &Path) -> bool {
+    let metadata = match path == Path::new("-") {
+        true => standard_input().and_then(|file| file.metadata()),
+        false => path.metadata(),
+    };
+    !metadata.is_ok_and(|data| data.is_file())
+}
+
 /// Standard input as a file, to ask whether it is one.
 fn standard_input() -> io::Result<File> {
     #[cfg(unix)]

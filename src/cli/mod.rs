@@ -4,6 +4,7 @@
 //! only so that the binary and the Python package, which are built from the same commit, can reach
 //! [`run`].
 
+mod background;
 mod batch;
 mod classic;
 mod commands;
@@ -45,6 +46,8 @@ enum Command {
     Check(commands::check::Arguments),
     /// Draw a position, or write it in another notation
     Show(commands::show::Arguments),
+    /// Read a cube from six photos, or from a colour sensor's readings
+    Scan(commands::scan::Arguments),
     /// Print uniform random-state scrambles
     Scramble(commands::scramble::Arguments),
     /// Expand, invert, simplify, mirror, rotate, measure or compare algs
@@ -99,6 +102,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Solve(arguments) => commands::solve::run(&arguments),
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Show(arguments) => commands::show::run(&arguments),
+        Command::Scan(arguments) => commands::scan::run(&arguments),
         Command::Scramble(arguments) => commands::scramble::run(&arguments),
         Command::Tables(arguments) => commands::tables::run(&arguments),
         Command::Alg(arguments) => commands::alg::run(&arguments),

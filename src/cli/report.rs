@@ -57,8 +57,11 @@ pub(crate) fn report(error: &Error, source: Option<&str>) -> u8 {
         say("likeliest repairs:");
     }
     for (number, repair) in (1..).zip(error.repairs()) {
-        let (description, facelets) = (repair.description(), repair.facelets());
-        say(format_args!("  {number}. {description}\n     {facelets}"));
+        let (description, typed) = (
+            repair.description(),
+            repair.typed().replace('\n', "\n     "),
+        );
+        say(format_args!("  {number}. {description}\n     {typed}"));
     }
     exit_code(error)
 }

@@ -5,7 +5,7 @@ mod terminal;
 
 use crate::notation::Reading;
 use crate::puzzle::Net;
-use crate::{Face, Position, Result};
+use crate::{Position, Result};
 
 /// A puzzle's net with a colour on each sticker.
 pub(crate) struct Picture<'a> {
@@ -34,17 +34,24 @@ impl<'a> Picture<'a> {
     /// The position that was read, in the colours that its text gave.
     pub(crate) fn of(reading: &'a Reading) -> Result<Self> {
         let mut picture = Self::new(&reading.position)?;
-        if reading.position.puzzle().is_cube() {
-            picture.colours = reading
-                .colours
-                .map(|face| picture.colours[face as usize])
-                .into();
+        let faces = &picture.net.faces;
+        if let Some(colours) = &reading.colours {
+            picture.colours = colours.iter().map(|&face| faces[face].rgb).collect();
         }
         if let Some(letters) = &reading.letters {
-            let face = |letter| Face::from_letter(letter).map(|face| face as usize);
+            let face = |letter| faces.iter().position(|face| face.symbol == letter);
             picture.faces = letters.chars().map(face).collect();
         }
         Ok(picture)
+    }
+
+    /// The stickers in the symbols of the faces that usually have their colours.
+    pub(crate) fn usual_symbols(&self) -> String {
+        let symbol = |sticker: usize| {
+            let mut faces = self.net.faces.iter();
+            (faces.find(|face| face.rgb == self.colour(sticker))).map_or('?', |face| face.symbol)
+        };
+        (0..self.faces.len()).map(symbol).collect()
     }
 
     fn colour(&self, sticker: usize) -> [u8; 3] {

@@ -93,6 +93,7 @@ impl Group {
             folder: &limits.folder,
             cache: &limits.cache,
             control: &limits.control,
+            may_pause: true,
         }
     }
 

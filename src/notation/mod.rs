@@ -9,6 +9,7 @@ pub(crate) mod digicube;
 pub(crate) mod flubrd;
 mod form;
 mod layers;
+pub(crate) mod likeliest;
 mod moves;
 mod reader;
 mod reid;
@@ -18,4 +19,6 @@ mod wrapping;
 pub use batch::{Batch, BatchEntry, Column};
 pub use form::Form;
 pub(crate) use moves::{NamesUsed, Naming};
+#[cfg(feature = "scan")]
+pub(crate) use reader::parse_face_order;
 pub use reader::{PositionReader, Reading};

@@ -10,9 +10,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::Form;
-use super::stickers::{Stickers, read_plain, typed_colours};
+use super::stickers::{Stickers, read_plain};
 use crate::text::quote;
-use crate::{Cube, Error, ErrorKind, Face, Position, Puzzle, Result};
+use crate::{Cube, Error, ErrorKind, Face, Position, Puzzle, Repair, Result};
 
 /// Reads positions of one puzzle. [`Puzzle::parse_position`] is this with no options.
 ///
@@ -61,12 +61,18 @@ pub struct Reading {
     pub(crate) position: Position,
     /// In that case, its stickers as they were given.
     pub(crate) letters: Option<String>,
-    /// For each face of the solved 3x3x3, the face that usually has its colour.
-    pub(crate) colours: [Face; 6],
+    /// For each face of the solved puzzle, the face that usually has its colour, if the text tells.
+    pub(crate) colours: Option<Vec<usize>>,
     spans: Vec<Range<usize>>,
 }
 
 impl Reading {
+    /// For a puzzle with six faces, the face that usually has each one's colour.
+    pub(crate) fn scheme(&self) -> [Face; 6] {
+        let colours = self.colours.as_ref().filter(|it| it.len() == 6);
+        std::array::from_fn(|face| Face::ALL[colours.map_or(face, |it| it[face])])
+    }
+
     /// The notation that the text was in.
     pub fn form(&self) -> Form {
         self.form
@@ -118,18 +124,7 @@ impl PositionReader {
     ///
     /// Unless it has each of the six letters once.
     pub fn face_order(mut self, order: &str) -> Result<Self> {
-        let letters = order.chars().filter(|&c| c != ',' && c != ' ');
-        let faces: Option<Vec<Face>> = letters
-            .map(|c| Face::from_letter(c.to_ascii_uppercase()))
-            .collect();
-        let faces = faces.and_then(|faces| <[Face; 6]>::try_from(faces).ok());
-        let complete = |faces: &[Face; 6]| Face::ALL.iter().all(|face| faces.contains(face));
-        self.order = faces.filter(complete).ok_or_else(|| {
-            Error::usage(format!(
-                "a face order has each of U, R, F, D, L and B once, not {}",
-                quote(order)
-            ))
-        })?;
+        self.order = parse_face_order(order)?;
         Ok(self)
     }
 
@@ -172,7 +167,7 @@ impl PositionReader {
     ///
     /// # Errors
     ///
-    /// If it is in no notation, or is a position that cannot be solved. The error then has the
+    /// If it is in no notation, or has a fault. The error then has the
     /// [stickers](Error::stickers) at fault and the likeliest [repairs](Error::repairs).
     pub fn read(&self, text: &str) -> Result<Position> {
         if self.puzzle.is_cube()
@@ -190,8 +185,8 @@ impl PositionReader {
     pub(crate) fn read_any(&self, text: &str) -> Result<Vec<Position>> {
         let parsed = self.parse(text)?;
         let positions = match parsed.stickers {
-            Stickers::Placed(position, _) => vec![position],
-            Stickers::Cube(sheet) => sheet.alternatives()?,
+            Stickers::Placed(position) => vec![position],
+            Stickers::Sheet(sheet) => sheet.alternatives()?,
         };
         positions
             .into_iter()
@@ -208,28 +203,49 @@ impl PositionReader {
     pub fn examine(&self, text: &str) -> Result<Reading> {
         let parsed = self.parse(text)?;
         let (position, letters, colours, spans) = match parsed.stickers {
-            Stickers::Placed(position, spans) => {
-                let colours = typed_colours(&position, text, &spans);
-                (position, None, colours, spans)
-            }
-            Stickers::Cube(sheet) => {
-                let mut positions = sheet.positions(2)?;
-                let letters = (positions.len() > 1).then(|| sheet.letters()).transpose()?;
-                let colours = sheet.centre_colours();
-                (positions.swap_remove(0), letters, colours, sheet.spans)
+            Stickers::Placed(position) => (position, None, None, Vec::new()),
+            Stickers::Sheet(sheet) => {
+                let read = sheet.examine()?;
+                (read.position, read.letters, read.colours, sheet.spans)
             }
         };
         Ok(Reading {
             form: parsed.form,
             position: self.finish(parsed.form, position)?,
             letters,
-            colours: colours.unwrap_or(Face::ALL),
+            colours,
             spans: if parsed.form == Form::Facelets {
                 spans
             } else {
                 Vec::new()
             },
         })
+    }
+
+    /// The likeliest repairs of stickers that are no position, or one that no moves lead to. Only on
+    /// the 3x3x3 is the latter an error in reading, which brings its own.
+    ///
+    /// ```
+    /// let reader = turnwise::PositionReader::new(&turnwise::Puzzle::named("2x2x2")?);
+    /// let repairs = reader.repairs("wwwg wrrr grgg yyyy oooo bbbb");
+    /// assert_eq!(repairs[0].typed(), "wwww rrrr gggg yyyy oooo bbbb");
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    pub fn repairs(&self, text: &str) -> Vec<Repair> {
+        let unlawful = || self.with_repairs(text, Error::new(ErrorKind::NotInGroup, ""));
+        self.examine(text)
+            .err()
+            .unwrap_or_else(unlawful)
+            .repairs()
+            .into()
+    }
+
+    /// `error`, which says that no moves lead to the position in `text`, with its repairs.
+    pub(crate) fn with_repairs(&self, text: &str, error: Error) -> Error {
+        match self.parse(text).map(|parsed| parsed.stickers) {
+            Ok(Stickers::Sheet(sheet)) => sheet.explain(error),
+            _ => error,
+        }
     }
 
     /// Fails if the options do not suit the puzzle or each other.
@@ -331,6 +347,22 @@ impl PositionReader {
         }
         Ok(position)
     }
+}
+
+/// Reads an order of a cube's faces, such as `ULFRBD`.
+pub(crate) fn parse_face_order(order: &str) -> Result<[Face; 6]> {
+    let letters = order.chars().filter(|&c| c != ',' && c != ' ');
+    let faces: Option<Vec<Face>> = letters
+        .map(|c| Face::from_letter(c.to_ascii_uppercase()))
+        .collect();
+    let faces = faces.and_then(|faces| <[Face; 6]>::try_from(faces).ok());
+    let complete = |faces: &[Face; 6]| Face::ALL.iter().all(|face| faces.contains(face));
+    faces.filter(complete).ok_or_else(|| {
+        Error::usage(format!(
+            "a face order has each of U, R, F, D, L and B once, not {}",
+            quote(order)
+        ))
+    })
 }
 
 impl Puzzle {

@@ -1,6 +1,6 @@
 //! The stickers of a built-in puzzle, laid out flat.
 
-use super::{Position, Puzzle};
+use super::{Position, Puzzle, Transform};
 
 /// A puzzle unfolded. `y` runs down, and a cube's stickers are unit squares.
 #[derive(Debug)]
@@ -98,6 +98,36 @@ impl Net {
         (4..u16::MAX)
             .find_map(at_scale)
             .expect("stickers have different middles")
+    }
+
+    /// From the middle of a sticker's face to its own.
+    pub(crate) fn offset(&self, sticker: usize) -> [f32; 2] {
+        let middle = |sticker: &NetSticker, axis: usize| {
+            let sum: f32 = sticker.polygon.iter().map(|corner| corner[axis]).sum();
+            sum / sticker.polygon.len() as f32
+        };
+        let own = &self.stickers[sticker];
+        let face = || self.stickers.iter().filter(|it| it.face == own.face);
+        let mean = |axis| face().map(|it| middle(it, axis)).sum::<f32>() / face().count() as f32;
+        [0, 1].map(|axis| middle(own, axis) - mean(axis))
+    }
+
+    /// The faces whose colours `piece` shows, in the order of its slot's stickers.
+    pub(crate) fn look(&self, piece: usize, twist: u8) -> impl Iterator<Item = usize> + Clone {
+        let places = 0..self.slots[piece].len();
+        places.map(move |place| self.stickers[self.showing(piece, twist, place)].face)
+    }
+
+    /// For each sticker, the one whose colour it shows after `transform`.
+    pub(crate) fn sources(&self, transform: &Transform) -> Vec<usize> {
+        let mut sources = vec![0; self.stickers.len()];
+        for (slot, stickers) in self.slots.iter().enumerate() {
+            for (place, &sticker) in stickers.iter().enumerate() {
+                sources[sticker] =
+                    self.showing(transform.piece[slot].into(), transform.twist[slot], place);
+            }
+        }
+        sources
     }
 
     /// The sticker of `piece` that shows at the `place`-th sticker of its slot.

@@ -21,6 +21,9 @@ pub(crate) struct Context<'a> {
     pub(crate) folder: &'a TableFolder,
     pub(crate) cache: &'a Cache,
     pub(crate) control: &'a Control,
+    /// Whether an answer may wait for tables that only later ones would repay, with its clock
+    /// stopped. If not, engines keep to the tables that are loaded, and those they cannot do without.
+    pub(crate) may_pause: bool,
 }
 
 impl Context<'_> {

@@ -50,6 +50,7 @@ impl Owner {
             folder,
             cache,
             control,
+            may_pause: true,
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A module uses only those before it in this order: [`problem`] with its [`goal`] and
 //! [`shard`], and [`solution`]; the engines [`cube3`], [`general`], [`phases`], [`staged`] and
-//! [`ordered`]; then [`planner`], and [`solver`] with its [`scramble`]s.
+//! [`ordered`]; then [`robot`], [`planner`], and [`solver`] with its [`scramble`]s.
 
 mod cube3;
 mod general;
@@ -12,18 +12,20 @@ pub(crate) mod ordered;
 mod phases;
 mod planner;
 mod problem;
+mod robot;
 mod scramble;
 mod shard;
 mod solution;
 mod solver;
 mod staged;
 
-pub use cube3::Costs;
+pub use cube3::{Costs, Robot};
 #[cfg(feature = "cli")]
 pub(crate) use general::{Anytime, Found, free_combinations};
 pub(crate) use general::{Plan, Setup, Wanted};
 pub use goal::Goal;
 pub use problem::{Problem, TableKind};
+pub(crate) use robot::check as check_robot;
 pub use shard::Shard;
 pub(crate) use solution::Visit;
 pub use solution::{Solution, Solutions, Stage};

@@ -4,12 +4,20 @@
 //! `None`, and the general one takes whatever is left. To add an engine, give it a line in each
 //! function that it can serve.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::staged::Definition;
-use super::{Problem, Solution, TableKind, Visit, cube3, general, phases, staged};
+use super::{Problem, Solution, TableKind, Visit, cube3, general, phases, robot, staged};
 use crate::runtime::Context;
-use crate::{Error, ErrorKind, Position, Result};
+use crate::{Error, ErrorKind, MoveSet, Position, Random, Result};
+
+/// The moves of the scramble by which an engine is made to get its tables.
+const TRIAL_MOVES: usize = 300;
+/// The most time for that, and the most as a share of the time of the positions to come.
+const TRIAL_TIME: Duration = Duration::from_secs(1);
+const TRIAL_SHARE: f64 = 0.125;
 
 fn check(problem: &Problem, start: &Position) -> Result<()> {
     if start.puzzle != problem.puzzle {
@@ -17,7 +25,16 @@ fn check(problem: &Problem, start: &Position) -> Result<()> {
         let message = format!("the position is of the {theirs}, and the problem of the {ours}");
         return Err(Error::new(ErrorKind::Usage, message));
     }
-    Ok(())
+    robot::check(problem)
+}
+
+/// Whether `error` says only that the time ran out, and the problem wants a solution all the same.
+fn goes_on(problem: &Problem, error: &Error) -> bool {
+    let is_proof = error.lower_bound().zip(problem.max_length);
+    problem.at_least_one
+        && problem.time.is_some()
+        && error.kind() == ErrorKind::NoSolution
+        && is_proof.is_none_or(|(bound, most)| bound <= most)
 }
 
 pub(crate) fn solve(
@@ -27,6 +44,36 @@ pub(crate) fn solve(
     context: Context,
 ) -> Result<Solution> {
     check(problem, start)?;
+    let late = match by_engine(problem, start, in_batch, context) {
+        Err(error) if goes_on(problem, &error) => error,
+        outcome => return outcome,
+    };
+    // A length that any solution meets asks for the first.
+    let first = Problem {
+        max_length: problem.max_length.or(Some(u32::MAX)),
+        time: None,
+        optimal: false,
+        ..problem.clone()
+    };
+    let solution = by_engine(&first, start, true, context)?;
+    Ok(Solution {
+        lower_bound: (late.lower_bound()).filter(|_| problem.optimal && !solution.optimal),
+        ..solution
+    })
+}
+
+fn by_engine(
+    problem: &Problem,
+    start: &Position,
+    in_batch: bool,
+    context: Context,
+) -> Result<Solution> {
+    if let Some(own) = &problem.robot {
+        return match staged::fits(problem, start) {
+            true => Err(robot::refusal("a picture cube's centres")),
+            false => robot::solve(own, problem, start, context),
+        };
+    }
     if staged::fits(problem, start) {
         return staged::solve(problem, start, in_batch, context);
     }
@@ -57,6 +104,25 @@ pub(crate) fn solve_each(
     visit: Visit,
 ) -> Result<bool> {
     check(problem, start)?;
+    if problem.robot.is_some() {
+        return Err(robot::refusal("a list of all solutions"));
+    }
+    match list(problem, start, context, visit) {
+        Err(error) if goes_on(problem, &error) => {
+            let untimed = Problem {
+                time: None,
+                ..problem.clone()
+            };
+            list(&untimed, start, context, &mut |solution| {
+                visit(solution)?;
+                ControlFlow::Break(())
+            })
+        }
+        outcome => outcome,
+    }
+}
+
+fn list(problem: &Problem, start: &Position, context: Context, visit: Visit) -> Result<bool> {
     if staged::fits(problem, start) {
         return staged::solve_each(problem, start, context, visit);
     }
@@ -82,6 +148,7 @@ fn chain(problem: &Problem) -> Result<Option<Arc<phases::Chain>>> {
 }
 
 pub(crate) fn build_tables(kind: TableKind, problem: &Problem, context: Context) -> Result<()> {
+    robot::check(problem)?;
     if context.folder.path().is_some() {
         // A table that the solver holds already might not be on disk.
         context.cache.shrink_to(0);
@@ -95,12 +162,43 @@ pub(crate) fn build_tables(kind: TableKind, problem: &Problem, context: Context)
 }
 
 pub(crate) fn prepare(problem: &Problem, count: u64, context: Context) -> Result<()> {
+    robot::check(problem)?;
     if let Ok(Some(chain)) = chain(problem) {
         return phases::prepare(&chain, problem, count, context);
     }
     if problem.method.is_some() {
         return Ok(());
     }
-    cube3::prepare(problem, count, context)
-        .unwrap_or_else(|| general::prepare(problem, count, context))
+    cube3::prepare(problem, count, context).unwrap_or_else(|| match &problem.robot {
+        Some(own) => general::prepare(&robot::in_moves(own, problem)?, count, context),
+        None => general::prepare(problem, count, context),
+    })
+}
+
+/// [`prepare`], and then gets the tables that an engine leaves until a position needs them. Only
+/// the whole 3x3x3's are known beforehand, so other engines are given a scramble to solve.
+pub(crate) fn get_tables(problem: &Problem, count: u64, context: Context) -> Result<()> {
+    prepare(problem, count, context)?;
+    if problem.method.is_none()
+        && let Some(outcome) = cube3::prepare_proofs(problem, count, context)
+    {
+        return outcome;
+    }
+    let puzzle = &problem.puzzle;
+    let moves = (problem.moves.clone()).unwrap_or_else(|| MoveSet::standard(puzzle, false));
+    let (generators, mut random) = (moves.generators(), Random::seeded(0));
+    let draws = generators.iter().cycle().take(TRIAL_MOVES);
+    let scramble = draws.map(|_| generators[random.below(generators.len())].turn(1));
+    let start = puzzle.solved().apply(&moves.unfold(scramble.collect()))?;
+    let share = |time: Duration| time.min(TRIAL_TIME).mul_f64(count as f64 * TRIAL_SHARE);
+    let trial = Problem {
+        time: Some(problem.time.map_or(TRIAL_TIME, share).min(TRIAL_TIME)),
+        ..problem.clone()
+    };
+    let control = &context.control.for_part();
+    match by_engine(&trial, &start, true, Context { control, ..context }) {
+        Err(error) if error.kind() == ErrorKind::Usage => Err(error),
+        // The scramble may well have no solution within the problem's limits.
+        _ => control.check(),
+    }
 }

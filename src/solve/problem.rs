@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Costs, Goal, Method, Shard};
+use super::{Costs, Goal, Method, Robot, Shard};
 use crate::{Metric, MoveSet, Puzzle};
 
 /// A question to ask of any number of positions of one puzzle.
@@ -16,8 +16,10 @@ pub struct Problem {
     pub(crate) free: Option<MoveSet>,
     pub(crate) metric: Metric,
     pub(crate) costs: Option<Costs>,
+    pub(crate) robot: Option<Robot>,
     pub(crate) max_length: Option<u32>,
     pub(crate) time: Option<Duration>,
+    pub(crate) at_least_one: bool,
     pub(crate) optimal: bool,
     pub(crate) method: Option<Method>,
     pub(crate) cancel_moves: bool,
@@ -45,8 +47,10 @@ impl Problem {
             free: None,
             metric: Metric::default(),
             costs: None,
+            robot: None,
             max_length: None,
             time: None,
+            at_least_one: false,
             optimal: false,
             method: None,
             cancel_moves: true,
@@ -94,6 +98,23 @@ impl Problem {
         self
     }
 
+    /// Minimises the time of a robot that may reorient the cube, and gives its
+    /// [actions](crate::Solution::actions).
+    #[must_use]
+    pub fn robot(mut self, robot: Robot) -> Self {
+        self.robot = Some(robot);
+        self
+    }
+
+    /// The same problem with neither costs nor a robot.
+    pub(crate) fn unpriced(&self) -> Self {
+        Self {
+            costs: None,
+            robot: None,
+            ..self.clone()
+        }
+    }
+
     /// Takes the first solution of at most this length.
     #[must_use]
     pub fn max_length(mut self, length: u32) -> Self {
@@ -105,6 +126,13 @@ impl Problem {
     #[must_use]
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
+        self
+    }
+
+    /// Whether a search that has no solution when its time is up goes on until it has one.
+    #[must_use]
+    pub fn at_least_one(mut self, at_least_one: bool) -> Self {
+        self.at_least_one = at_least_one;
         self
     }
 
@@ -165,6 +193,16 @@ impl Problem {
     /// The costs that are minimised in place of the length.
     pub fn get_costs(&self) -> Option<&Costs> {
         self.costs.as_ref()
+    }
+
+    /// The robot whose time is minimised in place of the length.
+    pub fn get_robot(&self) -> Option<&Robot> {
+        self.robot.as_ref()
+    }
+
+    /// Whether a search goes on past its time until it has a solution.
+    pub fn wants_at_least_one(&self) -> bool {
+        self.at_least_one
     }
 
     /// The greatest length that will do.

@@ -21,6 +21,7 @@ pub struct Solution {
     pub(crate) optimal: bool,
     pub(crate) lower_bound: Option<u32>,
     pub(crate) cost: Option<f64>,
+    pub(crate) actions: Option<Vec<String>>,
     pub(crate) stages: Vec<Stage>,
 }
 
@@ -49,6 +50,7 @@ impl Solution {
             optimal: false,
             lower_bound: None,
             cost: None,
+            actions: None,
             stages: Vec::new(),
         }
     }
@@ -101,9 +103,15 @@ impl Solution {
         self.lower_bound
     }
 
-    /// What it costs, if the problem had [costs](crate::Problem::costs).
+    /// What it costs, if the problem had [costs](crate::Problem::costs), or the time that its
+    /// [robot](crate::Problem::robot) takes.
     pub fn cost(&self) -> Option<f64> {
         self.cost
+    }
+
+    /// The names of the actions that make the alg, if the problem had a [robot](crate::Problem::robot).
+    pub fn actions(&self) -> Option<&[String]> {
+        self.actions.as_deref()
     }
 
     /// The stages, if it came from a method. Their moves joined together are the alg.

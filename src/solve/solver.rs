@@ -11,6 +11,9 @@ use crate::{Alg, Control, Error, ErrorKind, Move, Position, Result, TableFolder}
 /// The most solutions that [`Solver::solve_all`] holds.
 const MAX_SOLUTIONS: usize = 1_000_000;
 
+/// The positions that a solver is made ready for: enough to repay the largest tables.
+const ENDLESS: u64 = 100_000;
+
 /// Answers problems, keeping the tables it loads for the next one.
 ///
 /// Clones are cheap and share their tables, so `solver.clone().control(…)` watches a single call.
@@ -23,6 +26,7 @@ pub struct Solver {
     cache: Arc<Cache>,
     control: Control,
     in_batch: bool,
+    may_pause: bool,
 }
 
 impl Solver {
@@ -37,6 +41,7 @@ impl Solver {
             cache: Arc::default(),
             control: Control::new(),
             in_batch: false,
+            may_pause: true,
         }
     }
 
@@ -85,6 +90,7 @@ impl Solver {
             folder: &self.folder,
             cache: &self.cache,
             control: &self.control,
+            may_pause: self.may_pause,
         }
     }
 
@@ -198,6 +204,34 @@ impl Solver {
     /// If the problem's options do not go together, or the build is cancelled.
     pub fn prepare(&self, problem: &Problem, count: u64) -> Result<()> {
         planner::prepare(problem, count, self.context())
+    }
+
+    /// Loads or builds every table that a long run of this problem will use, and returns a solver
+    /// that never pauses for another. Keep it for a robot, whose next cube must not wait.
+    ///
+    /// # Errors
+    ///
+    /// As for [`prepare`](Self::prepare).
+    pub fn ready(&self, problem: &Problem) -> Result<Self> {
+        self.get_tables(problem, ENDLESS)?;
+        Ok(self.without_pauses())
+    }
+
+    /// Gets the tables that `count` positions repay, also those that would wait for the first.
+    pub(crate) fn get_tables(&self, problem: &Problem, count: u64) -> Result<()> {
+        let context = Context {
+            may_pause: true,
+            ..self.context()
+        };
+        planner::get_tables(problem, count, context)
+    }
+
+    /// This solver, keeping to the tables that it or its clones have loaded.
+    pub(crate) fn without_pauses(&self) -> Self {
+        Self {
+            may_pause: false,
+            ..self.clone()
+        }
     }
 
     /// Builds and stores the largest tables of this kind that the solver would use for `problem`.

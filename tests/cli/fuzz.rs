@@ -7,7 +7,7 @@ use std::fs;
 
 use mutate::{fuzz, mutated, random, rounds};
 use turnwise::{Alg, AlgSet, Costs, Cube, Ease, Form, Goal, Method, MoveSet, PositionReader};
-use turnwise::{Batch, Error, Problem, Puzzle, Result, Solver, TableFolder};
+use turnwise::{Batch, Error, Problem, Puzzle, Result, Robot, Solver, TableFolder};
 
 const STICKERS: &str = "UUFUUFUUFRRRRRRRRRFFDFFDFFDDDBDDBDDBLLLLLLLLLUBBUBBUBB";
 const PARTIAL: &str = "UUUUUUUUU???RRRRRR???FFFFFFDDDDDDDDD???LLLLLL???BBBBBB";
@@ -181,6 +181,12 @@ fn cost_files() {
         include_str!("../../methods/costs/flip-and-turn.toml"),
     ];
     fuzz(samples, |text| Costs::parse(text).map(drop));
+}
+
+#[test]
+fn robot_files() {
+    let samples = &[include_str!("../../methods/robots/flip-and-turn.toml")];
+    fuzz(samples, |text| Robot::parse(text).map(drop));
 }
 
 #[test]

@@ -252,6 +252,7 @@ fn the_short_solver() {
         run("solve --memory 16M --costs five-motor SCRAMBLE", DONE),
         timed("solve --memory 16M SCRAMBLE"),
         timed("solve --memory 16M --costs six-motor SCRAMBLE"),
+        timed("solve --memory 16M --robot two-gripper SCRAMBLE"),
         timed("solve --memory 16M --moves U,R,F,D,L SCRAMBLE"),
         cancelled("solve --memory 16M --time 10h SCRAMBLE"),
         cancelled("solve --memory 16M --time 10h --costs six-motor SCRAMBLE"),

@@ -19,6 +19,7 @@ mod notation;
 mod phases;
 mod reading;
 mod released;
+mod robots;
 #[cfg(feature = "web")]
 mod serve;
 mod solve3x;

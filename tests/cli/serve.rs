@@ -211,6 +211,7 @@ fn no_request_can_name_a_file() {
         ("solve", "puzzle"),
         ("solve", "method"),
         ("solve", "costs"),
+        ("solve", "robot"),
         ("solve", "goal"),
         ("solve", "batch"),
         ("check", "puzzle"),

@@ -88,7 +88,7 @@ visit("paint a cube with a slip, repair it, solve it and step to the end", {}, a
   await settles(() => page.locator("#verdict").getAttribute("aria-busy"), "false");
   assert.equal(await painter.locator('.fault[data-index="19"]').count(), 1);
 
-  await page.getByRole("button", { name: /front face’s top middle sticker from orange to red/ }).first().click();
+  await page.getByRole("button", { name: /orange \(front face, top row, in the middle\) to red/ }).first().click();
   await page.locator("#verdict .good").waitFor();
   assert.equal(await stickers(page, "#start-painter"), AFTER_R_U);
   assert.deepEqual(await solve(page), ["U'", "R'"]);

@@ -4,6 +4,7 @@ pub(super) mod alg;
 pub(super) mod algset;
 pub(super) mod check;
 pub(super) mod group;
+pub(super) mod scan;
 pub(super) mod scramble;
 pub(super) mod setup;
 pub(super) mod show;

@@ -6,10 +6,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::api::{Files, MoveNames, SolveJob, SolveRequest, parse_duration};
-use crate::cli::batch::Input;
+use crate::cli::background;
+use crate::cli::batch::{Input, is_pipe};
 use crate::cli::options::{MoveOptions, ReadOptions, Resources, one_of};
 use crate::cli::output::{Output, has_colour, is_screen, print, trickle};
-use crate::cli::report::note;
+use crate::cli::report::{note, say};
 use crate::cli::watch;
 use crate::draw::Picture;
 use crate::{Error, Result, Solution, Solver};
@@ -30,6 +31,9 @@ pub(crate) struct Arguments {
     /// Take the best found in this time per position, such as 10ms or 2s; tables are extra
     #[arg(long, value_name = "DURATION", value_parser = parse_duration, help_heading = "How short")]
     time: Option<Duration>,
+    /// With --time: if there is no solution by then, take the first that comes after
+    #[arg(long, help_heading = "How short")]
+    at_least_one: bool,
     /// Find a solution that is proven shortest
     #[arg(long, help_heading = "How short")]
     optimal: bool,
@@ -50,6 +54,10 @@ pub(crate) struct Arguments {
     /// flip-and-turn, or a file
     #[arg(long, value_name = "NAME|FILE", help_heading = "Goal and moves")]
     costs: Option<String>,
+    /// Minimise the time of a robot that reorients the cube, and print its actions: flip-and-turn,
+    /// two-gripper, or a file
+    #[arg(long, value_name = "NAME|FILE", help_heading = "Goal and moves")]
+    robot: Option<String>,
 
     /// Solve in stages: beginner, cubex, three-face, cfop, roux, thistlethwaite, fmc, or a file
     #[arg(long, value_name = "NAME|FILE", help_heading = "Methods")]
@@ -66,6 +74,9 @@ pub(crate) struct Arguments {
 
     #[command(flatten, next_help_heading = "Resources")]
     resources: Resources,
+    /// With --batch: get every table first, print `ready` on standard error, and never pause for one
+    #[arg(long, help_heading = "Resources")]
+    ready: bool,
 }
 
 impl Arguments {
@@ -78,8 +89,11 @@ impl Arguments {
             free: self.moves.free.clone(),
             metric: self.moves.metric,
             costs: self.costs.clone(),
+            robot: self.robot.clone(),
             max_length: self.max_length,
             time: self.time,
+            at_least_one: self.at_least_one,
+            ready: self.ready,
             optimal: self.optimal,
             all: self.all,
             count: self.count,
@@ -97,6 +111,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
     let job = arguments.request().job(&puzzle, Files::Allowed)?;
     if let Some(path) = &input.batch {
         return solve_batch(arguments, &job, path);
+    }
+    if arguments.ready {
+        return Err(Error::usage("--ready needs --batch"));
     }
     let anytime = (arguments.optimal || arguments.time.is_some()) && !arguments.all;
     let control = match anytime {
@@ -130,14 +147,32 @@ fn solve_batch(arguments: &Arguments, job: &SolveJob, path: &Path) -> Result<u8>
         note("a batch has one line for each position, so only --json shows what --explain says");
     }
     let solver = arguments.resources.solver();
-    let prepare = |count| solver.prepare(&job.problem, count);
-    let reader = &job.read.reader;
-    input.each_line(path, reader, &solver, prepare, |solver, text, ahead| {
-        if !input.json {
-            return job.write(job.solve(solver, text)?.alg());
-        }
-        Ok(job.json(solver, text, ahead)?.text)
-    })
+    let answer = |solver: &Solver, prepare: &dyn Fn(u64) -> Result<()>| {
+        input.each_line(
+            path,
+            &job.read.reader,
+            solver,
+            prepare,
+            |solver, text, ahead| match input.json {
+                true => Ok(job.json(solver, text, ahead)?.text),
+                false => job.line(&job.solve(solver, text)?),
+            },
+        )
+    };
+    if arguments.ready {
+        let solver = job.solver(&solver)?;
+        watch::clear();
+        say("ready");
+        answer(&solver, &|_| Ok(()))
+    } else if arguments.time.is_some() && is_pipe(path) {
+        // With no positions to repay a build, this loads what is stored.
+        job.prepare(&solver, 0)?;
+        background::with_tables(&solver, &job.problem, |prepare| {
+            answer(&solver.without_pauses(), prepare)
+        })
+    } else {
+        answer(&solver, &|count| job.prepare(&solver, count))
+    }
 }
 
 fn print_list(job: &SolveJob, solver: &Solver, text: &str) -> Result<()> {
@@ -160,7 +195,7 @@ fn print_solution(
     watch::clear();
     match arguments.method.is_some() && !solution.stages().is_empty() {
         true => print_stages(job, text, solution, arguments.explain)?,
-        false => print(job.write(solution.alg())?)?,
+        false => print(job.line(solution)?)?,
     }
     if arguments.optimal && !solution.is_optimal() {
         match solution.lower_bound() {

@@ -62,6 +62,9 @@ enum Verb {
         /// Your own cost for each move and each pair of moves
         #[arg(long, value_name = "FILE")]
         costs: Option<String>,
+        /// A robot that reorients the cube
+        #[arg(long, value_name = "NAME|FILE")]
+        robot: Option<String>,
     },
 }
 
@@ -120,12 +123,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
             metric,
             moves,
             costs,
+            robot,
         } => {
             path(&folder)?;
             let request = SolveRequest {
                 metric: metric.as_deref().map(str::parse).transpose()?,
                 moves: moves.clone(),
                 costs: costs.clone(),
+                robot: robot.clone(),
                 ..SolveRequest::default()
             };
             let puzzle = Puzzle::named(puzzle.as_deref().unwrap_or("3x3x3"))?;

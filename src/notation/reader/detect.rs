@@ -1,7 +1,5 @@
 //! Which notation a position is in. Text that looks like stickers is never read as moves.
 
-use std::ops::Range;
-
 use super::{Centres, PositionReader, Setting, json, link};
 use crate::alg::Item;
 use crate::cube::Turn;
@@ -21,26 +19,17 @@ pub(super) struct Parsed {
 
 impl Parsed {
     pub(super) fn position(form: Form, position: Position) -> Self {
-        let stickers = Stickers::Placed(position, Vec::new());
+        let stickers = Stickers::Placed(position);
         Self { form, stickers }
     }
 
     fn sheet(form: Form, sheet: Sheet) -> Self {
-        let stickers = Stickers::Cube(sheet.into());
+        let stickers = Stickers::Sheet(sheet.into());
         Self { form, stickers }
     }
 
-    fn stickers(stickers: Stickers) -> Self {
-        let form = Form::Facelets;
-        Self { form, stickers }
-    }
-
-    /// Where each sticker is in the text.
-    pub(super) fn spans(&mut self) -> &mut Vec<Range<usize>> {
-        match &mut self.stickers {
-            Stickers::Cube(sheet) => &mut sheet.spans,
-            Stickers::Placed(_, spans) => spans,
-        }
+    fn stickers(sheet: Sheet) -> Self {
+        Self::sheet(Form::Facelets, sheet)
     }
 }
 
@@ -126,10 +115,8 @@ impl PositionReader {
                     false => self.or_moves(text, error),
                 };
                 let read = stickers().map_err(doubt)?;
-                if let Stickers::Cube(sheet) = &read
-                    && written.is_spaced()
-                {
-                    sheet.positions(1).map_err(doubt)?;
+                if written.is_spaced() {
+                    read.check().map_err(doubt)?;
                 }
                 Ok(Parsed::stickers(read))
             }

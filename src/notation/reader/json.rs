@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::PositionReader;
 use super::detect::Parsed;
 use crate::notation::Form;
+use crate::notation::stickers::Stickers;
 use crate::text::{is_blank, list, quote};
 use crate::{Error, ErrorKind, Result};
 
@@ -60,7 +61,9 @@ fn read_fields(reader: &PositionReader, fields: &[(&String, &Value)]) -> Result<
         let mut parsed = reader
             .parse(&text_of(value))
             .map_err(|error| inside(key, error))?;
-        parsed.spans().clear();
+        if let Stickers::Sheet(sheet) = &mut parsed.stickers {
+            sheet.spans.clear();
+        }
         Ok(parsed)
     };
     let looks = |field: &(&String, &Value)| -> Result<_> {

@@ -1,316 +1,235 @@
-//! Why stickers are no cube: the first thing wrong with them, in the user's own symbols.
+//! Why stickers are no position: the first thing wrong with them, in the user's own symbols.
 
-use super::sheet::{Sheet, Source, tally};
-use super::{BLANK, Colours, STRAY, centre, describe, name, pieces_of, repair};
-use crate::cube::layout::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
+use super::place::{Unplaced, fitting};
+use super::sheet::{Sheet, Source, fixed_centres};
+use super::words::face_words;
+use super::{BLANK, STRAY, centre, name};
+use crate::cube::layout::{CORNERS, EDGES};
+use crate::puzzle::Orbit;
 use crate::text::{list, quote};
-use crate::{Cube, Error, ErrorKind, Face, Repair, Result};
+use crate::{Cube, Error, ErrorKind, Result};
 
-/// A place for a piece.
-struct Slot {
-    faces: &'static [Face],
-    stickers: &'static [usize],
-}
+/// The most pieces that a message names.
+const NAMED: usize = 4;
 
-fn slots() -> impl Iterator<Item = Slot> + Clone {
-    fn each<const K: usize>(
-        faces: &'static [[Face; K]],
-        stickers: &'static [[usize; K]],
-    ) -> impl Iterator<Item = Slot> + Clone {
-        faces
-            .iter()
-            .zip(stickers)
-            .map(|(faces, stickers)| Slot { faces, stickers })
-    }
-    each(&EDGES, &EDGE_STICKERS).chain(each(&CORNERS, &CORNER_STICKERS))
-}
-
-impl Slot {
-    fn kind(&self) -> &'static str {
-        if self.faces.len() == 2 {
-            "edge"
-        } else {
-            "corner"
-        }
-    }
-
-    fn shown(&self, faces: &Colours) -> Vec<u8> {
-        self.stickers
-            .iter()
-            .map(|&sticker| faces[sticker])
-            .collect()
-    }
-
-    /// Whether the piece that belongs here can be turned to look like `shown`.
-    fn fits(&self, shown: &[u8]) -> bool {
-        let count = self.faces.len();
-        let agrees = |twist: usize, place: usize| {
-            [BLANK, self.faces[(place + twist) % count] as u8].contains(&shown[place])
-        };
-        shown.len() == count && (0..count).any(|twist| (0..count).all(|place| agrees(twist, place)))
-    }
-}
-
-/// The pieces that look like `shown`, by their numbers.
-fn fitting(shown: &[u8]) -> Vec<usize> {
-    let pieces = slots().enumerate().filter(|(_, home)| home.fits(shown));
-    pieces.map(|(piece, _)| piece).collect()
-}
-
-fn fault(kind: ErrorKind, message: String, stickers: impl IntoIterator<Item = usize>) -> Error {
+pub(super) fn fault(
+    kind: ErrorKind,
+    message: String,
+    stickers: impl IntoIterator<Item = usize>,
+) -> Error {
     Error::new(kind, message).with_stickers(stickers.into_iter().collect())
 }
 
 impl Sheet {
-    fn quoted(&self, sticker: usize) -> String {
-        quote(&self.symbols[sticker].to_string())
+    fn slots(&self) -> impl Iterator<Item = (&Orbit, usize)> {
+        let orbits = self.puzzle.orbits().iter();
+        orbits.flat_map(|orbit| orbit.slots.clone().map(move |slot| (orbit, slot)))
+    }
+
+    fn stickers_of(&self, slots: &[usize]) -> Vec<usize> {
+        let stickers = slots.iter().flat_map(|&slot| &self.net().slots[slot]);
+        stickers.copied().collect()
     }
 
     /// The symbols on a slot.
-    fn spelled(&self, slot: &Slot) -> String {
-        quote(
-            &slot
-                .stickers
-                .iter()
-                .map(|&sticker| self.symbols[sticker])
-                .collect::<String>(),
-        )
+    fn shown_at(&self, slot: usize) -> String {
+        self.spelled(self.net().slots[slot].iter().map(|&it| self.colours[it]))
     }
 
-    /// Checks that the colours make pieces that exist, each once, and gives each sticker's face.
-    pub(super) fn check_pieces(&self) -> Result<Colours> {
-        self.check_symbols()?;
-        let faces = self.faces()?;
-        let pieces = self
-            .check_each(&faces)
-            .and_then(|()| self.check_twice(&faces));
-        if self.source != Source::Pieces {
-            self.check_counts(pieces.as_ref().err())?;
-        }
-        pieces.map(|()| faces)
+    fn pieces_words(&self, slots: &[usize]) -> String {
+        let named = slots.iter().take(NAMED).map(|&it| self.piece_words(it));
+        list(named.chain((slots.len() > NAMED).then(|| format!("{} more", slots.len() - NAMED))))
     }
 
-    fn check_symbols(&self) -> Result<()> {
-        let strays: Vec<usize> = (0..54).filter(|&at| self.colours[at] == STRAY).collect();
+    /// Checks that there is no colour too many, and that a 3x3x3's centres differ.
+    pub(super) fn check_symbols(&self) -> Result<()> {
+        let strays =
+            Vec::from_iter((0..self.colours.len()).filter(|&at| self.colours[at] == STRAY));
         if let Some(&first) = strays.first() {
             let message = format!(
-                "wrong colour count: {} on sticker {} is a seventh colour, beside {}",
-                self.quoted(first),
-                describe(first),
-                list(self.palette.iter().map(|symbol| quote(&symbol.to_string()))),
+                "wrong colour count: {} is none of the {} colours {}",
+                self.sticker_words(first),
+                self.palette.len(),
+                list(self.palette.iter().map(|word| quote(word))),
             );
             return Err(fault(ErrorKind::ColourCount, message, strays));
         }
-        for colour in 0..6 {
-            let faces: Vec<usize> = (0..6)
-                .filter(|&f| self.colours[centre(f)] == colour)
-                .collect();
+        for colour in (0..6).filter(|_| self.puzzle.is_cube()) {
+            let faces = Vec::from_iter((0..6).filter(|&it| self.colours[centre(it)] == colour));
             if faces.len() > 1 {
                 let message = format!(
                     "the centres of the {} faces are the same colour, {}; each face needs its own",
-                    list(faces.iter().map(|&face| Face::ALL[face])),
-                    self.quoted(centre(faces[0])),
+                    list(faces.iter().map(|&face| face_words(self.net(), face))),
+                    quote(self.word(colour)),
                 );
-                return Err(fault(
-                    ErrorKind::DuplicateCentre,
-                    message,
-                    faces.into_iter().map(centre),
-                ));
+                let stickers = faces.into_iter().map(centre);
+                return Err(fault(ErrorKind::DuplicateCentre, message, stickers));
             }
         }
         Ok(())
     }
 
+    /// What is wrong with stickers that make no position, in the scheme that suits them best.
+    pub(super) fn first_fault(&self) -> Error {
+        let all = self.schemes().into_iter().map(|it| self.faces_by(&it));
+        let faces = all.min_by_key(|faces| self.misfits(faces).len());
+        let found = faces.and_then(|faces| self.check_pieces(&faces).err());
+        found.unwrap_or_else(|| self.unplaced(Unplaced::Misfit))
+    }
+
+    /// Checks that the stickers, which are of these `faces`, make pieces that exist, none too often.
+    pub(super) fn check_pieces(&self, faces: &[u8]) -> Result<()> {
+        let pieces = (self.check_each(faces)).and_then(|()| self.check_twice(faces));
+        if self.source != Source::Pieces {
+            self.check_counts(pieces.as_ref().err())?;
+        }
+        pieces
+    }
+
+    /// How many stickers have each colour.
+    pub(super) fn counts(&self) -> Vec<usize> {
+        let count = |colour| self.colours.iter().filter(|&&it| it == colour).count();
+        (0..self.palette.len() as u8).map(count).collect()
+    }
+
     /// `suspects` is what is wrong with the pieces, which narrows down the stickers to blame.
     fn check_counts(&self, suspects: Option<&Error>) -> Result<()> {
-        let mut counts = tally(self.symbols);
-        let partial = self.colours.contains(&BLANK);
-        counts.retain(|&(_, count)| count > 9 || count < 9 && !partial);
-        if counts.is_empty() {
+        let (counts, each) = (self.counts(), self.each());
+        let is_wrong = |count: usize| count > each || count < each && !self.has_blanks();
+        let wrong = (counts.iter().zip(&self.palette)).filter(|it| is_wrong(*it.0));
+        let wrong = Vec::from_iter(wrong.map(|(count, word)| match &**word {
+            "?" => "one colour is missing".into(),
+            word => format!("{} is on {count}", quote(word)),
+        }));
+        if wrong.is_empty() {
             return Ok(());
         }
-        let times = |&(symbol, count): &(char, usize)| {
-            format!("{} is on {count}", quote(&symbol.to_string()))
-        };
-        let surplus = |&sticker: &usize| {
-            sticker % 9 != 4
-                && counts
-                    .iter()
-                    .any(|&(c, n)| n > 9 && c == self.symbols[sticker])
+        let centres = Vec::from_iter(fixed_centres(&self.puzzle, self.net()));
+        let is_surplus = |sticker: &usize| {
+            let count = counts.get(usize::from(self.colours[*sticker]));
+            count.is_some_and(|&it| it > each) && !centres.contains(sticker)
         };
         let suspects = suspects.map_or(&[][..], Error::stickers).iter().copied();
-        let mut stickers: Vec<usize> = suspects.filter(surplus).collect();
-        let message = format!(
-            "wrong colour count: each colour belongs on nine stickers, but {}",
-            list(counts.iter().map(times))
-        );
+        let mut stickers: Vec<usize> = suspects.filter(is_surplus).collect();
         if stickers.is_empty() {
-            stickers = (0..54).filter(surplus).collect();
+            stickers = (0..self.colours.len()).filter(is_surplus).collect();
         }
+        let message = format!(
+            "wrong colour count: each colour belongs on {each} stickers, but {}",
+            list(wrong)
+        );
         Err(fault(ErrorKind::ColourCount, message, stickers))
     }
 
-    fn check_each(&self, faces: &Colours) -> Result<()> {
-        let wrong: Vec<Slot> = slots()
-            .filter(|at| fitting(&at.shown(faces)).is_empty())
-            .collect();
-        let mirrored = |slot: &Slot| {
-            let mut shown = slot.shown(faces);
-            shown.reverse();
-            !fitting(&shown).is_empty()
+    /// The slots that show what no piece has.
+    fn misfits(&self, faces: &[u8]) -> Vec<usize> {
+        let net = self.net();
+        let wrong = (self.slots()).filter(|it| fitting(net, it.0, faces, it.1).next().is_none());
+        wrong.map(|(_, slot)| slot).collect()
+    }
+
+    fn check_each(&self, faces: &[u8]) -> Result<()> {
+        let mut wrong = self.misfits(faces);
+        if wrong.is_empty() {
+            return Ok(());
+        }
+        let mut mirrored = faces.to_vec();
+        for stickers in &self.net().slots {
+            mirrored.swap(stickers[0], stickers[stickers.len() - 1]);
+        }
+        let even_so = self.misfits(&mirrored);
+        wrong.sort_by_key(|slot| !even_so.contains(slot));
+        let (slot, others) = (wrong[0], &wrong[1..]);
+        let (piece, shown) = (self.piece_words(slot), self.shown_at(slot));
+        let is_mirrored = !even_so.contains(&slot);
+        let mut message = match is_mirrored {
+            true => format!("{piece}, {shown}, is mirrored: its colours run the wrong way round"),
+            false => format!(
+                "{piece} is impossible: no {} has the colours {shown}",
+                self.noun(slot)
+            ),
         };
-        let Some(slot) = wrong.iter().find(|slot| !mirrored(slot)).or(wrong.first()) else {
+        if !others.is_empty() {
+            message += &format!("; also look at {}", self.pieces_words(others));
+        }
+        let kind = match is_mirrored && self.puzzle.is_cube() {
+            true => ErrorKind::MirroredCorner,
+            false => ErrorKind::ImpossiblePiece,
+        };
+        Err(fault(kind, message, self.stickers_of(&wrong)))
+    }
+
+    fn check_twice(&self, faces: &[u8]) -> Result<()> {
+        let (net, class) = (self.net(), &self.puzzle.definition.mask.class);
+        // For the first of each set of like pieces: the slots that must hold one, and how many can.
+        let (mut places, mut supply) = (vec![Vec::new(); class.len()], vec![0; class.len()]);
+        for (orbit, slot) in self.slots() {
+            supply[usize::from(class[slot])] += 1;
+            let mut kinds = fitting(net, orbit, faces, slot).map(|it| usize::from(class[it.0]));
+            if let Some(first) = kinds.next().filter(|&first| kinds.all(|it| it == first)) {
+                places[first].push(slot);
+            }
+        }
+        let surplus = Vec::from_iter((0..class.len()).filter(|&it| places[it].len() > supply[it]));
+        let Some(&piece) = surplus.first() else {
             return Ok(());
         };
-        let (at, shown, noun) = (name(slot.faces), self.spelled(slot), slot.kind());
-        let (kind, mut message) = if mirrored(slot) {
-            let cause = "its colours run the wrong way round";
-            (
-                ErrorKind::MirroredCorner,
-                format!("the corner at {at}, {shown}, is mirrored: {cause}"),
-            )
-        } else {
-            let cause = format!("no {noun} has the colours {shown}");
-            (
-                ErrorKind::ImpossiblePiece,
-                format!("the {noun} at {at} is impossible: {cause}"),
-            )
+        let (noun, shown) = (self.noun(piece), self.shown_at(places[piece][0]));
+        let at = self.pieces_words(&places[piece]);
+        let mut message = match supply[piece] {
+            1 => format!("duplicate piece: {at} are the same, {shown}"),
+            most => {
+                format!("duplicate piece: only {most} such {noun}s can be {shown}, and {at} are")
+            }
         };
-        if wrong.len() > 1 {
-            let others = wrong.iter().filter(|other| other.faces != slot.faces);
-            message += &format!("; also look at {}", list(others.map(|at| name(at.faces))));
+        let mut orbit = self.slots().filter(|it| it.0.slots.contains(&piece));
+        let missing = orbit.find(|&(_, other)| places[other].len() < supply[other]);
+        if let Some((_, other)) = missing.filter(|_| !self.has_blanks()) {
+            let sticker = |face| faces.iter().position(|&it| usize::from(it) == face);
+            let colours = net.look(other, 0).filter_map(sticker);
+            let colours = self.spelled(colours.map(|it| self.colours[it]));
+            message += &format!(", and {colours} is missing");
         }
-        Err(fault(
-            kind,
-            message,
-            wrong.iter().flat_map(|slot| slot.stickers).copied(),
-        ))
+        let stickers = surplus.iter().flat_map(|&it| self.stickers_of(&places[it]));
+        Err(fault(ErrorKind::DuplicatePiece, message, stickers))
     }
 
-    fn check_twice(&self, faces: &Colours) -> Result<()> {
-        let mut places: [Vec<Slot>; 20] = Default::default();
-        for slot in slots() {
-            if let [piece] = fitting(&slot.shown(faces))[..] {
-                places[piece].push(slot);
+    pub(super) fn unplaced(&self, why: Unplaced) -> Error {
+        let (slot, cause) = match why {
+            Unplaced::Misfit => {
+                let message =
+                    "the stickers that are given fit no position, whatever the others are";
+                return Error::new(ErrorKind::ImpossiblePiece, message);
             }
-        }
-        let Some(twice) = places.iter().find(|places| places.len() > 1) else {
-            return Ok(());
+            Unplaced::Vague(slot) => (
+                slot,
+                "which fits no one piece and no whole set of like pieces; give all its stickers or none",
+            ),
+            Unplaced::Twins(slot) => (
+                slot,
+                "and pieces that look alike must be all given or all `?`",
+            ),
         };
-        let (noun, shown) = (twice[0].kind(), self.spelled(&twice[0]));
-        let at = list(twice.iter().map(|slot| name(slot.faces)));
-        let mut message = format!("duplicate piece: the {noun} {shown} is at {at}");
-        let absent = |(home, places): &(Slot, &Vec<Slot>)| places.is_empty() && home.kind() == noun;
-        if let Some((home, _)) = slots().zip(&places).find(absent)
-            && !self.colours.contains(&BLANK)
-        {
-            let symbol = |&face: &Face| self.symbols[centre(face as usize)];
-            let colours: String = home.faces.iter().map(symbol).collect();
-            message += &format!(", and {} is missing", quote(&colours));
-        }
-        let stickers = places.iter().filter(|places| places.len() > 1).flatten();
-        Err(fault(
-            ErrorKind::DuplicatePiece,
-            message,
-            stickers.flat_map(|at| at.stickers).copied(),
-        ))
+        let (piece, shown) = (self.piece_words(slot), self.shown_at(slot));
+        let message = format!("{piece} shows {shown}, {cause}");
+        fault(ErrorKind::Unsupported, message, self.stickers_of(&[slot]))
     }
 
-    /// Completes a diagnosis with the likeliest repairs and the place in the text.
-    pub(super) fn explain(&self, mut error: Error) -> Error {
-        if !self.colours.contains(&BLANK) {
-            let repairs = repair::search(self);
-            let law = pieces_of(&self.colours).is_some();
-            // A slip in the reading explains far more than any one piece that it spoils.
-            if let Some((kind, best)) = repairs
-                .first()
-                .and_then(|(kind, best)| Some(((*kind)?, best)))
-            {
-                let reading = format!("valid only if {}", best.description);
-                error = match law {
-                    true => {
-                        Error::new(error.kind(), format!("{error}; the stickers are {reading}"))
-                    }
-                    false => Error::new(
-                        kind,
-                        format!("these stickers are impossible as given, and {reading}"),
-                    )
-                    .with_stickers(best.stickers.clone()),
-                };
-            }
-            let repairs: Vec<Repair> = repairs.into_iter().map(|(_, repair)| repair).collect();
-            if error.kind() == ErrorKind::ColourCount && !self.colours.contains(&STRAY) {
-                error = narrowed(error, &repairs);
-            }
-            error = error.with_repairs(repairs);
-        }
-        match error
-            .stickers()
-            .first()
-            .and_then(|&sticker| self.spans.get(sticker))
-        {
-            Some(span) if !matches!(error.kind(), ErrorKind::FaceOrder | ErrorKind::FaceTurned) => {
-                error.at(span.clone())
-            }
-            _ => error,
-        }
-    }
-
-    /// The error for partial stickers that stand for too many positions.
+    /// The error for a 3x3x3's partial stickers that stand for too many positions.
     pub(super) fn too_vague(&self) -> Error {
-        let given = |slot: &Slot| {
-            slot.stickers
-                .iter()
-                .filter(|&&at| self.colours[at] != BLANK)
-                .count()
+        let is_vague = |&slot: &usize| {
+            let stickers = &self.net().slots[slot];
+            let given = stickers.iter().filter(|&&at| self.colours[at] != BLANK);
+            given.count() == 1 && stickers.len() > 1
         };
-        let vague: Vec<Slot> = slots().filter(|slot| given(slot) == 1).collect();
+        let vague = Vec::from_iter((0..self.puzzle.slots()).filter(is_vague));
         let message = format!(
             "one sticker does not say which piece is at {}; give a second one, or `?` for the \
              whole piece",
-            list(vague.iter().map(|slot| name(slot.faces)))
+            self.pieces_words(&vague)
         );
-        fault(
-            ErrorKind::Unsupported,
-            message,
-            vague.iter().flat_map(|at| at.stickers).copied(),
-        )
+        fault(ErrorKind::Unsupported, message, self.stickers_of(&vague))
     }
-}
-
-/// A wrong count blames all the stickers that could be the one too many. Repairs tell which are.
-fn narrowed(error: Error, repairs: &[Repair]) -> Error {
-    let mut stickers = error.stickers().to_vec();
-    stickers.retain(|sticker| {
-        repairs
-            .iter()
-            .any(|repair| repair.stickers.contains(sticker))
-    });
-    stickers.sort_unstable();
-    if !(1..=4).contains(&stickers.len()) {
-        return error;
-    }
-    let places = list(stickers.iter().map(|&sticker| describe(sticker)));
-    fault(error.kind(), format!("{error}; look at {places}"), stickers)
-}
-
-pub(super) fn wrong_length(given: &[char], order: [Face; 6]) -> Error {
-    let mut message = format!(
-        "wrong length: a cube has 54 stickers, and this has {}",
-        given.len()
-    );
-    if given.len().abs_diff(54) <= 4 && !given.contains(&'?') {
-        let odd = tally(given.iter().copied())
-            .into_iter()
-            .filter(|&(_, count)| count != 9);
-        let odd: Vec<String> = odd
-            .map(|(c, n)| format!("{n} of {}", quote(&c.to_string())))
-            .collect();
-        if (1..=4).contains(&odd.len()) {
-            message += &format!(", with {}", list(odd));
-        }
-    }
-    Error::new(ErrorKind::WrongLength, message).with_repairs(repair::relength(given, order))
 }
 
 /// The laws that `cube` breaks, and none of those that it keeps.

@@ -1,35 +1,37 @@
-//! Puzzles as stickers: finding them in text, laying them on the puzzle and, on the 3x3x3, saying
-//! what is wrong with them and repairing them.
+//! Puzzles as stickers: finding them in text, laying them on the puzzle, saying what is wrong with
+//! them and repairing them.
 
+mod alphabet;
 mod diagnose;
+mod explain;
 mod labels;
 mod layout;
 mod likeness;
+mod naming;
 mod partial;
 mod piece;
 mod place;
+mod positions;
 mod read;
 mod repair;
 mod sheet;
+mod words;
 mod write;
 mod written;
 
 pub(super) use labels::labelled_faces;
 pub(super) use likeness::{Likeness, is_plainly_moves};
 pub(super) use read::Stickers;
-pub(super) use sheet::{Sheet, Source, typed_colours};
+pub(super) use sheet::{Sheet, Source};
 pub(super) use written::{Symbol, Written, is_svg};
 
 use crate::cube::layout::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
 use crate::{Cube, Face, Position, Result};
 
-/// A colour for each sticker, in `URFDLB` order: 0 to 5, [`STRAY`] or [`BLANK`].
-type Colours = [u8; 54];
-
-/// A symbol that is none of the six colours.
-const STRAY: u8 = 6;
+/// A symbol that is none of the puzzle's colours.
+const STRAY: u8 = 14;
 /// A sticker that does not matter.
-const BLANK: u8 = 7;
+const BLANK: u8 = 15;
 
 /// In the tables below, colours that no piece has.
 const NO_PIECE: u8 = u8::MAX;
@@ -82,13 +84,13 @@ fn assemble(face_of: impl Fn(usize) -> u8) -> Option<Cube> {
 }
 
 /// The pieces of a cube of these colours, named by its centres. It may break the laws.
-fn pieces_of(colours: &Colours) -> Option<Cube> {
-    let mut faces = [STRAY; 8];
+fn pieces_of(colours: &[u8; 54]) -> Option<Cube> {
+    let mut faces = [STRAY; 16];
     for face in 0..6 {
         faces[usize::from(colours[centre(face)])] = face as u8;
     }
     faces[6..].fill(STRAY);
-    assemble(|sticker| faces[usize::from(colours[sticker] & 7)])
+    assemble(|sticker| faces[usize::from(colours[sticker] & 15)])
 }
 
 /// The common case at full speed: exactly 54 letters or digits that make a cube.
@@ -104,27 +106,10 @@ pub(super) fn read_plain(text: &str) -> Option<Cube> {
 
 /// The position whose stickers have the colours of these faces. `None` does not matter.
 pub(crate) fn from_faces(faces: &[Option<Face>; 54]) -> Result<Position> {
-    Sheet::of_faces(faces, Source::Stickers(Face::ALL)).position()
+    Sheet::of_faces(faces, Source::List(Face::ALL)).position()
 }
 
 /// `UFR`.
 fn name(faces: &[Face]) -> String {
     faces.iter().map(|face| face.name()).collect()
-}
-
-/// A sticker's usual name, `U1` to `B9`, and where on its face it is.
-fn describe(sticker: usize) -> String {
-    const PLACES: [&str; 9] = [
-        "top left",
-        "top middle",
-        "top right",
-        "middle left",
-        "centre",
-        "middle right",
-        "bottom left",
-        "bottom middle",
-        "bottom right",
-    ];
-    let (face, place) = (Face::ALL[sticker / 9], sticker % 9);
-    format!("{face}{} ({})", place + 1, PLACES[place])
 }

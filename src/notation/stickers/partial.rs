@@ -7,8 +7,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
+use super::BLANK;
 use super::diagnose::broken_laws;
-use super::{BLANK, Colours};
 use crate::cube::layout::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
 use crate::puzzle::Mask;
 use crate::{Cube, Error, ErrorKind, Face, Position, Puzzle, Result};
@@ -39,7 +39,7 @@ impl Orbit {
         first: (usize, usize),
         pieces: &[[Face; K]],
         stickers: &[[usize; K]],
-        faces: &Colours,
+        faces: &[u8],
     ) -> Self {
         let (mut choices, mut blank) = (Vec::new(), Vec::new());
         for (slot, stickers) in stickers.iter().enumerate() {
@@ -171,7 +171,7 @@ impl Orbit {
 
 /// Up to `most` positions that together are all that looks like `faces`. If just one cube does,
 /// it is that cube.
-pub(super) fn positions(faces: &Colours, most: usize) -> Result<Vec<Position>> {
+pub(super) fn positions(faces: &[u8], most: usize) -> Result<Vec<Position>> {
     let edges = Orbit::new((0, 0), &EDGES, &EDGE_STICKERS, faces);
     let corners = Orbit::new(
         (16, Puzzle::CUBE_CORNERS),

@@ -1,64 +1,54 @@
 //! From written symbols to a position, on any built-in puzzle.
 
-use std::ops::Range;
-
 use super::layout::Layout;
-use super::written::{Symbol, Written};
-use super::{Sheet, diagnose, place};
+use super::sheet::{Source, tally};
+use super::written::{Symbol, UNKNOWN, Written};
+use super::{Sheet, repair};
+use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Face, Position, Puzzle, Result};
 
-/// The orders in which other programs list a cube's faces.
-const OTHER_ORDERS: [&str; 8] = [
-    "URFDLB", "ULFRBD", "UDFBLR", "UDLRFB", "UDRLFB", "UFRBLD", "FRBLUD", "FBUDLR",
-];
-
-/// Stickers that have been laid on their puzzle.
+/// A position as its text gave it.
 pub(crate) enum Stickers {
-    /// A 3x3x3's, which may stand for several positions or, with a diagnosis and repairs, for none.
-    Cube(Box<Sheet>),
-    /// Another puzzle's, and where each is in the text.
-    Placed(Position, Vec<Range<usize>>),
+    /// They may stand for several positions or, with a diagnosis and repairs, for none.
+    Sheet(Box<Sheet>),
+    /// The text named moves or pieces, and no stickers.
+    Placed(Position),
 }
 
 impl Stickers {
     /// The one position that they show.
     pub(crate) fn position(self) -> Result<Position> {
         match self {
-            Self::Cube(sheet) => sheet.position(),
-            Self::Placed(position, _) => Ok(position),
-        }
-    }
-
-    /// Whether they are all the pieces of the puzzle, and on a 3x3x3 keep its laws.
-    fn are_sound(&self) -> bool {
-        match self {
-            Self::Cube(sheet) => sheet.is_cube(),
-            Self::Placed(..) => true,
+            Self::Sheet(sheet) => sheet.position(),
+            Self::Placed(position) => Ok(position),
         }
     }
 }
 
 impl Written<'_> {
-    /// The stickers in the first layout that makes a position of them, or else in the likeliest.
-    pub(crate) fn read(&self, puzzle: &Puzzle, order: [Face; 6]) -> Result<Stickers> {
+    /// The stickers in the first layout that makes a position of them, or else in the likeliest. A
+    /// 3x3x3's may have a fault, since their number and symbols already mark them as stickers.
+    pub(crate) fn read(&self, puzzle: &Puzzle, order: [Face; 6]) -> Result<Sheet> {
         let layouts = self.layouts(order)?;
         let Some((first, others)) = layouts.split_first() else {
             return Err(self.wrong_length(puzzle, order));
         };
         let likeliest = self.lay(puzzle, first);
-        if others.is_empty() || likeliest.as_ref().is_ok_and(Stickers::are_sound) {
-            return likeliest
-                .map_err(|error| self.in_another_order(puzzle, first).unwrap_or(error));
+        if likeliest.is_sound() {
+            return Ok(likeliest);
         }
-        let mut others = others.iter().filter_map(|it| self.lay(puzzle, it).ok());
-        others.find(Stickers::are_sound).map_or(likeliest, Ok)
+        let mut others = others.iter().map(|it| self.lay(puzzle, it));
+        match others.find(Sheet::is_sound) {
+            Some(sheet) => Ok(sheet),
+            None if puzzle.is_cube() => Ok(likeliest),
+            None => likeliest.check().map(|()| likeliest),
+        }
     }
 
     /// The stickers, if they are all there and make a position.
-    pub(crate) fn sound(&self, puzzle: &Puzzle, order: [Face; 6]) -> Option<Stickers> {
+    pub(crate) fn sound(&self, puzzle: &Puzzle, order: [Face; 6]) -> Option<Sheet> {
         let layouts = self.is_complete().then(|| self.layouts(order).ok())??;
-        let mut laid = layouts.iter().filter_map(|it| self.lay(puzzle, it).ok());
-        laid.find(Stickers::are_sound)
+        (layouts.iter().map(|it| self.lay(puzzle, it))).find(Sheet::is_sound)
     }
 
     pub(crate) fn is_position(&self, puzzle: &Puzzle) -> bool {
@@ -70,46 +60,44 @@ impl Written<'_> {
         2 * self.words > self.symbols.len() && !self.text.trim().contains('\n')
     }
 
-    fn lay(&self, puzzle: &Puzzle, layout: &Layout) -> Result<Stickers> {
-        let symbols: Vec<Symbol> =
-            (layout.symbols.iter().map(|&at| self.symbols[at].clone())).collect();
-        let spans = symbols.iter().map(|symbol| symbol.span.clone()).collect();
-        if !puzzle.is_cube() {
-            return Ok(Stickers::Placed(
-                place::position(puzzle, self, &symbols)?,
-                spans,
-            ));
-        }
-        let values = std::array::from_fn(|sticker| symbols[sticker].value);
-        let mut sheet = Sheet::of_symbols(values, layout.order.unwrap_or(Face::ALL));
-        sheet.spans = spans;
-        Ok(Stickers::Cube(sheet.into()))
+    fn lay(&self, puzzle: &Puzzle, layout: &Layout) -> Sheet {
+        self.lay_from(puzzle, layout, |at| &self.symbols[at])
+    }
+
+    /// As [`lay`](Self::lay), with the list's symbols given by their places.
+    pub(super) fn lay_from<'a>(
+        &self,
+        puzzle: &Puzzle,
+        layout: &Layout,
+        symbol: impl Fn(usize) -> &'a Symbol,
+    ) -> Sheet {
+        let symbols = Vec::from_iter(layout.symbols.iter().map(|&at| symbol(at)));
+        let source = layout.order.map_or(Source::Faces, Source::List);
+        Sheet::of_symbols(puzzle, self.net, self.text, &symbols, source)
     }
 
     fn wrong_length(&self, puzzle: &Puzzle, order: [Face; 6]) -> Error {
         let (found, total) = (self.symbols.len(), self.net.stickers.len());
-        if puzzle.is_cube() {
-            let given: Vec<char> = self.symbols.iter().map(|symbol| symbol.value).collect();
-            return diagnose::wrong_length(&given, order);
-        }
-        let message = format!(
-            "found {found} stickers, and the {} has {total}",
-            puzzle.name()
-        );
-        Error::new(ErrorKind::WrongLength, message)
-    }
-
-    /// The error for a list that is a position only if its faces are in another order.
-    fn in_another_order(&self, puzzle: &Puzzle, failed: &Layout) -> Option<Error> {
-        failed.order.filter(|_| self.net.faces.len() == 6)?;
-        let fits = |letters: &&str| {
-            let faces: Vec<Face> = letters.chars().filter_map(Face::from_letter).collect();
-            (faces.try_into()).is_ok_and(|order| self.lay(puzzle, &self.listed(order)).is_ok())
+        let name = match puzzle.is_cube() {
+            true => "a cube".into(),
+            false => format!("the {}", puzzle.name()),
         };
-        let order = OTHER_ORDERS.into_iter().find(fits)?;
-        let message = format!(
-            "these stickers are impossible as given, and make pieces if the face order is {order}"
-        );
-        Some(Error::new(ErrorKind::FaceOrder, message))
+        let mut message =
+            format!("wrong length: {name} has {total} stickers, and this has {found}");
+        let values = || self.symbols.iter().map(|symbol| symbol.value);
+        if found.abs_diff(total) <= 4 && values().all(|it| it != UNKNOWN) {
+            let mut odd = tally(values());
+            odd.retain(|&(_, count)| count != total / self.net.faces.len());
+            let words = |(value, count): (char, usize)| {
+                let symbol = self.symbols.iter().find(|it| it.value == value);
+                let word = symbol.map_or("", |it| &self.text[it.span.clone()]);
+                format!("{count} of {}", quote(word))
+            };
+            if (1..=4).contains(&odd.len()) {
+                message += &format!(", with {}", list(odd.into_iter().map(words)));
+            }
+        }
+        let repairs = repair::relength(self, puzzle, order);
+        Error::new(ErrorKind::WrongLength, message).with_repairs(repairs)
     }
 }

@@ -24,7 +24,10 @@ impl Finisher {
         let is_near = |&sizes: &Sizes| {
             setup.is_stored(sizes, context) || seconds >= setup.seconds_to_get(sizes, context)
         };
-        let sizes = (setup.larger(room, context).find(is_near)).unwrap_or(Sizes::SMALLEST);
+        let sizes = match context.may_pause {
+            true => (setup.larger(room, context).find(is_near)).unwrap_or(Sizes::SMALLEST),
+            false => setup.best_loaded(room, context),
+        };
         Ok(Self {
             engine: setup.load(sizes, context)?,
             bytes: sizes.bytes(setup.model.table),

@@ -34,17 +34,15 @@ impl CubeJob<'_> {
     /// The answer, once its moves have been tried on the cube.
     pub(super) fn solution(&self, steps: &[Step]) -> Result<Solution> {
         let prices = self.setup.model.prices.as_ref();
-        let turns: Vec<Turn> = prices.map_or_else(
-            || steps.iter().flat_map(|step| step.turns()).collect(),
-            |prices| prices.arrange(steps).1,
-        );
+        let turns: Vec<Turn> = (prices.and_then(|prices| prices.arranged(steps)))
+            .unwrap_or_else(|| steps.iter().flat_map(|step| step.turns()).collect());
         let alg = turns.iter().map(|&turn| Move::from(turn)).collect();
         if self.cube.after(turns.iter().copied()) != Cube::SOLVED {
             let message = format!("the solution `{alg}` failed its check; please report this");
             return Err(Error::new(ErrorKind::Internal, message));
         }
         Ok(Solution {
-            cost: prices.map(|prices| prices.costs.total(turns)),
+            cost: (self.problem.costs.as_ref()).map(|costs| costs.total(turns)),
             ..Solution::new(alg, self.setup.lengths.total(steps), self.problem.metric)
         })
     }

@@ -12,6 +12,7 @@ mod picture;
 mod proof;
 mod proof_tables;
 mod quick;
+mod robot;
 mod setup;
 mod short;
 #[cfg(test)]
@@ -23,6 +24,7 @@ pub(crate) use finisher::Finisher;
 use job::{CubeJob, Shorten};
 use picture::Picture;
 use proof::Proof;
+pub use robot::Robot;
 use setup::Setup;
 
 use super::{Problem, Solution, TableKind, Visit};
@@ -52,7 +54,10 @@ fn attempt<T>(
             start,
             shorten: None,
             cube: goal.inverse() * cube,
-            batch: setup.take_from_forecast(problem),
+            batch: match context.may_pause {
+                true => setup.take_from_forecast(problem),
+                false => 1,
+            },
             context,
         })
     }))
@@ -88,7 +93,7 @@ pub(crate) fn solve_with(
             ..*job
         };
         let known = quick::solve(job)?;
-        let is_alone = !in_batch && job.batch == 1;
+        let is_alone = !in_batch && job.batch == 1 && context.may_pause;
         match is_alone && job.setup.is_usual() && problem.max_length.is_none() && !known.optimal {
             true => nearby::shortest(job, known),
             false => Ok(known),
@@ -144,7 +149,24 @@ pub(crate) fn solve_each(
 
 pub(crate) fn prepare(problem: &Problem, count: u64, context: Context) -> Option<Result<()>> {
     let setup = Setup::of(problem, context).transpose()?;
-    Some(setup.and_then(|setup| setup.prepare(problem, count, context)))
+    Some(setup.and_then(|setup| quick::prepare(&setup, problem, count, context)))
+}
+
+/// Gets the optimal solver's tables, if `count` cubes of this problem are likely to repay them.
+pub(crate) fn prepare_proofs(
+    problem: &Problem,
+    count: u64,
+    context: Context,
+) -> Option<Result<()>> {
+    let setup = Setup::of(problem, context).transpose()?;
+    Some(setup.and_then(|setup| {
+        let setup = Setup::shared(setup.metric, setup.faces, None, context)?;
+        let is_tight = |most: u32| most <= setup.random_length.into();
+        if problem.optimal || problem.max_length.is_some_and(is_tight) {
+            proof_tables::prepare(&setup, problem.time, count, context)?;
+        }
+        Ok(())
+    }))
 }
 
 pub(crate) fn build_tables(kind: TableKind, problem: &Problem, context: Context) -> Result<()> {

@@ -1,5 +1,7 @@
 //! The tables of a proof, and the model of time that says when larger ones are worth getting.
 
+use std::time::Duration;
+
 use super::domino::Tier;
 use super::optimal::{CosetTable, Deep, Near, Prover, Size};
 use super::setup::{LOAD_SECONDS_A_BYTE, Setup, Sizes, too_little_memory};
@@ -17,6 +19,9 @@ const LEAST_SECONDS: f64 = 0.01;
 const WORTH_CHANGING: f64 = 0.9;
 /// Beside a proof the short solver needs only short second phases.
 const COMPANION_PHASE2: u64 = Phase2Table::SIZES[1];
+
+/// About what a random cube's proof takes on the smallest tables.
+const LONG_PROOF_SECONDS: f64 = 10_000.0;
 
 /// The short solver's tables, and perhaps a large one.
 pub(super) struct ProofTables {
@@ -74,6 +79,21 @@ pub(super) fn build_largest(setup: &Setup, context: Context) -> Result<()> {
     };
     setup.load(Sizes::SMALLEST, context)?;
     ProofTables::with(size, setup, context).map(drop)
+}
+
+/// Gets the tables that `count` proofs repay, if each takes all its `time`.
+pub(super) fn prepare(
+    setup: &Setup,
+    time: Option<Duration>,
+    count: u64,
+    context: Context,
+) -> Result<()> {
+    let each = time.map_or(LONG_PROOF_SECONDS, |time| time.as_secs_f64());
+    let upgrade =
+        ProofTables::smallest(setup, context)?.upgrade(each * count as f64, 1, setup, context);
+    upgrade.map_or(Ok(()), |size| {
+        ProofTables::with(size, setup, context).map(drop)
+    })
 }
 
 impl ProofTables {
@@ -138,8 +158,9 @@ impl ProofTables {
         let stored = fitting(setup, context).filter(|&size| to_load(size).is_some());
         let stored = stored.last().map_or(0.0, Size::power);
         fitting(setup, context)
-            .filter(|&size| {
-                size.power() >= least && (size.power() >= stored || size == Size::SHALLOW)
+            .filter(|&size| match context.may_pause {
+                true => size.power() >= least && (size.power() >= stored || size == Size::SHALLOW),
+                false => size.power() == least,
             })
             .map(|size| (total(size), size))
             .filter(|(total, _)| *total < WORTH_CHANGING * seconds)

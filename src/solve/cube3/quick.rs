@@ -4,11 +4,12 @@ use super::domino::Tier;
 use super::job::CubeJob;
 use super::optimal::Near;
 use super::proof::Proof;
+use super::robot::steps_of;
 use super::setup::Setup;
 use super::short::{Engine, Found, SearchParams};
 use super::undo;
-use crate::runtime::Deadline;
-use crate::{ErrorKind, Result, Solution};
+use crate::runtime::{Context, Deadline};
+use crate::{ErrorKind, Problem, Result, Solution};
 
 /// God's number: every cube has a solution this short in `htm`.
 const GODS_NUMBER: u64 = 20;
@@ -17,6 +18,8 @@ const PATIENCE: u64 = 50_000_000;
 /// The look-ups for bettering a solution when no time is given, with the large guides and without.
 const IMPROVING_LARGE: u64 = 20_000;
 const IMPROVING_SMALL: u64 = 1_000_000;
+/// The same for a robot that reorients the cube, which a tenth of a second's thought spares seconds.
+const IMPROVING_ROBOT: u64 = 3_000_000;
 /// The look-ups in which another engine covers what the exact search near solved could not.
 const NEAR_LOOK_UPS: f64 = 2e6;
 
@@ -28,10 +31,32 @@ struct Quick<'a> {
     any: SearchParams<'a>,
 }
 
+/// Gets the tables that `count` cubes repay. A length under prices is met on the tables for lengths.
+pub(super) fn prepare(
+    setup: &Setup,
+    problem: &Problem,
+    count: u64,
+    context: Context,
+) -> Result<()> {
+    if setup.model.prices.is_none() || problem.max_length.is_none() {
+        return setup.prepare(problem, count, context);
+    }
+    let for_prices = |_| {
+        setup.prepare(problem, count, context)?;
+        setup.engine(problem, 0, context)
+    };
+    let _held = problem.time.map(for_prices).transpose()?;
+    let (plain, context) = setup.unpriced(context)?;
+    plain.prepare(&problem.unpriced(), count, context)
+}
+
 /// A solution that is no longer than the start's scramble undone, unless it is for costs.
 pub(super) fn solve(job: &CubeJob) -> Result<Solution> {
     if job.setup.model.prices.is_some() {
-        return search(job);
+        return match job.problem.max_length {
+            Some(most) => cheap_within_length(job, most),
+            None => search(job),
+        };
     }
     let undone = |most| undo::steps(job, most).map(|steps| job.solution(&steps));
     // A length far below the usual would otherwise call for the exact search.
@@ -57,50 +82,81 @@ pub(super) fn solve(job: &CubeJob) -> Result<Solution> {
 }
 
 fn search(job: &CubeJob) -> Result<Solution> {
-    let (problem, setup) = (job.problem, job.setup);
-    let engine = setup.engine(problem, job.batch, job.context)?;
-    let deadline = Deadline::new(job.context.control, problem.time);
-    let most = problem.max_length.map_or(u64::MAX, u64::from);
-    let priced = setup.model.prices.is_some();
-    let any = SearchParams {
-        most_turns: problem.max_length.filter(|_| priced).unwrap_or(u32::MAX),
-        ..SearchParams::first(if priced { u64::MAX } else { most }, deadline)
-    };
-    let quick = Quick { job, engine, any };
-
-    // Against the clock, have something in hand before anything else.
-    let hurried = problem.time.is_some() && problem.max_length.is_none();
-    let spare = hurried.then(|| quick.fastest()).flatten();
-    let near = Near::new(&quick.engine).shortest(&job.cube, setup.near, deadline);
-    let is_settled = near.is_ok();
-    let near = near.unwrap_or_default();
-    if let Some(steps) = near.filter(|steps| u64::from(setup.lengths.total(steps)) <= most) {
-        let cost = setup.model.cost(&steps);
-        let found = Found { steps, cost };
-        return Ok(Solution {
-            optimal: !priced,
-            ..job.solution(&if priced { quick.improve(found) } else { found }.steps)?
-        });
-    }
-    let solution = quick.beyond_near(spare)?;
-    match is_settled || solution.optimal {
-        true => Ok(solution),
-        false => job.shortened(solution, NEAR_LOOK_UPS),
-    }
+    Quick::new(job)?.solve(job.problem.time.is_some())
 }
 
-impl Quick<'_> {
-    /// The answer for a cube that is not near to solved, of which `spare` may be a first solution.
-    fn beyond_near(self, spare: Option<Found>) -> Result<Solution> {
+/// The first solution of at most `most` moves, which a search by length finds soonest. Any time
+/// that is left goes on cheaper ones that are as short.
+fn cheap_within_length(job: &CubeJob, most: u32) -> Result<Solution> {
+    let for_prices = |_| job.setup.engine(job.problem, job.batch, job.context);
+    let engine = job.problem.time.map(for_prices).transpose()?;
+    let (problem, (setup, context)) = (&job.problem.unpriced(), job.setup.unpriced(job.context)?);
+    let by_length = CubeJob {
+        problem,
+        setup: &setup,
+        context,
+        ..*job
+    };
+    let quick = Quick::new(&by_length)?;
+    let any = SearchParams {
+        max_length: most,
+        ..SearchParams::first(u64::MAX, quick.any.deadline)
+    };
+    let steps = steps_of(&quick.solve(false)?.alg)?;
+    let Some(engine) = engine else {
+        return job.solution(&steps);
+    };
+    let cost = job.setup.model.cost(&steps);
+    let found = Quick { job, engine, any }.improve(Found { steps, cost });
+    job.solution(&found.steps)
+}
+
+impl<'a> Quick<'a> {
+    /// Gets the tables, and then starts the clock.
+    fn new(job: &'a CubeJob<'a>) -> Result<Self> {
+        let engine = job.setup.engine(job.problem, job.batch, job.context)?;
+        let deadline = Deadline::new(job.context.control, job.problem.time);
+        let most = job.problem.max_length.map_or(u64::MAX, u64::from);
+        let any = SearchParams::first(most, deadline);
+        Ok(Self { job, engine, any })
+    }
+
+    /// If it `improves`, the search goes on after a solution within the problem's length.
+    fn solve(self, improves: bool) -> Result<Solution> {
+        let (job, problem, setup) = (self.job, self.job.problem, self.job.setup);
+        let priced = setup.model.prices.is_some();
+        // Against the clock, have something in hand before anything else.
+        let hurried = problem.time.is_some() && problem.max_length.is_none();
+        let spare = hurried.then(|| self.fastest()).flatten();
+        let near = Near::new(&self.engine).shortest(&job.cube, setup.near, self.any.deadline);
+        let is_settled = near.is_ok();
+        let near = near.unwrap_or_default().map(|steps| Found {
+            cost: setup.model.cost(&steps),
+            steps,
+        });
+        if let Some(found) = near.filter(|found| found.cost <= self.any.most) {
+            return Ok(Solution {
+                optimal: !priced,
+                ..job.solution(&if priced { self.improve(found) } else { found }.steps)?
+            });
+        }
+        let solution = match problem.max_length {
+            Some(most) => self.within_length(most, improves)?,
+            None => self.unlimited(spare)?,
+        };
+        match is_settled || solution.optimal {
+            true => Ok(solution),
+            false => job.shortened(solution, NEAR_LOOK_UPS),
+        }
+    }
+
+    /// The answer when no length is given, of which `spare` may be a first solution.
+    fn unlimited(self, spare: Option<Found>) -> Result<Solution> {
         let job = self.job;
-        let found = match (spare, job.problem.max_length) {
-            (Some(spare), _) => Some(self.improve(spare)),
-            (None, Some(_)) if job.setup.model.prices.is_some() => {
-                return self.cheap_within_length();
-            }
-            (None, Some(most)) => return self.within_length(most),
-            (None, None) if job.setup.is_usual() => self.usual(),
-            (None, None) => self.search(&self.any).map(|found| self.improve(found)),
+        let found = match spare {
+            Some(spare) => Some(self.improve(spare)),
+            None if job.setup.is_usual() => self.usual(),
+            None => self.search(&self.any).map(|found| self.improve(found)),
         };
         job.solution(&found.ok_or_else(|| job.nothing_in_time())?.steps)
     }
@@ -110,8 +166,13 @@ impl Quick<'_> {
     }
 
     fn fastest(&self) -> Option<Found> {
+        let deadline = match self.job.problem.at_least_one {
+            true => Deadline::new(self.job.context.control, None),
+            false => self.any.deadline,
+        };
         self.search(&SearchParams {
             prefer_fast: true,
+            deadline,
             ..self.any.clone()
         })
     }
@@ -143,6 +204,7 @@ impl Quick<'_> {
         };
         let (effort, threads) = match (self.job.problem.time, self.engine.distances.tier) {
             (Some(_), _) => (u64::MAX, self.job.context.threads),
+            (None, _) if self.job.problem.robot.is_some() => (IMPROVING_ROBOT, 1),
             (None, Tier::Large) => (IMPROVING_LARGE, 1),
             (None, _) => (IMPROVING_SMALL, 1),
         };
@@ -157,11 +219,11 @@ impl Quick<'_> {
     }
 
     /// A solution of at most `most` moves, or the proof that there is none.
-    fn within_length(self, most: u32) -> Result<Solution> {
+    fn within_length(self, most: u32, improves: bool) -> Result<Solution> {
         // A limit far below the usual length calls for the exact search at once.
         let plausible = most >= u32::from(self.job.setup.random_length);
         let found = match plausible.then(|| self.patient(most.into())).flatten() {
-            Some(found) if self.job.problem.time.is_some() => self.improve(found),
+            Some(found) if improves => self.improve(found),
             Some(found) => found,
             None => {
                 drop(self.engine);
@@ -169,32 +231,5 @@ impl Quick<'_> {
             }
         };
         self.job.solution(&found.steps)
-    }
-
-    /// A cheap solution within the problem's length or, if no cheap one is that short, any.
-    fn cheap_within_length(self) -> Result<Solution> {
-        let job = self.job;
-        if let Some(found) = self.patient(u64::MAX) {
-            return job.solution(&self.improve(found).steps);
-        }
-        if self.any.deadline.reached() {
-            return Err(job.nothing_in_time());
-        }
-        drop(self.engine);
-        let mut problem = job.problem.clone();
-        problem.time = self.any.deadline.time_left();
-        let costs = problem.costs.take();
-        let setup = Setup::shared(job.setup.metric, job.setup.faces, None, job.context)?;
-        let (problem, setup) = (&problem, &*setup);
-        let solution = search(&CubeJob {
-            problem,
-            setup,
-            ..*job
-        })?;
-        Ok(Solution {
-            cost: costs.map(|costs| costs.of(&solution.alg)).transpose()?,
-            optimal: false,
-            ..solution
-        })
     }
 }

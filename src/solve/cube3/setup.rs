@@ -4,9 +4,8 @@
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use super::costs::Costs;
 use super::domino::{Distances, Tier, Weights};
-use super::short::{Engine, Model, Phase2Table, Prices};
+use super::short::{Engine, Model, Phase2Table, Prices, Tariff};
 use crate::runtime::{Context, describe_bytes, lock};
 use crate::solve::Problem;
 use crate::{Cube, Error, ErrorKind, Face, Metric, MoveSet, Result};
@@ -125,32 +124,34 @@ impl Setup {
             && problem.free.is_none()
             && metric != Metric::Stm
             && goal(problem).is_some();
+        let tariff = costs.map(Tariff::Costs);
+        let tariff = tariff.or(problem.robot.as_ref().map(Tariff::Robot));
         let faces = problem
             .moves
             .as_ref()
             .map_or(Some(Weights::ALL_FACES), faces)
-            .map(|faces| faces & costs.map_or(faces, |costs| costs.faces));
+            .map(|faces| faces & tariff.map_or(faces, Tariff::faces));
         let Some(faces) = faces.filter(|faces| plain && faces.count_ones() >= 5) else {
             return costs.map_or(Ok(None), |_| Err(costs_need_whole_cube()));
         };
-        Self::shared(metric, faces, costs, context).map(Some)
+        Self::shared(metric, faces, tariff, context).map(Some)
     }
 
     /// The solver's one setup for these moves and costs.
     pub(super) fn shared(
         metric: Metric,
         faces: u8,
-        costs: Option<&Costs>,
+        tariff: Option<Tariff>,
         context: Context,
     ) -> Result<Arc<Self>> {
-        let fingerprint = costs.map_or(0, |costs| costs.fingerprint);
+        let fingerprint = tariff.map_or(0, Tariff::fingerprint);
         let key = format!("cube3 {metric} {faces} {fingerprint}");
-        context.cached(&key, 0, || Ok(Self::new(metric, faces, costs)))
+        context.cached(&key, 0, || Ok(Self::new(metric, faces, tariff)))
     }
 
-    fn new(metric: Metric, faces: u8, costs: Option<&Costs>) -> Self {
+    fn new(metric: Metric, faces: u8, tariff: Option<Tariff>) -> Self {
         let lengths = Weights::of_metric(metric, faces);
-        let prices = costs.map(|costs| Prices::new(costs, faces));
+        let prices = tariff.map(|tariff| Prices::new(tariff, lengths));
         let model = Model::new(prices.as_ref().map_or(lengths, |it| it.weights), prices);
         let mut near = model.weight_reaching(NEAR_SEQUENCES);
         // With a face missing the tables prune less, and only on two axes.
@@ -185,6 +186,7 @@ impl Setup {
     pub(super) fn engine(&self, problem: &Problem, batch: u64, context: Context) -> Result<Engine> {
         let state = lock(&self.state);
         let settled = state.sizes != Sizes::SMALLEST
+            || !context.may_pause
             || problem.time.is_none() && self.seconds_each(problem) < 0.1;
         let tables = state.distances.upgrade().zip(state.phase2.upgrade());
         drop(state);
@@ -231,7 +233,12 @@ impl Setup {
     /// Changes to the tables that `count` cubes repay, unless those in use are better.
     fn adopt(&self, problem: &Problem, count: u64, context: Context) -> Result<Engine> {
         let seconds = self.seconds_each(problem) * count as f64;
-        let held = lock(&self.state).sizes;
+        let state = lock(&self.state);
+        // Other threads may be answering from these, so the larger ones must not push them out.
+        let in_use = (state.distances.upgrade().zip(state.phase2.upgrade()))
+            .filter(|_| state.sizes == Sizes::SMALLEST);
+        let held = state.sizes;
+        drop(state);
         let held = if held.bytes(self.model.table) <= context.memory {
             held
         } else {
@@ -242,12 +249,14 @@ impl Setup {
             seconds >= self.seconds_to_get(*sizes, context)
                 || problem.time.is_some() && self.is_stored(*sizes, context)
         };
-        let sizes = self
-            .larger(context.memory, context)
-            .find(repaid)
-            .filter(|sizes| sizes.tier >= held.tier)
-            .unwrap_or(held);
+        let sizes = match context.may_pause {
+            true => (self.larger(context.memory, context).find(repaid))
+                .filter(|sizes| sizes.tier >= held.tier)
+                .unwrap_or(held),
+            false => self.best_loaded(context.memory, context),
+        };
         let engine = self.load(sizes, context)?;
+        drop(in_use);
         let mut state = lock(&self.state);
         state.sizes = sizes;
         state.distances = Arc::downgrade(&engine.distances);
@@ -269,6 +278,7 @@ impl Setup {
             (None, 1 | 2) => USUAL * 60f64.powi(below as i32),
             // Far below, the cube is near solved or the answer is a proof.
             _ if self.is_usual() => USUAL,
+            _ if problem.robot.is_some() => 25.0 * USUAL,
             _ => 5.0 * USUAL,
         }
     }
@@ -302,6 +312,44 @@ impl Setup {
         })
     }
 
+    pub(super) fn is_loaded(&self, sizes: Sizes, context: Context) -> bool {
+        let (weights, cache) = (self.model.table, context.cache);
+        let phase2 = Phase2Table::spec(weights, sizes.phase2);
+        (cache.get::<Distances>(&sizes.tier.spec(weights).name)).is_some()
+            && cache.get::<Phase2Table>(&phase2.name).is_some()
+    }
+
+    /// The best tables within `room` that are in memory, or else the smallest.
+    pub(super) fn best_loaded(&self, room: u64, context: Context) -> Sizes {
+        let of_tier = |tier| Phase2Table::SIZES.map(|phase2| Sizes { tier, phase2 });
+        let all = [Tier::Small, Tier::Compact, Tier::Large].map(of_tier);
+        (all.into_iter().flatten())
+            .rfind(|&it| it.bytes(self.model.table) <= room && self.is_loaded(it, context))
+            .unwrap_or(Sizes::SMALLEST)
+    }
+
+    /// The setup for lengths alone, and a context in which its tables fit beside those in use here.
+    pub(super) fn unpriced<'a>(&self, context: Context<'a>) -> Result<(Arc<Self>, Context<'a>)> {
+        let (plain, table) = (
+            Self::shared(self.metric, self.faces, None, context)?,
+            self.model.table,
+        );
+        let state = lock(&self.state);
+        let is_beside = plain.model.table != table && state.distances.strong_count() > 0;
+        let taken = if is_beside {
+            state.sizes.bytes(table)
+        } else {
+            0
+        };
+        let memory =
+            (context.memory.saturating_sub(taken)).max(plain.least_memory().min(context.memory));
+        Ok((plain, Context { memory, ..context }))
+    }
+
+    fn least_memory(&self) -> u64 {
+        Sizes::SMALLEST.bytes(self.model.table) + (2 << 20)
+    }
+
     pub(super) fn is_stored(&self, sizes: Sizes, context: Context) -> bool {
         context.folder.has(&sizes.tier.spec(self.model.table))
             && context
@@ -321,7 +369,7 @@ impl Setup {
 
     pub(super) fn load(&self, sizes: Sizes, context: Context) -> Result<Engine> {
         let weights = self.model.table;
-        let least = Sizes::SMALLEST.bytes(weights) + (2 << 20);
+        let least = self.least_memory();
         if context.memory < least {
             return Err(too_little_memory("any table", least, context));
         }

@@ -34,6 +34,17 @@ fn is_within(
         .is_empty())
 }
 
+/// The length up to which about `look_ups` list the start's solutions.
+pub(crate) fn affordable_length(
+    problem: &Problem,
+    start: &Position,
+    look_ups: f64,
+    context: Context,
+) -> Result<u32> {
+    let (plan, start) = &Plan::of(problem, start, context)?;
+    (plan.search()?).affordable_length(&start.arrangement, look_ups)
+}
+
 /// Whether the start is so near its goal that this engine lists its solutions in moments.
 pub(crate) fn lists_quickly(problem: &Problem, start: &Position, context: Context) -> Result<bool> {
     let (plan, start) = &Plan::of(problem, start, context)?;

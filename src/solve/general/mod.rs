@@ -24,5 +24,5 @@ pub(crate) use engine::{Found, free_combinations};
 pub(crate) use engine::{Setup, Wanted};
 pub(crate) use fallback::long_solution;
 pub(crate) use find_algs::few_piece_algs;
-pub(crate) use list::{lists_quickly, solve_each};
+pub(crate) use list::{affordable_length, lists_quickly, solve_each};
 pub(crate) use plan::Plan;

@@ -251,6 +251,7 @@ impl<'a> Selection<'a> {
             };
             let is_repaid = || match (sizes.tier, selection.is_large()) {
                 (Tier::Small, _) => true,
+                (_, true) if !context.may_pause => false,
                 (_, true) => {
                     selection.seconds_to_build(context)
                         <= seconds * parallel::cores().min(context.build_threads) as f64

@@ -2,7 +2,7 @@
 
 use super::Prices;
 use crate::simd::ones;
-use crate::solve::cube3::domino::{Frames, Rules, Step, Weights};
+use crate::solve::cube3::domino::{Frames, Rules, Step, Weights, merged};
 use crate::{Cube, Symmetry};
 
 /// The cube, or its inverse, held with one of its axes upright.
@@ -163,13 +163,41 @@ impl Model {
         )
     }
 
-    /// The most that a solution can weigh and yet be likely to cost less than `to_beat`.
+    /// The length of `steps` in the metric.
+    pub(super) fn length(&self, steps: &[Step]) -> u32 {
+        (self.prices.as_ref())
+            .map_or(&self.weights, |it| &it.lengths)
+            .total(steps)
+    }
+
+    /// Whether a robot's solution might take less than `to_beat`, when all that is known of its part
+    /// inside H is the weight. `before` and `after` that part are as `frame` shows them.
+    #[inline]
+    pub(super) fn promises(
+        &self,
+        frame: &Frame,
+        before: &[Step],
+        weight: u8,
+        after: &[Step],
+        to_beat: u64,
+    ) -> bool {
+        let Some(pace) = self.prices.as_ref().and_then(Prices::pace) else {
+            return true;
+        };
+        let mut parts = [before, after].map(|part| merged(part.iter().copied()));
+        parts.iter_mut().for_each(|part| frame.restore(part));
+        let first = usize::from(frame.inverted);
+        pace.hope(&parts[first], weight, &parts[1 - first]) < to_beat as f32
+    }
+
+    /// The most that a solution within `max_length` can weigh and yet be likely to cost less than
+    /// `to_beat`.
     #[inline(always)]
-    pub(super) fn heaviest_below(&self, to_beat: u64) -> i32 {
+    pub(super) fn heaviest_below(&self, to_beat: u64, max_length: u32) -> i32 {
         self.prices
             .as_ref()
             .map_or(to_beat.min(256) as i32 - 1, |prices| {
-                prices.heaviest_below(to_beat)
+                prices.heaviest_below(to_beat, max_length)
             })
     }
 }

@@ -4,6 +4,7 @@
 
 mod endings;
 mod frame;
+mod pace;
 mod phase2;
 mod prices;
 mod search;
@@ -14,7 +15,7 @@ use std::sync::{Arc, Mutex};
 
 pub(crate) use frame::{Frame, Model};
 pub(crate) use phase2::Phase2Table;
-pub(crate) use prices::Prices;
+pub(crate) use prices::{Prices, Tariff};
 use search::{Task, TwoPhaseSearch};
 
 use super::domino::{Centres, Distances, Step};
@@ -40,8 +41,8 @@ pub(crate) struct SearchParams<'a> {
     pub(crate) first: bool,
     /// Whether a solution soon matters more than a short one.
     pub(crate) prefer_fast: bool,
-    /// Solutions of more face turns are of no use.
-    pub(crate) most_turns: u32,
+    /// Under prices, solutions that are longer in the metric are of no use.
+    pub(crate) max_length: u32,
     /// What a solution must do to the centres, if they show.
     pub(crate) centres: Option<Centres>,
     /// The weights to try for the parts outside H.
@@ -89,7 +90,7 @@ impl<'a> SearchParams<'a> {
             most,
             first: true,
             prefer_fast: false,
-            most_turns: u32::MAX,
+            max_length: u32::MAX,
             centres: None,
             levels: 0..=u8::MAX,
             effort: u64::MAX,

@@ -308,9 +308,14 @@ impl Run<'_> {
             if seconds.is_finite() {
                 coming = coming.min(seconds / target.space.look_up_seconds());
             }
+            let grow = |worth: f64| target.grow(ball, worth, memory, context);
             let worth = coming + target.spent() * search.eagerness();
-            let grow = || target.grow(ball, worth, memory, context);
-            if let Some(ball) = self.deadline.pause(grow)? {
+            let grown = match context.may_pause {
+                true => self.deadline.pause(|| grow(worth)),
+                // The growth is then part of this search, and must bring its answer sooner.
+                false => grow(coming / 2.0),
+            };
+            if let Some(ball) = grown? {
                 let sharing = self.roots.iter_mut().filter(|root| root.aims_at(target));
                 sharing.for_each(|root| root.ball = Arc::clone(&ball));
                 grew = true;

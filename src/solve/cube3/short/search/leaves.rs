@@ -172,6 +172,10 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
         );
         let mut after = vec![probe.before];
         after.extend(node.path.steps().take(blind).rev());
+        let (frame, to_beat) = (self.frame(node.root), self.shared.to_beat.load(Relaxed));
+        if !(self.engine.model).promises(frame, &steps, distance, &after, to_beat) {
+            return;
+        }
         let rest = Rest {
             root: node.root,
             steps: &after,
@@ -219,7 +223,10 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             if centres.is_some_and(|centres| centres != Centres::STRAIGHT) {
                 return self.stopped;
             }
-            self.offer(frame, merged(steps.iter().chain(rest.steps).copied()));
+            let to_beat = self.shared.to_beat.load(Relaxed);
+            if (self.engine.model).promises(frame, steps, 0, rest.steps, to_beat) {
+                self.offer(frame, merged(steps.iter().chain(rest.steps).copied()));
+            }
             // Second phases of one weight differ only in their true cost.
             return self.stopped || self.engine.model.prices.is_none();
         }
@@ -258,9 +265,8 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
     fn offer(&mut self, frame: &Frame, mut steps: Vec<Step>) {
         frame.restore(&mut steps);
         let cost = self.engine.model.cost(&steps);
-        let turns = steps.len() + steps.iter().filter(|step| step.is_double()).count();
-        if cost < self.shared.to_beat.load(Relaxed) && turns as u32 <= self.shared.params.most_turns
-        {
+        let length = self.engine.model.length(&steps);
+        if cost < self.shared.to_beat.load(Relaxed) && length <= self.shared.params.max_length {
             self.shared.offer(self.task, Found { steps, cost });
             self.synchronise();
         }

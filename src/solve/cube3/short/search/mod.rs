@@ -196,7 +196,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
         self.bound = self
             .engine
             .model
-            .heaviest_below(shared.to_beat.load(Relaxed));
+            .heaviest_below(shared.to_beat.load(Relaxed), params.max_length);
         self.stopped |= shared.first_hit.settles(self.task)
             || self.look_ups > params.effort
             || params.deadline.reached();
