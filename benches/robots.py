@@ -19,9 +19,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import tomllib
+
 import cubes
 import harness
-import tomllib
 
 Vector = tuple[int, ...]
 Grip = tuple[Any, ...]
@@ -179,9 +180,8 @@ def main() -> None:
             robot = Robot(path)
             before = [robot.translation(answer["solution"]) for answer in short]
             print(f"{path.stem}, translated: mean {statistics.mean(before):.2f}, worst {max(before):.2f}")
-            print(
-                f"{path.stem}: by counting, at most about {1 - least_time(robot) / statistics.mean(before):.1%} to save"
-            )
+            most = 1 - least_time(robot) / statistics.mean(before)
+            print(f"{path.stem}: by counting, about {most:.1%} at most can be saved")
             for limit in options.times:
                 ours = answers("--time", limit, "--robot", path)
                 after = [robot.run(answer["input"], answer["actions"]) for answer in ours]

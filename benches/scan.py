@@ -1,7 +1,7 @@
 """`scan` on real photos and sensor readings: how many cubes it gets right, and how fast.
 
-The folder has `photos.jsonl` and `readings.jsonl`. Cubes are compared up to a rotation and a renaming of colours.
-With Pillow, each set of photos is also shuffled, turned and enlarged to two megapixels.
+The folder has `photos.jsonl` and `readings.jsonl`. Cubes are compared up to a rotation and a renaming of
+colours. With Pillow, each set of photos is also shuffled, turned and enlarged to two megapixels.
 """
 
 import importlib
@@ -113,7 +113,7 @@ def main() -> None:
                 assert is_same(case["facelets"], output.split()[-1]), case["id"]
                 ratios.append(seconds / own)
                 theirs.append(seconds)
-            row = f"rubiks-color-resolver: mean {1000 * statistics.mean(theirs):.0f} ms, worst {1000 * max(theirs):.0f} ms"
+            row = f"the peer: mean {1000 * statistics.mean(theirs):.0f} ms, worst {1000 * max(theirs):.0f} ms"
             print(f"{row}; we are {sum(theirs) / sum(ours):.1f} times faster, and at least {min(ratios):.1f}")
 
 

@@ -17,7 +17,7 @@
  *
  * @typedef {{name: string, summary: string}} Named
  * @typedef {{puzzles: string[], methods: Named[], goals: Named[], patterns: string[], sets: string[]}} Info
- * @typedef {{moves: string[], frames: string[], start?: string}} Frames
+ * @typedef {{moves: string[], frames: string[], as_typed?: string, start?: string}} Frames
  * @typedef {{puzzle: string, setup?: string, solves?: boolean}} Start Where moves start: after a setup, or at what they solve.
  * @typedef {{name: string, moves: string, explanation?: string}} Stage
  * @typedef {{solution: string, length: number, metric: string, optimal: boolean, lower_bound?: number, stages?: Stage[]}} Solution

@@ -78,5 +78,5 @@ export function inPlainWords(net, text, message) {
     const names = [...symbols].map(colourOf);
     return names.every(Boolean) ? names.join("-") : quoted;
   });
-  return coloured.replace(/ \(--face-order \w+\)/g, "");
+  return coloured.replace(/ \(give --face-order [^)]*\)/g, "");
 }

@@ -36,10 +36,11 @@ pub(crate) fn scan_photos(
     py: Python<'_>,
     photos: Vec<PyRef<Photo>>,
     face_order: Option<String>,
+    puzzle: Option<String>,
 ) -> Outcome<String> {
     let photos = Vec::from_iter(photos.iter().map(|it| it.0.clone()));
     Ok(py
-        .detach(|| ScanRequest { face_order }.photos(&photos))?
+        .detach(|| ScanRequest { face_order, puzzle }.photos(&photos))?
         .json()
         .to_string())
 }
@@ -50,9 +51,10 @@ pub(crate) fn scan_readings(
     py: Python<'_>,
     readings: &str,
     face_order: Option<String>,
+    puzzle: Option<String>,
 ) -> Outcome<String> {
     Ok(py
-        .detach(|| ScanRequest { face_order }.readings(readings))?
+        .detach(|| ScanRequest { face_order, puzzle }.readings(readings))?
         .json()
         .to_string())
 }

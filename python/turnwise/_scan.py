@@ -1,5 +1,7 @@
 """`scan`: a cube from photos, or from a sensor's readings."""
 
+import importlib
+import io
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -13,7 +15,7 @@ from ._positions import Position
 
 @dataclass(frozen=True)
 class Scan:
-    """A cube that was read from its colours. It can always be solved, and is to be trusted if it `is_sure`."""
+    """A cube that was read from its colours. It can be solved, and is to be trusted if it `is_sure`."""
 
     puzzle: str
     """Such as `4x4x4`."""
@@ -46,33 +48,48 @@ def _photo(photo: Any) -> _native.Photo:
         return _native.Photo.open(photo)
     if isinstance(photo, bytes | bytearray):
         return _native.Photo.decode(bytes(photo))
+    if isinstance(photo, io.IOBase):
+        return _native.Photo.decode(photo.read())
     if hasattr(photo, "getexif"):  # Pillow's images have no buffer.
-        return _native.Photo.from_pixels(photo.width, photo.height, photo.convert("RGB").tobytes())
-    pixels = memoryview(photo)
+        upright = importlib.import_module("PIL.ImageOps").exif_transpose(photo).convert("RGB")
+        return _native.Photo.from_pixels(upright.width, upright.height, upright.tobytes())
+    try:
+        pixels = memoryview(photo)
+    except TypeError:
+        raise Error(f"expected a path, a file, an image or an array, not {type(photo).__name__}") from None
     shape = pixels.shape or ()
-    if pixels.format != "B" or len(shape) != 3 or shape[2] not in (3, 4):
-        raise Error(
-            f"expected bytes (uint8) in the shape (height, width, 3 or 4), not {pixels.format!r} in {shape}"
-        )
+    if len(shape) != 3 or shape[2] not in (3, 4):
+        raise Error(f"expected an array of the shape (height, width, 3 or 4), not {shape}")
+    if pixels.format != "B":
+        raise Error("expected an array of uint8, from 0 to 255")
     return _native.Photo.from_pixels(shape[1], shape[0], pixels.tobytes())
 
 
-def scan(photos: Iterable[Any] | None = None, *, rgb: Any = None, face_order: str | None = None) -> Scan:
+def scan(
+    photos: Iterable[Any] | None = None,
+    *,
+    rgb: Any = None,
+    face_order: str | None = None,
+    puzzle: str | None = None,
+) -> Scan:
     """Reads a cube, from the 2x2x2 to the 7x7x7.
 
     Args:
-        photos: One of each face, in any order and any way up. Each is a path, the bytes of a JPEG, PNG or WebP
-            file, a Pillow image, or an array of bytes with the shape (height, width, 3 or 4), red first.
+        photos: One of each face, in any order and any way up. Each is a path, the bytes of a JPEG, PNG or
+            WebP file, a Pillow image, or an array of bytes with the shape (height, width, 3 or 4), red first.
         rgb: Instead, a sensor's red, green and blue for each sticker, as a list or an array.
         face_order: The order of the faces, each upright as in the net. For `rgb` it is `URFDLB` by default.
+        puzzle: The cube, such as `4x4x4`, if its size is not to be found out.
 
     Raises:
         Error: if they show no cube, naming the photo to take again.
     """
-    if (photos is None) == (rgb is None) or isinstance(photos, str | bytes | os.PathLike):
+    if (photos is None) == (rgb is None) or isinstance(photos, str | bytes | os.PathLike | Mapping):
         raise Error("give either a list of six `photos`, or `rgb`")
     if photos is None:
-        text = _native.scan_readings(json.dumps(rgb, default=lambda array: array.tolist()), face_order)
+        text = _native.scan_readings(
+            json.dumps(rgb, default=lambda array: array.tolist()), face_order, puzzle
+        )
     else:
         read = []
         for number, photo in enumerate(photos, 1):
@@ -82,7 +99,7 @@ def scan(photos: Iterable[Any] | None = None, *, rgb: Any = None, face_order: st
                 if isinstance(photo, str | os.PathLike):
                     raise
                 raise Error(f"photo {number}: {error.message}", error.code) from None
-        text = _native.scan_photos(read, face_order)
+        text = _native.scan_photos(read, face_order, puzzle)
     fields = json.loads(text)
     uncertain, doubts, alternatives = (
         tuple(fields.get(key, ())) for key in ("uncertain", "doubts", "alternatives")

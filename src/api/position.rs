@@ -162,10 +162,12 @@ impl ReadJob {
         if !reading.form.is_moves() {
             self.check_laws(solver, text, &reading.position)?;
         }
+        let facelets = facelets(&reading).ok();
+        let is_whole = facelets.as_ref().is_none_or(|it| !it.contains('?'));
         Ok(Checked {
             form: reading.form,
-            facelets: facelets(&reading).ok(),
-            solved: reading.letters.is_none() && reading.position.is_solved(),
+            facelets,
+            solved: is_whole && reading.position.is_solved(),
         })
     }
 

@@ -2,55 +2,103 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{Error, ErrorKind, Face, Photo, Result, Scan};
+use crate::notation::parse_face_order;
+use crate::{Error, ErrorKind, Face, Photo, Puzzle, Result, Scan};
 
 /// The options of `scan`.
 #[derive(Clone, Debug, Default)]
 pub struct ScanRequest {
     pub face_order: Option<String>,
+    /// The cube's name, if its size is known.
+    pub puzzle: Option<String>,
 }
 
 impl ScanRequest {
+    fn size(&self) -> Result<Option<usize>> {
+        let size = |name: &String| {
+            let size = Puzzle::named(name)?.cube_size();
+            size.ok_or_else(|| {
+                Error::usage("only cubes can be scanned, from the 2x2x2 to the 7x7x7")
+            })
+        };
+        Ok(self
+            .puzzle
+            .as_ref()
+            .map(size)
+            .transpose()?
+            .map(|it| it as usize))
+    }
+
     pub fn photos(&self, photos: &[Photo]) -> Result<ScanAnswer> {
+        let known = self
+            .size()?
+            .map(|size| Vec::from_iter(photos.iter().map(|it| it.only(size))));
+        let photos = known.as_deref().unwrap_or(photos);
         Ok(ScanAnswer(match &self.face_order {
             Some(order) => Scan::of_ordered_photos(photos, order)?,
             None => Scan::of_photos(photos)?,
         }))
     }
 
-    /// `text` is a JSON list of `[r, g, b]`, perhaps in a list for each face or row.
+    /// `text` is JSON: a list of `[r, g, b]`, perhaps in a list for each face or row, or an object
+    /// whose keys are faces or the stickers' numbers.
     pub fn readings(&self, text: &str) -> Result<ScanAnswer> {
         let value: Value = serde_json::from_str(text)
-            .map_err(|fault| Error::new(ErrorKind::Syntax, format!("malformed JSON: {fault}")))?;
-        let mut readings = Vec::new();
-        collect(value.get("rgb").unwrap_or(&value), &mut readings)?;
-        let order = self.face_order.as_deref().unwrap_or("URFDLB");
-        Scan::of_readings(&readings, order).map(ScanAnswer)
+            .map_err(|fault| bad_readings(format!("expected a JSON list of [r, g, b]: {fault}")))?;
+        let (value, mut readings) = (value.get("rgb").unwrap_or(&value), Vec::new());
+        let mut order = self.face_order.clone().unwrap_or_else(|| "URFDLB".into());
+        if let Some(object) = value.as_object() {
+            let mut entries = Vec::from_iter(object);
+            if object.keys().all(|key| key.parse::<u32>().is_ok()) {
+                entries.sort_by_key(|(key, _)| key.parse::<u32>().ok());
+            } else {
+                order = object.keys().map(String::as_str).collect();
+                let message =
+                    "an object's keys must be U, R, F, D, L and B, or the stickers' numbers";
+                parse_face_order(&order).map_err(|_| bad_readings(message.into()))?;
+            }
+            entries
+                .iter()
+                .try_for_each(|it| collect(it.1, &mut readings))?;
+        } else {
+            collect(value, &mut readings)?;
+        }
+        if let Some(wanted) = self
+            .size()?
+            .map(|it| 6 * it * it)
+            .filter(|&it| it != readings.len())
+        {
+            let message = format!(
+                "found {} readings, and that cube has {wanted} stickers",
+                readings.len()
+            );
+            return Err(Error::new(ErrorKind::WrongLength, message));
+        }
+        Scan::of_readings(&readings, &order).map(ScanAnswer)
     }
 }
 
+fn bad_readings(message: String) -> Error {
+    Error::new(ErrorKind::Syntax, message)
+}
+
 fn collect(value: &Value, readings: &mut Vec<[f32; 3]>) -> Result<()> {
-    match value.as_array() {
-        Some(lists) if lists.first().is_none_or(Value::is_array) => {
-            lists.iter().try_for_each(|it| collect(it, readings))
-        }
-        _ => {
-            let reading = serde_json::from_value(value.clone()).map_err(|_| {
-                let message = match (value, readings.len()) {
-                    (Value::Object(_), 0) => {
-                        "expected a list of [r, g, b], or an object with one as `rgb`".into()
-                    }
-                    (_, before) => format!(
-                        "reading {} is not [r, g, b], a list of three numbers",
-                        before + 1
-                    ),
-                };
-                Error::new(ErrorKind::Syntax, message)
-            })?;
-            readings.push(reading);
-            Ok(())
-        }
+    if let Some(lists) = value
+        .as_array()
+        .filter(|it| it.first().is_none_or(Value::is_array))
+    {
+        return lists.iter().try_for_each(|it| collect(it, readings));
     }
+    // A fourth number is a sensor's clear channel.
+    let levels: Vec<f32> = serde_json::from_value(value.clone()).unwrap_or_default();
+    let (&[red, green, blue] | &[red, green, blue, _]) = &levels[..] else {
+        let number = readings.len() + 1;
+        return Err(bad_readings(format!(
+            "reading {number} is not [r, g, b], a list of three numbers"
+        )));
+    };
+    readings.push([red, green, blue]);
+    Ok(())
 }
 
 pub struct ScanAnswer(pub Scan);

@@ -9,7 +9,7 @@ pub(super) type Parts = Vec<(usize, i32)>;
 
 impl Puzzle {
     /// The `n` of a built-in n×n×n cube.
-    pub(super) fn cube_size(&self) -> Option<u32> {
+    pub(crate) fn cube_size(&self) -> Option<u32> {
         let (size, _) = self.name().split_once('x')?;
         (self.name() == format!("{size}x{size}x{size}")).then(|| size.parse().ok())?
     }

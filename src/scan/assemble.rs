@@ -12,7 +12,10 @@ use crate::notation::likeliest::{Fit, Laws, Search};
 const ORDER: [Face; 6] = [Face::U, Face::R, Face::F, Face::L, Face::B, Face::D];
 /// The most placements that one sieving may pass, and that are priced in all.
 const MAX_PASSED: usize = 30_000;
-const MAX_PRICED: usize = 6_000;
+const MAX_PRICED: usize = 2_000;
+/// The cost from which no cube fits at all well, and how many are then priced.
+const HOPELESS: f32 = 80.0;
+const MAX_HOPELESS: usize = 12;
 
 /// A legal cube that the photos make.
 pub(super) struct Assembly {
@@ -53,8 +56,13 @@ impl Assembler<'_> {
             let mut is_whole = passed.len() < MAX_PASSED;
             passed.sort_by(|a, b| a.0.total_cmp(&b.0));
             for (bound, placement, scheme) in passed {
-                is_whole &= bound > limit || priced < MAX_PRICED;
-                if bound > limit || priced == MAX_PRICED {
+                let most = if limit > HOPELESS && !found.is_empty() {
+                    MAX_HOPELESS
+                } else {
+                    MAX_PRICED
+                };
+                is_whole &= bound > limit || priced < most;
+                if bound > limit || priced >= most {
                     break;
                 }
                 priced += 1;
@@ -67,7 +75,7 @@ impl Assembler<'_> {
                     });
                 }
             }
-            if limit < range.end || !is_whole {
+            if limit < range.end || !is_whole && !found.is_empty() {
                 break is_whole;
             }
             range = range.end..(limit + 0.01).min(1.4 * range.end);

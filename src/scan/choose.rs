@@ -8,11 +8,19 @@ use crate::text::list;
 use crate::{Error, ErrorKind, Result};
 
 /// The share of the best score that another size, or another face in one photo, needs to be tried.
-const NEAR: f32 = 0.7;
+const NEAR: f32 = 0.5;
 /// The most choices that are tried after the first.
 const MAX_RETRIES: usize = 6;
 
 impl Photo {
+    /// The same, known to show a cube of this size.
+    pub(crate) fn only(&self, size: usize) -> Self {
+        Self {
+            name: self.name.clone(),
+            sightings: self.of_size(size).cloned().collect(),
+        }
+    }
+
     fn of_size(&self, size: usize) -> impl Iterator<Item = &Sighting> {
         self.sightings.iter().filter(move |it| it.size == size)
     }
@@ -76,6 +84,10 @@ pub(super) fn scan(photos: &[Photo], given: Option<Placement>) -> Result<Scan> {
                 .unwrap_or(best);
         }
     }
+    // A larger cube that wide turns alone have scrambled looks like this one, but for its seams.
+    let larger = SIZES.filter(|&size| size > sizes[0] && size % sizes[0] == 0);
+    let mut larger = larger.filter_map(likeliest).map(|faces| attempt(&faces));
+    best = (larger.find(|it| it.misfits() == 0 && !it.has_failed())).unwrap_or(best);
     let is_odd_one = |photo: &Photo| photo.support(sizes[0]) < 0.85;
     if best.has_failed()
         && best.twins().is_none()
@@ -95,8 +107,8 @@ fn no_face(photos: &[Photo; 6], names: &[String; 6], size: usize, most: f32) -> 
         _ => "cube".into(),
     };
     let message = format!(
-        "no face of a {cube} was found in {}; take {} again, with the whole face in view and square \
-         to the camera",
+        "no face of a {cube} was found in {}; take {} again, with the whole face in view, square \
+         to the camera, and lit so that the gaps between its stickers show",
         list(&lacking),
         if lacking.len() == 1 { "it" } else { "them" },
     );

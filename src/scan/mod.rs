@@ -99,9 +99,11 @@ impl Scan {
             let message = format!("found {found} readings, and the cubes have {counts} stickers");
             return Err(Error::new(ErrorKind::WrongLength, message));
         };
-        let is_level = |level: &f32| (0.0..f32::INFINITY).contains(level);
-        if let Some(index) = readings.iter().position(|it| !it.iter().all(is_level)) {
-            let message = format!("reading {} is not three numbers from 0 up", index + 1);
+        if let Some(index) = readings
+            .iter()
+            .position(|it| !it.iter().all(|level| level.is_finite()))
+        {
+            let message = format!("reading {} is not three finite numbers", index + 1);
             return Err(Error::new(ErrorKind::Syntax, message));
         }
         // Only on the usual scale is it known where the sensor saturates.
@@ -116,7 +118,7 @@ impl Scan {
             1.1 * most
         };
         let sample = |rgb: &[f32; 3]| Sample {
-            rgb: rgb.map(|level| level / scale),
+            rgb: rgb.map(|level| level.max(0.0) / scale),
             purity: 1.0,
         };
         let samples = readings.iter().map(sample).collect();

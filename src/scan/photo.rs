@@ -77,7 +77,7 @@ impl Photo {
             .ok()
             .filter(|it| it.reading_enabled());
         let format = format.ok_or_else(|| bad("this is not a JPEG, PNG or WebP picture".into()))?;
-        let damaged = |error| bad(format!("the picture is damaged: {error}"));
+        let damaged = |_| bad("the picture is damaged or cut short".into());
         let reader = ImageReader::with_format(Cursor::new(bytes), format);
         let mut decoder = reader.into_decoder().map_err(damaged)?;
         let [width, height] = <[u32; 2]>::from(decoder.dimensions()).map(|it| it as usize);

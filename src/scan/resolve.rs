@@ -23,6 +23,8 @@ const PALETTES_WITHIN: f32 = 15.0;
 /// The most cubes of one round that get a palette of their own.
 const MAX_TAUGHT: usize = 24;
 const MAX_ROUNDS: usize = 4;
+/// The distance within which two colours are one to the eye.
+const ALIKE: f32 = 0.04;
 /// How much likelier another colour must look for a sticker to count as overruled by the pieces.
 const OVERRULED: f32 = 5.0;
 /// Among cubes that fit equally, these are put first: photos in the net's order, and the usual
@@ -53,6 +55,7 @@ pub(super) struct Coloured {
 /// The likeliest cube. Stickers are numbered in the net.
 pub(super) struct Resolution {
     pub(super) cube: Coloured,
+    pub(super) cost: f32,
     pub(super) placement: Placement,
     pub(super) means: [Vector; 6],
     /// The other cubes that may be the one, the likeliest first.
@@ -111,7 +114,18 @@ pub(super) fn resolve(
     all.push(first);
     all.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     for clustering in all {
-        if clustering.cost < least + PALETTES_WITHIN && !tried.contains(&clustering.colours) {
+        // Where two colours look the same, nearly every placement fits and none is worth pricing.
+        if tried.is_empty() && are_twins(&clustering.palette.means(), ALIKE / 2.0) {
+            resolver.given = given.or(Some(Placement::upright(Face::ALL)));
+            let (palette, stickers) = (&clustering.palette, &resolver.stickers);
+            resolver.round(palette, &shares(palette, stickers, size), 0.0);
+            return resolver.conclude(false);
+        }
+        let has_hope = is_whole || tried.len() < 2;
+        if has_hope
+            && clustering.cost < least + PALETTES_WITHIN
+            && !tried.contains(&clustering.colours)
+        {
             let (cost, whole) = resolver.settle(clustering.palette);
             if cost < least {
                 (least, is_whole) = (cost, whole);
@@ -130,7 +144,7 @@ impl Resolver {
         for _ in 0..MAX_ROUNDS {
             let shares = shares(&palette, &self.stickers, self.size);
             let before = teacher.unwrap_or_else(|| shares.iter().map(likeliest).collect());
-            let (best, is_whole) = self.round(&palette, &shares);
+            let (best, is_whole) = self.round(&palette, &shares, 1.0);
             outcome = (best.cost, is_whole);
             if best.colours == before || !is_whole {
                 break;
@@ -141,7 +155,13 @@ impl Resolver {
     }
 
     /// Adds the cubes that `palette` finds likely to the candidates, and gives the best one's colours.
-    fn round(&mut self, palette: &Palette, shares: &[PerColour]) -> (Rc<Colouring>, bool) {
+    /// `reach` is the share of the usual runners-up that are wanted.
+    fn round(
+        &mut self,
+        palette: &Palette,
+        shares: &[PerColour],
+        reach: f32,
+    ) -> (Rc<Colouring>, bool) {
         let costs = |shares: &PerColour| {
             let most = shares[usize::from(likeliest(shares))];
             shares.map(|share| (most / share).ln())
@@ -152,9 +172,14 @@ impl Resolver {
             size: self.size,
             costs: &costs,
         };
-        let (mut cubes, is_whole) = assembler.assemble(self.given, PLACEMENTS_WITHIN);
+        let (mut cubes, is_whole) = assembler.assemble(self.given, reach * PLACEMENTS_WITHIN);
         let (placement, scheme, least) = (cubes[0].placement, cubes[0].scheme, cubes[0].fit.cost);
-        let rivals = (assembler.search(placement, scheme)).rivals(&cubes[0].fit, RIVALS_WITHIN);
+        let within = if is_whole && reach > 0.0 {
+            RIVALS_WITHIN
+        } else {
+            -1.0
+        };
+        let rivals = (assembler.search(placement, scheme)).rivals(&cubes[0].fit, within);
         cubes.extend(rivals.into_iter().map(|fit| Assembly {
             placement,
             scheme,
@@ -266,7 +291,13 @@ impl Resolver {
                 strays.push(at);
             }
         }
+        // Five fixed centres tell the sixth, so one that looks wrong has a logo.
+        let is_centre = |at: &usize| size % 2 == 1 && at % (size * size) == size * size / 2;
+        if overruled.iter().filter(|it| is_centre(it)).count() == 1 {
+            overruled.retain(|it| !is_centre(it));
+        }
         Resolution {
+            cost: best.colouring.cost,
             cube,
             placement: best.placement,
             means: palette.means(),
@@ -301,7 +332,10 @@ fn orderliness(size: usize, colours: &[u8]) -> f32 {
 impl Resolution {
     /// Whether two of the colours are one to the eye.
     pub(super) fn has_twin_colours(&self) -> bool {
-        let is_twin = |a: usize, b: usize| distance(self.means[a], self.means[b]) < 0.04 * 0.04;
-        (0..6).any(|a| (0..a).any(|b| is_twin(a, b)))
+        are_twins(&self.means, ALIKE)
     }
+}
+
+fn are_twins(means: &[Vector; 6], within: f32) -> bool {
+    (0..6).any(|a| (0..a).any(|b| distance(means[a], means[b]) < within * within))
 }

@@ -15,6 +15,8 @@ const MAX_ALTERNATIVES: usize = 5;
 const MAX_NAMED: usize = 8;
 /// The squared distance within which a colour gets the name of a usual one.
 const NAMED_WITHIN: f32 = 0.1;
+/// The cost of a sticker above which the colours are no six clusters, but noise.
+const NOISE: f32 = -1.5;
 
 /// Six faces' colours, and the likeliest cube that shows them.
 pub(super) struct Attempt {
@@ -71,6 +73,7 @@ impl Attempt {
             || worst.is_some_and(|count| 3 * count > self.size * self.size)
             || self.misfits() > self.samples.len() / 8
             || unclear.len() > self.samples.len() / 3
+            || self.found.cost > NOISE * self.samples.len() as f32
     }
 
     /// `names` are those of the photos, and `verb` is how one gets them.
@@ -125,7 +128,14 @@ impl Attempt {
 
     fn colour_names(&self) -> Option<[&'static str; 6]> {
         let (order, worst) = usual_order(&self.found.means);
-        let faces = &self.puzzle.net().filter(|_| worst < NAMED_WITHIN)?.faces;
+        // Names that make the usual scheme are hardly wrong, however odd the light.
+        let is_usual = self.found.cube.scheme == order;
+        let trust = if is_usual { 5.0 } else { 1.0 };
+        let faces = &self
+            .puzzle
+            .net()
+            .filter(|_| worst < NAMED_WITHIN * trust)?
+            .faces;
         let name = |colour: u8| {
             faces[order
                 .iter()
@@ -160,8 +170,7 @@ impl Attempt {
         let mut doubts = Vec::new();
         if !overruled.is_empty() {
             doubts.push(format!(
-                "no cube that can be solved has the colours that were seen, so these stickers were \
-                 given others; check them, and that no piece is twisted: {}",
+                "these stickers look like another colour than the pieces allow, for a logo, glare or a twisted piece: {}",
                 self.places(overruled, names)
             ));
         }
@@ -172,11 +181,18 @@ impl Attempt {
             ));
         }
         if !unplaced.is_empty() {
-            doubts.push(
-                "more than one cube fits these photos, which can be put together in several ways; \
-                 take each upright as in the net, and give their face order"
-                    .into(),
-            );
+            let count = match self.found.rivals.len() {
+                others @ ..=MAX_ALTERNATIVES => format!("{} ways", others + 1),
+                _ => "many ways".into(),
+            };
+            doubts.push(format!(
+                "more than one cube fits these photos, which can be put together in {count}; take \
+                 each upright as in the net, and give their face order"
+            ));
+        }
+        if !doubts.is_empty() && !self.found.strays.is_empty() {
+            let places = self.places(&self.found.strays, names);
+            doubts.push(format!("something may be hiding these stickers: {places}"));
         }
         doubts
     }
@@ -237,7 +253,7 @@ impl Attempt {
                 .map(|it| &names[it]),
         );
         format!(
-            "the colours make no {} that can be solved, and fit worst in {}; {verb} {} again without glare or shadow, and turn no layer between faces",
+            "the colours make no {} that can be solved, and fit worst in {}; {verb} {} again without glare or shadow; if that does not help, a piece may be twisted or flipped, or a layer was turned between faces",
             self.puzzle.name(),
             list(&blamed),
             if blamed.len() == 1 { "it" } else { "them" },

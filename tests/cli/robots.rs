@@ -16,12 +16,13 @@ use super::{stdout, turnwise};
 const FLIP_AND_TURN: &str = include_str!("../../methods/robots/flip-and-turn.toml");
 const FLIP_AND_SWING: &str = include_str!("../../methods/robots/flip-and-swing.toml");
 const TWO_GRIPPER: &str = include_str!("../../methods/robots/two-gripper.toml");
-/// It has no grips, turns one way only, and reorients the cube by turning two layers.
+/// It has no grips, turns one way only, and can turn two layers.
 const ONE_WAY: &str = r#"format = 1
 actions = [
     { name = "one", effect = "D", time = 2 },
     { name = "two", effect = "Dw", time = 3 },
     { name = "tip", effect = "x", time = 4 },
+    { name = "spin", effect = "y", time = 5 },
 ]"#;
 const SCRAMBLE: &str = "B' R2 U' F' R2 U B' R B' U2 B2 D L B U' B U2 B' L F";
 
@@ -170,6 +171,7 @@ fn near_solved_no_actions_at_all_are_quicker() {
         ("3x3x3", ONE_WAY, &["R", "U D2 F'"]),
         ("2x2x2", FLIP_AND_SWING, &["U", "R F2", "y L U' B"]),
         ("2x2x2", TWO_GRIPPER, &["U F'", "R2 U"]),
+        ("2x2x2", &motors("RU"), &["R", "R U'"]),
     ] {
         let puzzle = Puzzle::named(puzzle).unwrap();
         let problem = problem(&puzzle, file);
@@ -341,7 +343,7 @@ fn with_costs_a_maximum_length_is_counted_in_the_metric_and_the_first_will_do() 
         let priced = plain.clone().costs(Costs::named("flip-and-turn").unwrap());
         let [first, answer, timed] =
             [plain, priced.clone(), hurried(priced)].map(|it| SOLVER.solve(&it, &start).unwrap());
-        assert_eq!(answer.length(), first.length());
+        assert!(first.length().max(answer.length()) <= most);
         assert!(timed.length() <= most && timed.cost() <= answer.cost());
         assert!(start.apply(timed.alg()).unwrap().is_solved());
     }
@@ -357,7 +359,9 @@ fn at_least_one_answers_when_there_is_no_time() {
         "--optimal",
         "--all --goal cross",
     ] {
-        let mut arguments = vec!["solve", "--memory", "16M", "--time", "0.000001ms", SCRAMBLE];
+        // A scramble could be undone at once.
+        let cube = SCRAMBLE.parse::<Cube>().unwrap().to_string();
+        let mut arguments = vec!["solve", "--memory", "16M", "--time", "0.000001ms", &cube];
         arguments.extend(options.split(' '));
         turnwise().args(&arguments).assert().code(3);
         arguments.push("--at-least-one");

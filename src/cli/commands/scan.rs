@@ -24,6 +24,9 @@ pub(crate) struct Arguments {
     /// The order of the faces, each upright as in the net [default for --rgb: URFDLB]
     #[arg(long, value_name = "ORDER")]
     face_order: Option<String>,
+    /// The cube, from 2x2x2 to 7x7x7, if its size is not to be found out
+    #[arg(long, value_name = "NAME")]
+    puzzle: Option<String>,
     /// Print a JSON object, with the uncertain stickers
     #[arg(long)]
     json: bool,
@@ -33,6 +36,7 @@ impl Arguments {
     fn answer(&self) -> Result<ScanAnswer> {
         let request = ScanRequest {
             face_order: self.face_order.clone(),
+            puzzle: self.puzzle.clone(),
         };
         match &self.rgb {
             Some(path) if path.as_os_str() == "-" => {

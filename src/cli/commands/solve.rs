@@ -55,7 +55,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME|FILE", help_heading = "Goal and moves")]
     costs: Option<String>,
     /// Minimise the time of a robot that reorients the cube, and print its actions: flip-and-turn,
-    /// two-gripper, or a file
+    /// flip-and-swing, two-gripper, or a file
     #[arg(long, value_name = "NAME|FILE", help_heading = "Goal and moves")]
     robot: Option<String>,
 

@@ -3,8 +3,7 @@
 use super::place::{Unplaced, fitting};
 use super::sheet::{Sheet, Source, fixed_centres};
 use super::words::face_words;
-use super::{BLANK, STRAY, centre, name};
-use crate::cube::layout::{CORNERS, EDGES};
+use super::{BLANK, STRAY, centre};
 use crate::puzzle::Orbit;
 use crate::text::{list, quote};
 use crate::{Cube, Error, ErrorKind, Result};
@@ -236,40 +235,22 @@ impl Sheet {
 pub(super) fn broken_laws(cube: &Cube) -> Error {
     let mut broken = Vec::new();
     if cube.total_flip() != 0 {
-        let flipped = (0..12).filter(|&slot| cube.edge(slot).1 != 0);
-        let flipped = list(flipped.map(|slot| name(&EDGES[slot])));
-        let message = format!(
-            "one edge is flipped: moves flip edges in pairs, and an odd number ({flipped}) face \
-             the wrong way"
-        );
-        broken.push((ErrorKind::FlippedEdge, message));
+        let message =
+            "one edge is flipped: moves flip edges in pairs, and an odd number face the wrong way";
+        broken.push((ErrorKind::FlippedEdge, message.into()));
     }
     if cube.total_twist() != 0 {
-        let twisted = (0..8).filter(|&slot| cube.corner(slot).1 != 0);
         let message = format!(
             "one corner is twisted {}: moves twist corners by whole turns in all, and the twists \
-             here ({}) are a third of a turn off",
-            direction(cube.total_twist()),
-            list(twisted.map(|slot| name(&CORNERS[slot])))
+             here are a third of a turn off",
+            direction(cube.total_twist())
         );
         broken.push((ErrorKind::TwistedCorner, message));
     }
     if cube.edges_are_odd() != cube.corners_are_odd() {
-        let edges = (0..12)
-            .filter(|&slot| cube.edge(slot).0 != slot)
-            .map(|at| name(&EDGES[at]));
-        let corners = (0..8).filter(|&slot| cube.corner(slot).0 != slot);
-        let away: Vec<String> = edges.chain(corners.map(|at| name(&CORNERS[at]))).collect();
-        let which = if away.len() == 2 {
-            format!(" ({})", list(away))
-        } else {
-            String::new()
-        };
-        let message = format!(
-            "two pieces are swapped{which}: moves keep the parity of the edges and the corners \
-             the same, and here it differs"
-        );
-        broken.push((ErrorKind::Parity, message));
+        let message = "two pieces are swapped: moves keep the parity of the edges and the corners \
+            the same, and here it differs";
+        broken.push((ErrorKind::Parity, message.into()));
     }
     let kind = broken.first().map_or(ErrorKind::NotInGroup, |law| law.0);
     let messages: Vec<String> = broken.into_iter().map(|law| law.1).collect();

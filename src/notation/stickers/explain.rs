@@ -3,7 +3,7 @@
 use super::STRAY;
 use super::diagnose::fault;
 use super::repair::{self, Mend, Slip};
-use super::sheet::{Sheet, fixed_centres};
+use super::sheet::Sheet;
 use crate::text::{list, quote};
 use crate::{Error, ErrorKind};
 
@@ -18,7 +18,12 @@ impl Sheet {
         let is_law = kind == ErrorKind::NotInGroup || is_cube && self.cube().is_some();
         // A slip in the copying explains far more than any one piece that it spoils.
         if let Some(copying) = best.copying.filter(|_| best.slips.is_empty()) {
-            let only = format!("valid only if {}", best.repair.description);
+            let how = if mends.len() == 1 {
+                "only"
+            } else {
+                "most likely"
+            };
+            let only = format!("valid {how} if {}", best.repair.description);
             if is_law {
                 error = Error::new(kind, format!("{error}; the stickers are {only}"));
             } else {
@@ -29,7 +34,7 @@ impl Sheet {
                     .with_repairs(mends.into_iter().map(|it| it.repair).collect());
             }
         } else if kind == ErrorKind::NotInGroup {
-            error = self.broken_law(best).unwrap_or(error);
+            error = self.broken_law(best);
         } else if let Some((note, stickers)) = self.like_centres(best) {
             let blamed = [&best.repair.stickers[..], &stickers].concat();
             let blamed = (0..self.colours.len()).filter(|it| blamed.contains(it));
@@ -37,7 +42,16 @@ impl Sheet {
         } else if kind == ErrorKind::ColourCount && !self.colours.contains(&STRAY) {
             error = self.narrowed(error, &mends);
         }
-        self.located(error.with_repairs(mends.into_iter().map(|it| it.repair).collect()))
+        let likeliest = best
+            .repair
+            .stickers
+            .iter()
+            .find(|it| error.stickers().contains(it));
+        let error = match likeliest.and_then(|&sticker| self.spans.get(sticker)) {
+            Some(span) => error.at(span.clone()),
+            None => self.located(error),
+        };
+        error.with_repairs(mends.into_iter().map(|it| it.repair).collect())
     }
 
     /// `error`, at the first sticker that it blames.
@@ -48,25 +62,28 @@ impl Sheet {
         }
     }
 
-    /// The laws that whole pieces break, if turning and swapping some is the likeliest repair.
-    fn broken_law(&self, best: &Mend) -> Option<Error> {
+    /// The laws that whole pieces break, as far as the likeliest repair tells them.
+    fn broken_law(&self, best: &Mend) -> Error {
         let cause = |slip: &Slip| match *slip {
             Slip::Turned(slot, _) if self.noun(slot) == "edge" => Some("one edge is flipped"),
             Slip::Turned(..) => Some("one corner is twisted"),
             Slip::Swapped(..) => Some("two pieces are swapped"),
             _ => None,
         };
-        let causes: Vec<&str> = best.slips.iter().map(cause).collect::<Option<_>>()?;
-        let message = format!("no moves lead to this position: {}", list(causes));
-        Some(Error::new(ErrorKind::NotInGroup, message))
+        let causes: Option<Vec<&str>> = best.slips.iter().map(cause).collect();
+        let causes = causes.map_or("its pieces are all there, but wrongly placed".into(), list);
+        Error::new(
+            ErrorKind::NotInGroup,
+            format!("no moves lead to this position: {causes}"),
+        )
     }
 
     /// If `best` changes one of several centres that look alike: a note that says so, and all those.
     fn like_centres(&self, best: &Mend) -> Option<(String, Vec<usize>)> {
         let net = self.net();
         let is_loose = |&sticker: &usize| {
-            net.slots[self.slot_of(sticker)].len() == 1
-                && fixed_centres(&self.puzzle, net).all(|it| it != sticker)
+            let (slot, class) = (self.slot_of(sticker), &self.puzzle.definition.mask.class);
+            class.iter().filter(|&&it| it == class[slot]).count() > 1
         };
         let changed = best.repair.stickers.iter().copied();
         let sticker = changed.filter(|_| best.copying.is_none()).find(is_loose)?;

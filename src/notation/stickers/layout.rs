@@ -108,7 +108,7 @@ impl Written<'_> {
         if faces.contains(&None) {
             let missing = (self.net.faces.iter().zip(&faces)).filter(|it| it.1.is_none());
             let message = format!(
-                "wrong length: no stickers are given for {}",
+                "wrong length: no stickers are given for {}; write `?` for any that are not known",
                 list(missing.map(|it| it.0.name))
             );
             return Err(Error::new(ErrorKind::WrongLength, message));

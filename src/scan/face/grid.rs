@@ -119,7 +119,7 @@ impl Grid {
         pyramid: &Pyramid,
     ) -> Option<Evidence> {
         let (level, cells) = (pyramid.level_for(self.pitch()), self.size * self.size);
-        let (mut quality, mut score) = (0.0, -0.5 * beside as f32);
+        let (mut quality, mut score, mut vividness) = (0.0, -0.5 * beside as f32, 0.0);
         for index in 0..cells {
             let cell = self.cell_plane(index);
             let (colour, look) = look(level, &cell)?;
@@ -134,13 +134,14 @@ impl Grid {
             // The squares of the world at large are mostly grey or dark.
             let lit = (f32::from(brightness(colour)) / 120.0).min(1.0);
             let vivid = (saturation(colour) / 0.4).min(1.0);
+            vividness += vivid * lit / cells as f32;
             score += merit.min(merit * (vivid + (1.0 - vivid) * 0.55 * lit));
         }
         let frame = level.raster.width.min(level.raster.height) as f32 * level.scale;
         let prominence = (self.pitch() * self.size as f32 / frame).min(1.0).powf(0.3);
         Some(Evidence {
             quality: quality / cells as f32,
-            score: score / self.size as f32 * prominence,
+            score: score / self.size as f32 * prominence * (0.45 + 3.0 * vividness).min(1.0),
         })
     }
 }

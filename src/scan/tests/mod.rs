@@ -69,7 +69,7 @@ fn share_right(cubes: usize) -> f64 {
         let is_open = scan
             .doubts()
             .iter()
-            .all(|it| it.starts_with("more than one cube"));
+            .any(|it| it.starts_with("more than one cube"));
         is_first
             || is_open
                 && scan
@@ -245,10 +245,7 @@ fn readings_of_no_cube_are_refused() {
             vec![[f32::MAX; 3]; count],
             noise,
         ] {
-            assert!(
-                !Scan::of_readings(&readings, "URFDLB").is_ok_and(|it| it.is_sure()),
-                "{size}"
-            );
+            assert!(Scan::of_readings(&readings, "URFDLB").is_err(), "{size}");
         }
     }
 }

@@ -169,10 +169,10 @@ impl Copying {
             )
         };
         let mut parts = Vec::new();
-        if let (Source::List(assumed), true) = (sheet.source, self.is_reordered()) {
+        if let (Source::List(assumed), true, 6) = (sheet.source, self.is_reordered(), count) {
             let order = self.order(assumed);
             parts.push(format!(
-                "the faces are read in the order {order} (--face-order {order})"
+                "the faces are read in the order {order} (give --face-order {order}, or else retype them)"
             ));
         } else if self.is_reordered() {
             let moved = faces(&|it| usize::from(self.from[it]) != it);
@@ -240,7 +240,12 @@ impl Family {
         let faces = sheet.palette.len();
         let mut all = Vec::from_iter((1..=if faces > 6 { 2 } else { faces }).map(Self::Turned));
         all.push(Self::Mirrored);
-        if faces == 6 {
+        if faces != 6 {
+            all.push(Self::Order {
+                is_known: faces < 6,
+                and_face: false,
+            });
+        } else {
             all.push(Self::TopAndBottom);
             for (is_known, and_face) in [(true, false), (false, false), (true, true), (false, true)]
             {
@@ -290,12 +295,21 @@ impl Family {
                     one_face(right, 0, turns..2 * turns).chain((1..2 * turns).map(alike)),
                 )
             }
+            Self::Order { .. } if faces > 6 => {
+                let pairs = (0..faces).flat_map(|a| (0..a).map(move |b| (a, b)));
+                Vec::from_iter(pairs.map(|(a, b)| {
+                    let mut exchanged = right;
+                    exchanged.from.swap(a, b);
+                    exchanged
+                }))
+            }
             Self::Order { is_known, and_face } => {
-                let orders = permutations(6).skip(1).map(|order| Copying {
+                let orders = permutations(faces).skip(1).map(|order| Copying {
                     from: from_fn(|face| order.get(face).copied().unwrap_or(face as u8)),
                     ..right
                 });
                 let orders = orders.filter(|it| match sheet.source {
+                    _ if faces < 6 => true,
                     Source::List(assumed) => {
                         KNOWN_ORDERS.contains(&&*it.order(assumed)) == is_known
                     }

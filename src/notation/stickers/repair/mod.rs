@@ -113,7 +113,7 @@ impl RepairSearch<'_> {
         }
         if self.sheet.source != Source::Pieces {
             for family in Family::all(self.sheet) {
-                self.add(family.cost(), Task::Copyings(family));
+                self.add(family.cost() + self.prices.unseen(), Task::Copyings(family));
             }
         }
         let mut searches = 0;
@@ -172,6 +172,7 @@ impl RepairSearch<'_> {
 
     fn try_copyings(&mut self, family: Family) {
         for (copying, cost) in family.copyings(self.sheet, &self.views) {
+            let cost = cost + self.prices.unseen();
             let room = ((self.limit() - cost) / LEAST_SLIP) as usize;
             let colour = |face, place| self.views.colour(copying, face, place);
             for (scheme, misfits) in self.sieve.pass(colour, room.min(MAX_MISFITS)) {

@@ -106,6 +106,13 @@ impl<'a> Prices<'a> {
         }
     }
 
+    /// What a slip in copying faces costs besides. Where much is blank, nearly any such slip would
+    /// explain a fault away, and so is poor evidence.
+    pub(super) fn unseen(&self) -> f32 {
+        let blanks = self.sheet.colours.iter().filter(|&&it| it == BLANK);
+        8.0 * blanks.count() as f32 / self.sheet.colours.len() as f32
+    }
+
     /// The cost of a colouring's lack of order, from some level.
     pub(super) fn disorder(&self, colours: &[u8]) -> f32 {
         -LIKE_PAIR * self.neighbours.like_pairs(colours) as f32

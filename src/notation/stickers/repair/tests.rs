@@ -218,6 +218,29 @@ fn top_and_bottom_are_turned_back_in_the_hold_that_was_typed() {
 }
 
 #[test]
+fn faces_that_changed_places_are_put_back_on_every_puzzle() {
+    for puzzle in puzzles() {
+        let truth = scrambled(&puzzle, &mut Random::seeded(5));
+        let (mut copy, each) = (
+            truth.clone(),
+            truth.len() / puzzle.net().unwrap().faces.len(),
+        );
+        (each..2 * each).for_each(|it| copy.swap(it, it + each));
+        assert_eq!(repairs(&puzzle, text(&copy))[0].typed(), text(&truth));
+    }
+}
+
+#[test]
+fn among_many_blanks_a_wrong_sticker_is_likelier_than_a_turned_face() {
+    let typed = format!("ggwywyroo byryrogwg {}", "?".repeat(36));
+    assert!(
+        repairs(&Puzzle::cube(), &typed)[0]
+            .description()
+            .starts_with("change ")
+    );
+}
+
+#[test]
 fn a_repair_keeps_the_users_words_and_layout() {
     let puzzle = Puzzle::named("2x2x2").unwrap();
     let right = "front: Red Red Red Red\nback: orange orange orange orange\nup: yellow yellow yellow yellow\n\

@@ -103,7 +103,7 @@ impl Reader<'_> {
             Value::Integer(number) => Ok(number.to_string()),
             _ => Err(self.error(
                 value.span(),
-                "a position is a name in quotes or a whole number",
+                "expected one or more positions, each a name in quotes or a whole number",
             )),
         };
         items.iter().map(name).collect()

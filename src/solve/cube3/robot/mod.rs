@@ -118,7 +118,9 @@ impl Robot {
             let message = format!("a robot solves the 3x3x3 or the 2x2x2, and not the {puzzle}");
             return Err(Error::usage(message));
         }
-        let make = || Timetable::new(&self.0.machine, false);
+        // A robot with few faces cannot afford to lose track of them, and keeps to the 3x3x3's ways.
+        let timetable = |has_centres| Timetable::new(&self.0.machine, has_centres);
+        let make = || timetable(false).or_else(|_| timetable(true));
         (self.0.for_2x2x2.get_or_init(make).as_ref()).map_err(Error::clone)
     }
 

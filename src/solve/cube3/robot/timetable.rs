@@ -118,7 +118,8 @@ impl Timetable {
             if self.faces == 0 {
                 let name = &machine.grips[usize::from(grip)].name;
                 return Err(bad_robot(format!(
-                    "from {name}, there is no face that the robot can go on turning by quarters"
+                    "from {name}, there is no face that the robot can always bring round and turn by \
+                     quarters, without turning another layer on the way"
                 )));
             }
             let next = own

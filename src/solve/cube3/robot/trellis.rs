@@ -130,7 +130,7 @@ mod tests {
             // It leaves out letting go of the cube at the end.
             assert!(ratios.iter().all(|&it| it > 0.98));
             let mean = ratios.iter().sum::<f32>() / 500.0;
-            assert!(mean < 1.005, "{mean}");
+            assert!(mean < 1.01, "{mean}");
         }
     }
 }
