@@ -5,8 +5,7 @@ export default [
   { ignores: ["target/", "dist/", "**/.venv/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-shadow": "error" } },
-  { files: ["web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/wasm/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/**", "wasm/**"], languageOptions: { globals: { ...globals.browser, ...globals.worker } } },
   // Tests run in Node and hand functions to the browser.
-  { files: ["tests/web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/web/**", "benches/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -71,6 +71,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `scan` | `Scan` and `Photo`, which read a cube from pictures or a colour sensor |
+//! | `scan-pixels` | The same without reading picture files |
 //! | `cli` | The `turnwise` command |
 //! | `web` | Its `serve` command |
 //!
@@ -96,7 +97,7 @@ mod pattern;
 mod puzzle;
 mod random;
 mod runtime;
-#[cfg(feature = "scan")]
+#[cfg(feature = "scan-pixels")]
 mod scan;
 mod simd;
 mod solve;
@@ -112,7 +113,7 @@ pub use notation::{Batch, BatchEntry, Column, Form, PositionReader, Reading};
 pub use puzzle::{Format as FileFormat, MoveDef, MoveSet, Position, Puzzle, Sticker};
 pub use random::Random;
 pub use runtime::{Cancel, Control, Progress, TableFile, TableFolder};
-#[cfg(feature = "scan")]
+#[cfg(feature = "scan-pixels")]
 pub use scan::{Photo, Scan};
 pub use solve::{
     Costs, Goal, Method, Problem, Robot, Shard, Solution, Solutions, Solver, Stage, TableKind,

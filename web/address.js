@@ -50,3 +50,9 @@ export function onChange(listener) {
     listener();
   });
 }
+
+/** The changes that drop what belongs to one puzzle. */
+export function withoutPuzzle() {
+  const keys = ["position", "mode", "goal", "painted", "colour", "moves", "metric", "solution", "step", "proof", "length", "alg", "from"];
+  return Object.fromEntries(keys.map((key) => [key, ""]));
+}

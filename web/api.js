@@ -1,9 +1,11 @@
-// The server's JSON routes.
+// The JSON routes.
+
+import { call } from "./transport.js";
 
 /**
  * @typedef {{description: string, facelets: string, typed: string, stickers?: number[]}} Repair
  * @typedef {{code: string, message: string, span?: [number, number], stickers?: number[], repairs?: Repair[]}} Fault
- * @typedef {{symbol: string, name: string, css: string}} Colour
+ * @typedef {{symbol: string, name: string, css: string, face: string}} Colour
  * @typedef {[number, number]} Point
  *
  * @typedef {object} Net A puzzle, as far as drawing it goes.
@@ -11,6 +13,8 @@
  * @property {number | null} size The stickers along an edge, if it is a cube. Its faces then come as `URFDLB`, row by row.
  * @property {Colour[]} colours
  * @property {Point[][]} stickers
+ * @property {number[][][]} solid The same corners in space.
+ * @property {(import("./turn.js").Turn & {name: string})[]} turns
  * @property {string} solved A colour's symbol for each sticker.
  * @property {{name: string, order: number, standard: boolean}[]} moves
  * @property {Named[]} methods
@@ -23,8 +27,11 @@
  * @typedef {{solution: string, length: number, metric: string, optimal: boolean, lower_bound?: number, stages?: Stage[]}} Solution
  * @typedef {{task?: string, done?: number, total?: number, solution?: string, length?: number, lower_bound?: number}} Progress
  * @typedef {{name: string, facelets: string, algs?: {moves: string, length: number}[]}} Case
+ * @typedef {{photo: string, face?: {size: number, corners: Point[], colours: number[][], clear: boolean}}} Sight
  *
  * @typedef {object} Routes
+ * @property {Sight} face
+ * @property {{puzzle: string, facelets: string, uncertain: number[], colours?: Record<string, string>, doubts?: string[]}} scan
  * @property {Info} info
  * @property {Net} net
  * @property {Frames} frames
@@ -36,7 +43,7 @@
  * @property {{puzzle: string, cases: Case[]}} algset
  */
 
-/** The server's refusal, or its absence. */
+/** A route's error. */
 class Refusal extends Error {
   /** @param {Fault} fault */
   constructor(fault) {
@@ -55,38 +62,9 @@ class Refusal extends Error {
  * @returns {Promise<Routes[R]>}
  */
 export async function ask(route, options, signal, onProgress) {
-  let answer;
-  try {
-    const response = await fetch(`api/${route}`, {
-      method: "POST",
-      headers: { "content-type": "application/json", accept: onProgress ? "application/x-ndjson" : "application/json" },
-      body: JSON.stringify(options, (_, value) => (value === "" ? undefined : value)),
-      signal,
-    });
-    for await (const line of lines(response)) {
-      const object = JSON.parse(line);
-      if (object.progress) onProgress?.(object.progress);
-      else answer = object;
-    }
-  } catch {
-    // Reported below, as an answer that never came.
-  }
-  signal?.throwIfAborted();
-  if (!answer) throw new Refusal({ code: "io", message: "the server does not answer: is `turnwise serve` still running?" });
+  const answer = await call(route, JSON.stringify(options, (_, value) => (value === "" ? undefined : value)), signal, onProgress);
   if (answer.error) throw new Refusal(answer.error);
   return answer;
-}
-
-/** @param {Response} response */
-async function* lines(response) {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-    const parts = (rest + chunk.value).split("\n");
-    rest = parts.pop() ?? "";
-    yield* parts;
-  }
-  if (rest) yield rest;
 }
 
 /**
@@ -116,7 +94,7 @@ export async function netOf(puzzle, signal) {
   return net;
 }
 
-/** Work of which only the newest matters: starting it again stops the last, on the server too. */
+/** Work of which only the newest matters: starting it again stops the last, and its search. */
 export class Latest {
   #controller = new AbortController();
 

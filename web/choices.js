@@ -2,6 +2,7 @@
 
 import * as address from "./address.js";
 import { button, capitalised, find, html, sentence } from "./dom.js";
+import { ON_A_CROSS, heldLike, onColour } from "./goals.js";
 import { Painter } from "./painter.js";
 import { BLANK } from "./sticker.js";
 import { typedStickers } from "./typed.js";
@@ -28,6 +29,7 @@ export class Choices {
   #form = find("solve-form", HTMLFormElement);
   #method = find("method", HTMLSelectElement);
   #goal = find("goal", HTMLSelectElement);
+  #colour = find("colour", HTMLSelectElement);
   #metric = find("metric", HTMLSelectElement);
   /** @type {Painter | undefined} */
   #painter;
@@ -42,8 +44,9 @@ export class Choices {
     }
     this.#method.addEventListener("change", () => this.#change({ method: this.#method.value }));
     this.#metric.addEventListener("change", () => this.#change({ metric: this.#metric.value }));
+    this.#colour.addEventListener("change", () => this.#change({ colour: this.#colour.value }));
     this.#goal.addEventListener("change", () => {
-      this.#change({ goal: this.#goal.value === PAINTED ? (this.#painter?.symbols ?? "") : this.#goal.value });
+      this.#change({ goal: this.#goal.value === PAINTED ? address.get("painted") || this.#net.solved : this.#goal.value });
     });
   }
 
@@ -63,12 +66,14 @@ export class Choices {
       html("option", { value: PAINTED }, "Paint a goal…"),
       ...(net.size === 3 ? [group("Steps", goals.map(({ name }) => name)), group("Patterns", patterns)] : []),
     );
+    this.#colour.replaceChildren(html("option", { value: "" }, "Whichever is shortest"), ...net.colours.map(({ name }) => html("option", { value: name }, capitalised(name))));
     const listed = [...this.#goal.options].some(({ value }) => value === goal);
     if (!listed && !typedStickers(net, goal)) this.#goal.append(option(goal));
     this.#painter = new Painter(find("goal-painter", HTMLElement), net, {
       blank: "does not matter",
       advice: "Paint the goal. Grey stickers do not matter.",
-      onPaint: (symbols) => this.#change({ goal: symbols }),
+      // It is kept under a second key, for coming back to it from another goal.
+      onPaint: (symbols) => this.#change({ goal: symbols, painted: symbols }),
     });
     this.#painter.choose(BLANK);
     this.#addToggles();
@@ -76,12 +81,19 @@ export class Choices {
     this.#refresh();
   }
 
-  /** The options for the `solve` route. */
-  options() {
-    const mode = address.get("mode");
+  /** The goal's name, or its stickers. It is empty for solved. */
+  get goal() {
+    return address.get("mode") === "method" ? "" : address.get("goal");
+  }
+
+  /** The options for the `solve` route, for a position that shows these stickers. @param {string} stickers @param {AbortSignal} signal */
+  async options(stickers, signal) {
+    const [mode, net] = [address.get("mode"), this.#net];
     // Uncancelled, algs stay whole and each stage ends on the goal that its explanation names.
     if (mode === "method") return { method: this.#method.value, explain: true, no_cancel: true };
-    const goal = address.get("goal");
+    const painted = typedStickers(net, this.goal);
+    const colour = net.colours.find(({ name }) => name === address.get("colour"))?.symbol ?? "";
+    const goal = painted ? await heldLike(net, painted, stickers, signal) : onColour(net, this.goal, colour, stickers);
     return { optimal: mode === "shortest", goal: goal ? [goal] : [], moves: address.get("moves"), metric: address.get("metric") };
   }
 
@@ -142,6 +154,8 @@ export class Choices {
     const painted = typedStickers(this.#net, address.get("goal"));
     this.#goal.value = painted ? PAINTED : address.get("goal");
     this.#metric.value = address.get("metric");
+    this.#colour.value = address.get("colour");
+    find("colour-field", HTMLElement).hidden = !ON_A_CROSS.includes(this.#goal.value);
     const step = this.#info.goals.find(({ name }) => name === this.#goal.value);
     find("goal-hint", HTMLElement).replaceChildren(...(step ? sentence(step.summary) : []));
     find("goal-painter", HTMLElement).hidden = !painted;

@@ -1,5 +1,7 @@
 // Making and finding elements. Text always goes in as text, never as markup.
 
+import { plain } from "./words.js";
+
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
 /**
@@ -86,11 +88,11 @@ export function counted(count, noun) {
 }
 
 /**
- * A message from the server as a sentence, with its `quoted` parts as code.
+ * A route's message as a sentence, with its `quoted` parts as code.
  * @param {string} message
  */
 export function sentence(message) {
-  const parts = capitalised(message).split("`");
+  const parts = capitalised(plain(message)).split("`");
   return parts.map((part, index) => (index % 2 ? html("code", {}, part) : part));
 }
 

@@ -1,16 +1,22 @@
-// Entering a position: by painting, pasting or scrambling, with its faults and their repairs.
+// Entering a position: by scanning, painting, pasting or scrambling, with its faults and their repairs.
 
 import * as address from "./address.js";
 import { Latest, ask } from "./api.js";
 import { button, counted, faultNotice, find, html, onClick, sentence, set } from "./dom.js";
 import { Painter } from "./painter.js";
+import { Scanner } from "./scanner.js";
 import { BLANK } from "./sticker.js";
-import { inPlainWords, recolouring, spelled, typedStickers } from "./typed.js";
+import { inColours, spelled, typedStickers } from "./typed.js";
+import { firstHoldInWords } from "./words.js";
 
-/** @import { Fault, Net } from "./api.js" */
+/** @import { Fault, Net, Repair } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
+/** @import { Scanned } from "./scanner.js" */
+/** @typedef {{form: string, stickers: string, start?: string}} Reading Its stickers are in the user's colours, with all that they decide. */
 
 const REPAIRS_SHOWN = 3;
+/** What the address says of a solution. */
+export const SOLUTION_KEYS = ["solution", "step", "proof", "length"];
 
 export class Entry {
   /** The position, as `solve` reads it. */
@@ -22,8 +28,12 @@ export class Entry {
   #field = find("position", HTMLTextAreaElement);
   #verdict = find("verdict", HTMLElement);
   #latest = new Latest();
-  /** Earlier positions, for Undo. @type {string[]} */
+  /** Earlier positions with their solutions, for Undo. @type {Record<string, string>[]} */
   #history = [];
+  /** The whole puzzle that is being painted over, if one is. @type {string | undefined} */
+  #beneath;
+  /** The latest scan, whose doubts stand until its stickers are changed. @type {Scanned | undefined} */
+  #scanned;
   /** Whether the stage shows the position, as it does until there is a solution to follow. */
   staged = true;
 
@@ -31,8 +41,9 @@ export class Entry {
    * @param {Net} net
    * @param {Stage} stage
    * @param {() => void} onChange
+   * @param {() => void} onAddress Shows what the address now says.
    */
-  constructor(net, stage, onChange) {
+  constructor(net, stage, onChange, onAddress) {
     this.#net = net;
     this.#stage = stage;
     this.#onChange = onChange;
@@ -49,20 +60,39 @@ export class Entry {
       find("solve-form", HTMLFormElement).requestSubmit();
     });
     onClick("scramble", () => this.#scramble());
-    onClick("blank", () => this.#change(spelled(this.#net, this.#painter.blanked())));
+    const scanner = new Scanner((scanned) => {
+      const { net: { puzzle }, stickers } = scanned;
+      this.#scanned = scanned;
+      if (puzzle === this.#net.puzzle) return this.#change(spelled(scanned.net, stickers));
+      address.go({ ...address.withoutPuzzle(), puzzle, position: spelled(scanned.net, stickers) });
+      onAddress();
+    }, () => this.#blank());
+    for (const id of ["scan", "start-scanning"]) onClick(id, () => scanner.open());
+    for (const id of ["blank", "start-painting"]) onClick(id, () => this.#blank());
     onClick("reset", () => this.#change(""));
-    onClick("undo", () => this.#undo());
+    const undo = () => {
+      const earlier = this.#history.pop();
+      if (!earlier) return;
+      this.#onChange();
+      address.put(earlier);
+      onAddress();
+    };
+    onClick("undo", undo);
     find("start-painter", HTMLElement).addEventListener("keydown", (event) => {
-      if (event.key === "z" && (event.ctrlKey || event.metaKey)) this.#undo();
+      if (event.key === "z" && (event.ctrlKey || event.metaKey)) undo();
     });
   }
 
+  #blank() {
+    this.#change(spelled(this.#net, this.#painter.blanked()));
+    this.#painter.restart();
+  }
+
   #newPainter() {
-    const hold = this.#net.size === 3 ? "Hold the white centre on top and the green one towards you. " : "";
     return new Painter(find("start-painter", HTMLElement), this.#net, {
       blank: "blank",
-      advice: `${hold}Pick a colour and paint.`,
-      onPaint: (symbols, sameStroke) => this.#change(spelled(this.#net, symbols), sameStroke),
+      advice: `${firstHoldInWords(this.#net)} Pick a colour and paint, or type the colours’ letters.`,
+      onPaint: (symbols, sameStroke) => this.#change(spelled(this.#net, symbols), sameStroke, true),
       onFace: (face) => this.#stage.look(face),
     });
   }
@@ -75,6 +105,7 @@ export class Entry {
       this.#history = [];
     }
     this.staged = true;
+    for (const id of ["scan", "start-scanning"]) find(id, HTMLElement).hidden = !net.size;
     this.#stage.onTap = (sticker) => this.staged && this.#painter.tap(sticker);
     this.#take(address.get("position"));
   }
@@ -90,17 +121,17 @@ export class Entry {
     this.#stage.show(this.#painter.symbols);
   }
 
-  /** @param {string} text @param {boolean} [sameEdit] Whether one Undo takes back this change and the last. */
-  #change(text, sameEdit = false) {
-    if (!sameEdit) this.#history.push(this.text);
+  /**
+   * @param {string} text
+   * @param {boolean} sameEdit Whether one Undo takes back this change and the last.
+   * @param {boolean} painted
+   */
+  #change(text, sameEdit = false, painted = false) {
+    if (!sameEdit) this.#history.push(Object.fromEntries(["position", ...SOLUTION_KEYS].map((key) => [key, address.get(key)])));
+    if (!painted) this.#beneath = undefined;
     address.put({ position: text });
     this.#onChange();
-    this.#take(text);
-  }
-
-  #undo() {
-    const text = this.#history.pop();
-    if (text !== undefined) this.#change(text, true);
+    this.#take(text, painted);
   }
 
   #scramble() {
@@ -121,26 +152,31 @@ export class Entry {
     if (this.staged) this.#stage.show(symbols, faults);
   }
 
-  /** Shows a position and has the server judge it. @param {string} text */
-  #take(text) {
-    const net = this.#net;
+  /** What the position is. @param {AbortSignal} signal @returns {Promise<Reading>} */
+  async read(signal) {
+    const options = { puzzle: this.#net.puzzle, position: this.text || " " };
+    const { read_as: form } = await ask("check", options, signal);
+    const { frames, as_typed: inOwnColours, start } = await ask("frames", options, signal);
+    return { form, stickers: inOwnColours ?? frames[0], start };
+  }
+
+  /** Shows a position and has it judged. @param {string} text @param {boolean} painted */
+  #take(text, painted = false) {
     this.text = text;
     if (this.#field.value !== text) this.#field.value = text;
     find("undo", HTMLButtonElement).disabled = !this.#history.length;
-    const typed = typedStickers(net, text);
+    find("welcome", HTMLElement).hidden = Boolean(text) || this.#history.length > 0;
+    const typed = typedStickers(this.#net, text);
     if (typed) this.#show(typed);
     set(this.#verdict, { "aria-busy": true });
-    const options = { puzzle: net.puzzle, position: text || " " };
     this.#latest.run(
       async (signal) => {
-        const { read_as: form, facelets } = await ask("check", options, signal);
-        const { frames: [read], as_typed: inOwnColours } = await ask("frames", options, signal);
-        const own = form === "moves" ? undefined : (typed ?? inOwnColours);
-        const known = facelets ?? read;
-        this.#show(own ?? read);
-        this.#accept(form, own ?? read, recolouring(net, known, own)(known));
+        const { form, stickers } = await this.read(signal);
+        const agrees = typed && [...typed].every((symbol, at) => [BLANK, stickers[at]].includes(symbol));
+        this.#beneath = stickers.includes(BLANK) || (agrees && typed !== stickers) ? undefined : stickers;
+        this.#accept(form, agrees ? typed : stickers, stickers);
       },
-      (fault) => this.#refuse(fault, typed),
+      (fault) => this.#refuse(fault, typed, painted && this.#beneath !== undefined),
     );
   }
 
@@ -153,10 +189,17 @@ export class Entry {
   /** @param {string} form @param {string} shown @param {string} known The stickers with all that they decide. */
   #accept(form, shown, known) {
     const blanks = shown.split(BLANK).length - 1;
+    const scanned = this.#scanned?.stickers === shown ? this.#scanned : undefined;
+    this.#show(shown, scanned?.uncertain);
     this.#judged(false);
     if (!this.text.trim()) this.#verdict.replaceChildren();
-    else if (!blanks) this.#verdict.replaceChildren(html("p", { class: "notice good" }, `Read as ${form}. It can be solved.`));
-    else if (known.includes(BLANK)) {
+    else if (scanned?.uncertain.length) {
+      const doubt = scanned.isOpen ? "The faces fit together in more than one way" : "The marked stickers were hard to make out";
+      this.#verdict.replaceChildren(html("p", { class: "notice doubt" }, `${doubt}. Compare the picture with your cube before you solve it.`));
+    } else if (!blanks) {
+      const how = scanned ? "Scanned. " : form === "moves" ? "Read as moves. " : "";
+      this.#verdict.replaceChildren(html("p", { class: "notice good" }, `${how}It can be solved.`));
+    } else if (known.includes(BLANK)) {
       this.#verdict.replaceChildren(html("p", { class: "notice" }, `${counted(blanks, "sticker")} to go. No fault so far.`));
     } else {
       const fill = () => this.#change(spelled(this.#net, known));
@@ -164,13 +207,22 @@ export class Entry {
     }
   }
 
-  /** @param {Fault} fault @param {string | undefined} typed */
-  #refuse(fault, typed) {
+  /**
+   * @param {Fault} fault
+   * @param {string | undefined} typed
+   * @param {boolean} paintingOver A puzzle that is being painted over another is wrong until it is done.
+   */
+  #refuse(fault, typed, paintingOver) {
     const { text } = this;
-    const show = () => typed && this.#show(typed, fault.stickers);
-    const notice = faultNotice({ ...fault, message: inPlainWords(this.#net, text, fault.message) }, typed ? undefined : text);
-    for (const repair of fault.repairs?.slice(0, REPAIRS_SHOWN) ?? []) {
-      const choice = offer(inPlainWords(this.#net, text, repair.description), "Repair", () => {
+    const isNear = (/** @type {Repair} */ repair) => (repair.stickers?.length ?? 0) < 3 || fault.code !== "colour-count";
+    const isWorthShowing = (/** @type {Repair} */ repair) => isNear(repair) && typedStickers(this.#net, repair.typed) !== this.#beneath;
+    const repairs = !paintingOver || fault.repairs?.slice(0, 1).some(isWorthShowing) ? (fault.repairs ?? []) : [];
+    const show = () => typed && this.#show(typed, paintingOver && !repairs.length ? [] : fault.stickers);
+    const notice = paintingOver
+      ? html("div", { class: "notice unfinished" }, html("p", {}, `This is no real puzzle yet. ${repairs.length ? "If you have finished, there is a slip:" : "Keep painting."}`))
+      : faultNotice({ ...fault, message: inColours(this.#net, text, fault.message) }, typed ? undefined : text);
+    for (const repair of repairs.slice(0, REPAIRS_SHOWN)) {
+      const choice = offer(inColours(this.#net, text, repair.description), "Repair", () => {
         this.#change(repair.typed);
         find("solve", HTMLElement).focus({ preventScroll: true });
       });
@@ -179,7 +231,7 @@ export class Entry {
       for (const event of ["pointerleave", "blur"]) choice.addEventListener(event, () => this.text === text && show());
       notice.append(choice);
     }
-    this.#judged(true);
+    this.#judged(!paintingOver);
     this.#verdict.replaceChildren(notice);
     show();
   }

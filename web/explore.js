@@ -3,6 +3,7 @@
 import * as address from "./address.js";
 import { Latest, ask, orNothing } from "./api.js";
 import { button, counted, faultNotice, find, html } from "./dom.js";
+import { plain } from "./words.js";
 
 /** @import { Net } from "./api.js" */
 /** @import { Player } from "./player.js" */
@@ -92,7 +93,7 @@ export class ExploreView {
       html("div", {}, html("dt", {}, name), html("dd", {}, value));
     const figures = Object.entries({ order, ...length }).map(([name, value]) => entry(name, String(value)));
     const facts = [
-      entry("Effect", effect?.join("\n") ?? ""),
+      entry("Effect", plain(effect?.join("\n") ?? "")),
       ...written.flatMap((answer, index) => (answer ? entry(wanted[index][0], html("code", {}, answer.alg || "no moves")) : [])),
     ];
     find("figures", HTMLElement).replaceChildren(...figures);

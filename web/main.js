@@ -11,9 +11,6 @@ import { Stage } from "./stage.js";
 
 /** @import { Info, Net } from "./api.js" */
 
-/** What belongs to one puzzle, and goes when another is chosen. */
-const PER_PUZZLE = ["position", "mode", "goal", "moves", "metric", "solution", "step", "alg", "from"];
-
 /**
  * A button for a preference that this browser remembers.
  * @param {string} id
@@ -44,11 +41,11 @@ function preference(id, usual, apply) {
 
 /** @param {Info} info @param {Net} first */
 function start(info, first) {
-  const stage = new Stage();
+  const stage = new Stage(first);
   const player = new Player(stage);
   /** @type {Record<string, {open: (net: Net) => void, close: () => void}>} */
   const views = {
-    solve: new SolveView(info, first, stage, player),
+    solve: new SolveView(info, first, stage, player, show),
     explore: new ExploreView(first, stage, player),
     sets: new SetsView(info, stage, player),
   };
@@ -78,7 +75,7 @@ function start(info, first) {
   }
 
   menu.replaceChildren(...info.puzzles.map((name) => html("option", { value: name }, name)));
-  menu.addEventListener("change", () => go({ ...Object.fromEntries(PER_PUZZLE.map((key) => [key, ""])), puzzle: menu.value }));
+  menu.addEventListener("change", () => go({ ...address.withoutPuzzle(), puzzle: menu.value }));
   for (const tab of tabs) tab.addEventListener("click", () => go({ view: tab.getAttribute("data-view") ?? "" }));
   address.onChange(show);
   show();

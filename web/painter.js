@@ -1,9 +1,10 @@
 // A net to paint on, by pointer or keyboard, with its palette.
 
-import { ARROWS, capitalised, html, set, svg } from "./dom.js";
+import { ARROWS, button, capitalised, html, set, svg } from "./dom.js";
 import { Flat } from "./flat.js";
+import { centresOf, facesOf } from "./geometry.js";
 import { BLANK, letterOf, stickerAt, tint } from "./sticker.js";
-import { FACE_NAMES } from "./turn.js";
+import { viewInWords } from "./words.js";
 
 /** @import { Colour, Net } from "./api.js" */
 /**
@@ -11,13 +12,13 @@ import { FACE_NAMES } from "./turn.js";
  * @property {string} blank What a sticker with no colour means.
  * @property {string} advice What to say until a face is chosen.
  * @property {(symbols: string, sameStroke: boolean) => void} onPaint
- * @property {(face: number) => void} [onFace] Makes the painter say how to hold a cube for each face.
+ * @property {(face: number) => void} [onFace] Makes the painter say how to hold the puzzle for each face.
  */
 
-/** The face that is on top while each face of `URFDLB` is copied. */
-const ABOVE = [5, 0, 0, 2, 0, 0];
 /** The order in which typing goes through the faces: that of the net. */
 const FACE_TOUR = [0, 4, 2, 1, 5, 3];
+/** With more stickers than this, the net's are too small for a finger, and one face is also drawn large. */
+const MOST_TAPPABLE = 54;
 
 export class Painter {
   symbols;
@@ -25,6 +26,11 @@ export class Painter {
   #purpose;
   #drawing = svg("svg", { role: "group", "aria-label": "Stickers. Arrow keys move, and a colour’s letter paints." });
   #flat;
+  #closeUp = svg("svg", { "aria-hidden": true });
+  /** @type {Flat | undefined} */
+  #enlarged;
+  /** @type {number[]} */
+  #faults = [];
   #guide = html("p", { class: "hint", "aria-live": "polite" });
   #freeCentres = html("input", { type: "checkbox" });
   /** @type {Map<string, {input: HTMLInputElement, swatch: HTMLElement, count: HTMLElement}>} */
@@ -44,13 +50,22 @@ export class Painter {
     const swatches = [...net.colours, undefined].map((colour) => this.#swatch(container.id, colour));
     const centres = html("label", { class: "hint", title: "For another colour scheme or hold" }, this.#freeCentres, "Paint centres");
     centres.hidden = !purpose.onFace || !this.#centres().length;
+    const turner = (/** @type {1 | -1} */ way, /** @type {string} */ name) =>
+      button({ class: "icon", "aria-label": `${name} face` }, () => this.#turnFace(way), way > 0 ? "›" : "‹");
+    const closeUp = html("div", { class: "close-up" }, turner(-1, "Previous"), this.#closeUp, turner(1, "Next"));
+    closeUp.hidden = net.solved.length <= MOST_TAPPABLE;
+    if (!closeUp.hidden) this.#enlarge(0);
     container.replaceChildren(
       this.#drawing,
+      closeUp,
       html("div", { class: "palette", role: "radiogroup", "aria-label": "Colour" }, ...swatches),
       html("div", { class: "guide" }, this.#guide, centres),
     );
     this.choose(net.colours[0].symbol);
-    this.#listen();
+    for (const drawing of [this.#drawing, this.#closeUp]) this.#listen(drawing);
+    this.#drawing.addEventListener("keydown", (event) => {
+      if (!event.altKey && !event.ctrlKey && !event.metaKey && this.#press(event.key)) event.preventDefault();
+    });
     this.show(net.solved);
   }
 
@@ -75,7 +90,9 @@ export class Painter {
   /** @param {string} symbols @param {number[]} [faults] */
   show(symbols, faults = []) {
     this.symbols = symbols;
+    this.#faults = faults;
     this.#flat.show(symbols, faults);
+    this.#enlarged?.show(symbols, faults);
     this.#flat.stickers.forEach(({ element }, index) => {
       const fault = faults.includes(index) ? ", at fault" : "";
       set(element, { "aria-label": `${this.#place(index)}: ${this.#colourAt(index)}${fault}` });
@@ -93,6 +110,30 @@ export class Painter {
     return [...this.symbols].map((symbol, index) => (centres.includes(index) ? symbol : BLANK)).join("");
   }
 
+  /** Puts the cursor on the first sticker. */
+  restart() {
+    this.#moveCursor(0);
+  }
+
+  /** @param {number} face */
+  #enlarge(face) {
+    const { stickers } = facesOf(this.#net)[face];
+    this.#enlarged = new Flat(this.#closeUp, this.#net, this.#net.stickers.map((polygon, index) => (stickers.includes(index) ? polygon : [])));
+    this.#enlarged.show(this.symbols, this.#faults);
+    this.#flat.stickers.forEach(({ element }, index) => element.classList.toggle("aside", !stickers.includes(index)));
+  }
+
+  #tour() {
+    return this.#net.colours.length === 6 ? FACE_TOUR : [...this.#net.colours.keys()];
+  }
+
+  /** @param {1 | -1} way */
+  #turnFace(way) {
+    const tour = this.#tour();
+    const place = tour.indexOf(Math.floor(this.#cursor / this.#perFace));
+    this.#moveCursor(tour[(place + way + tour.length) % tour.length] * this.#perFace);
+  }
+
   /** Paints with the brush, or takes the colour of a centre. @param {number} index */
   tap(index) {
     if (this.#locked(index)) this.choose(this.symbols[index]);
@@ -104,7 +145,7 @@ export class Painter {
   }
 
   #centres() {
-    return (this.#net.size ?? 0) % 2 ? FACE_NAMES.map((_, face) => face * this.#perFace + (this.#perFace - 1) / 2) : [];
+    return centresOf(this.#net);
   }
 
   /** @param {number} index */
@@ -121,8 +162,8 @@ export class Painter {
   #place(index) {
     const { size } = this.#net;
     const [face, cell] = [Math.floor(index / this.#perFace), index % this.#perFace];
-    if (!size) return `Face ${face + 1}, sticker ${cell + 1}`;
-    return `${capitalised(FACE_NAMES[face])} face, row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}`;
+    const where = size ? `row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}` : `sticker ${cell + 1}`;
+    return `${capitalised(this.#net.colours[face].face)} face, ${where}`;
   }
 
   /** @param {number} index @param {string} symbol @param {boolean} sameStroke @returns {boolean} Whether it changed. */
@@ -138,22 +179,18 @@ export class Painter {
     const { stickers } = this.#flat;
     set(stickers[this.#cursor].element, { tabindex: -1 });
     set(stickers[index].element, { tabindex: 0 }).focus({ preventScroll: true });
+    const [before, face] = [this.#cursor, index].map((each) => Math.floor(each / this.#perFace));
     this.#cursor = index;
-    if (!this.#net.size || !this.#purpose.onFace) return;
-    const face = Math.floor(index / this.#perFace);
-    const centres = this.#centres();
-    const [front, top] = [face, ABOVE[face]].map((each) =>
-      centres.length ? `${this.#colourAt(centres[each])} centre` : `${FACE_NAMES[each]} face`,
-    );
-    const advice = `${capitalised(FACE_NAMES[face])} face: hold the ${front} towards you, with the ${top} on top.`;
+    if (this.#enlarged && face !== before) this.#enlarge(face);
+    if (!this.#purpose.onFace) return;
+    const advice = `${capitalised(this.#net.colours[face].face)} face: ${viewInWords(this.#net, this.symbols, face)}.`;
     if (this.#guide.textContent !== advice) this.#guide.textContent = advice;
     this.#purpose.onFace(face);
   }
 
   /** The sticker after the cursor, or before it, in typing order. @param {1 | -1} way */
   #following(way) {
-    const faces = this.#net.size ? FACE_TOUR : [...this.#net.colours.keys()];
-    const tour = faces.flatMap((face) => Array.from({ length: this.#perFace }, (_, cell) => face * this.#perFace + cell));
+    const tour = this.#tour().flatMap((face) => Array.from({ length: this.#perFace }, (_, cell) => face * this.#perFace + cell));
     return tour[tour.indexOf(this.#cursor) + way] ?? this.#cursor;
   }
 
@@ -168,28 +205,34 @@ export class Painter {
     return least < Infinity ? costs.indexOf(least) : this.#cursor;
   }
 
-  #listen() {
-    const drawing = this.#drawing;
+  /** A mouse paints as it drags. A finger may be scrolling, so it paints only by a tap. @param {SVGSVGElement} drawing */
+  #listen(drawing) {
     /** Undefined between strokes; then whether this one has changed anything. @type {boolean | undefined} */
     let changed;
+    /** The sticker under a finger that has not yet lifted or scrolled. @type {number | undefined} */
+    let touched;
     drawing.addEventListener("pointerdown", (event) => {
       const index = stickerAt(drawing, event.target);
-      if (index === undefined || event.button !== 0) return;
+      touched = event.pointerType === "touch" ? index : undefined;
+      if (index === undefined || event.button !== 0 || touched !== undefined) return;
       drawing.setPointerCapture(event.pointerId);
       this.#moveCursor(index);
       const before = this.symbols;
       this.tap(index);
       changed = this.symbols !== before;
     });
+    const under = (/** @type {PointerEvent} */ event) => stickerAt(drawing, document.elementFromPoint(event.clientX, event.clientY));
     drawing.addEventListener("pointermove", (event) => {
       if (changed === undefined) return;
-      const index = stickerAt(drawing, document.elementFromPoint(event.clientX, event.clientY));
+      const index = under(event);
       if (index !== undefined && this.#paint(index, this.#brush(), changed)) changed = true;
     });
-    drawing.addEventListener("lostpointercapture", () => (changed = undefined));
-    drawing.addEventListener("keydown", (event) => {
-      if (!event.altKey && !event.ctrlKey && !event.metaKey && this.#press(event.key)) event.preventDefault();
+    drawing.addEventListener("pointerup", (event) => {
+      if (touched === undefined || under(event) !== touched) return;
+      this.#moveCursor(touched);
+      if (!this.#enlarged || drawing === this.#closeUp) this.tap(touched);
     });
+    drawing.addEventListener("lostpointercapture", () => (changed = touched = undefined));
   }
 
   /** @param {string} key @returns {boolean} Whether the key means something here. */

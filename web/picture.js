@@ -26,6 +26,25 @@ function fromAbove(size) {
   });
 }
 
+/** A 3x3x3's top edges and top corners, anticlockwise from the front: each one's top sticker, and a side one. */
+const RINGS = [[[7, 19], [5, 10], [1, 46], [3, 37]], [[8, 20], [2, 11], [0, 47], [6, 38]]];
+
+/**
+ * Where the top pieces must go, with the top turned so that fewest do.
+ * @param {string} facelets
+ * @param {Point[]} centres
+ */
+function arrows(facelets, centres) {
+  const trips = (/** @type {number} */ turns) =>
+    RINGS.flatMap((ring) => ring.map(([top, side]) => [top, ring[("FRBL".indexOf(facelets[side]) + turns) % 4][0]])).filter(([from, to]) => from !== to);
+  const [fewest] = [0, 1, 2, 3].map(trips).sort((a, b) => a.length - b.length);
+  return fewest.map((trip) => {
+    const [[fromX, fromY], [x, y]] = trip.map((index) => centres[index]);
+    const [angle, length] = [(Math.atan2(y - fromY, x - fromX) * 180) / Math.PI, Math.hypot(x - fromX, y - fromY)];
+    return svg("path", { class: "arrow", d: `M${24 - length} 0H-24m-36 -24l36 24l-36 24`, transform: `translate(${x} ${y}) rotate(${angle})` });
+  });
+}
+
 /**
  * The way to draw these cases: from above if only their top layers differ from solved.
  * @param {Net} net
@@ -37,13 +56,18 @@ export function picturing(net, cases) {
   const belowIsDone = (/** @type {string} */ facelets) =>
     top.every((polygon, index) => polygon.length || [BLANK, net.solved[index]].includes(facelets[index]));
   const lastLayer = net.size && cases.every(belowIsDone);
+  const isPermutation = lastLayer && net.size === 3 && cases.every((facelets) => /^U{9}[^?]*$/.test(facelets));
   return (facelets) => {
     const element = svg("svg", { "aria-hidden": true });
     if (net.size && !lastLayer) {
       const solid = new Solid(element);
       solid.setNet(net);
       solid.show(facelets);
-    } else new Flat(element, net, lastLayer ? top : undefined).show(facelets);
+    } else {
+      const flat = new Flat(element, net, lastLayer ? top : undefined);
+      flat.show(facelets);
+      if (isPermutation) element.append(...arrows(facelets, flat.centres));
+    }
     return element;
   };
 }

@@ -2,7 +2,7 @@
 
 import { ask, orNothing } from "./api.js";
 import { button, capitalised, copy, find, html, onClick, sentence, set } from "./dom.js";
-import { inWords, turnOf } from "./turn.js";
+import { inWords, turnOf, undoing } from "./turn.js";
 
 /** @import { Start } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
@@ -12,6 +12,7 @@ import { inWords, turnOf } from "./turn.js";
  * @property {string[]} frames The stickers before each move, and after the last.
  * @property {string} title
  * @property {string} [remark]
+ * @property {string} [opening] What to say before the first move.
  * @property {string} [ending] What to say after the last move.
  * @property {{name: string, explanation?: string, count: number}[]} [stages]
  * @property {(done: number) => void} [onStep]
@@ -95,7 +96,7 @@ export class Player {
   }
 
   /**
-   * Twizzle has other names for some moves, so the server writes the link.
+   * Twizzle has other names for some moves, so a route writes the link.
    * @param {Start} start @param {AbortSignal} signal
    */
   async linkToTwizzle(start, signal) {
@@ -147,18 +148,13 @@ export class Player {
   /** @param {1 | -1} way @param {AbortSignal} signal */
   async #turn(way, signal) {
     const { moves, frames } = this.#playback;
-    const turn = this.#turnOf(moves[way > 0 ? this.#done : this.#done - 1]);
+    const turn = turnOf(this.#stage.net, moves[way > 0 ? this.#done : this.#done - 1]);
     this.#stage.show(frames[turn ? this.#done : this.#done + way]);
     this.#done += way;
-    this.#mark();
-    const duration = this.#duration() * Math.sqrt(Math.abs(turn?.quarters || 1));
-    await this.#stage.turn(turn && { ...turn, quarters: turn.quarters * way }, duration, signal);
+    this.#mark(way < 0);
+    const duration = this.#duration() * Math.sqrt(Math.abs(turn?.degrees || 90) / 90);
+    await this.#stage.turn(turn && { ...turn, degrees: turn.degrees * way }, duration, signal);
     if (!signal.aborted) this.#stage.show(frames[this.#done]);
-  }
-
-  /** @param {string} move */
-  #turnOf(move) {
-    return this.#stage.size ? turnOf(move, this.#stage.size) : undefined;
   }
 
   /** @param {string} move @param {string} words */
@@ -167,13 +163,13 @@ export class Player {
     find("now-words", HTMLElement).textContent = capitalised(words);
   }
 
-  /** Brings the controls and the list in line with the moves done. */
-  #mark() {
-    const { moves, ending, onStep } = this.#playback;
-    const done = this.#done;
-    const move = moves[done - 1] ?? "";
-    const turn = this.#turnOf(move);
-    this.#say(move, turn ? inWords(turn, this.#stage.size) : "");
+  /** Brings the controls and the list in line with the moves done. @param {boolean} undone Whether the next has just been undone. */
+  #mark(undone = false) {
+    const { moves, opening = "", ending, onStep } = this.#playback;
+    const [done, { net }] = [this.#done, this.#stage];
+    const move = undone ? undoing(net, moves[done]) : (moves[done - 1] ?? "");
+    const turn = turnOf(net, move);
+    this.#say(move, turn ? `${undone ? "to go back: " : ""}${inWords(net, turn)}` : move ? "" : opening);
     const finished = done === moves.length;
     find("count", HTMLElement).textContent = finished && ending ? ending : `${done} of ${moves.length}`;
     this.#seek.value = String(done);

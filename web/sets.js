@@ -2,8 +2,11 @@
 
 import * as address from "./address.js";
 import { Latest, ask, netOf } from "./api.js";
+import { matching } from "./cases.js";
 import { button, counted, faultNotice, find, html, onClick, set } from "./dom.js";
+import { looksSolved } from "./goals.js";
 import { picturing } from "./picture.js";
+import { taskInWords } from "./words.js";
 
 /** @import { Case, Fault, Info } from "./api.js" */
 /** @import { Player } from "./player.js" */
@@ -73,8 +76,7 @@ export class SetsView {
   }
 
   #drawMore() {
-    const wanted = this.#filter.value.trim().toLowerCase();
-    const cases = this.#set?.cases.filter(({ name }) => name.toLowerCase().includes(wanted)) ?? [];
+    const cases = matching(this.#set?.cases ?? [], this.#filter.value);
     const drawn = this.#grid.childElementCount;
     for (const each of cases.slice(drawn, drawn + PAGE)) {
       const choose = () => {
@@ -99,12 +101,16 @@ export class SetsView {
     this.#stage.hint(`Finding an alg for ${name}…`);
     this.#finding.run(async (signal) => {
       const report = (/** @type {import("./api.js").Progress} */ { task, done = 0, total }) =>
-        total && this.#stage.hint(`Finding an alg for ${name}: ${task}, ${Math.floor((100 * done) / total)}%`);
+        total && this.#stage.hint(`Finding an alg for ${name}: ${taskInWords(task)}, ${Math.floor((100 * done) / total)}%`);
       const { cases } = await ask("algset", { set: this.#menu.value, case: name }, signal, report);
-      const alg = cases.find((each) => each.name === name)?.algs?.[0]?.moves;
-      if (alg === undefined) return this.#stage.hint(`No alg for ${name} was found in the server’s time.`);
-      const playback = await ask("frames", { puzzle, stickers: facelets, alg }, signal);
-      this.#player.load({ ...playback, title: name, remark: counted(playback.moves.length, "move") });
+      const alg = cases.find((each) => each.name === name)?.algs?.[0];
+      if (!alg) return this.#stage.hint(`No alg for ${name} was found in time.`);
+      const play = (/** @type {string} */ last) => ask("frames", { puzzle, stickers: facelets, alg: `${alg.moves} ${last}` }, signal);
+      // An alg leaves out the turn that lines the top up at the end.
+      const ends = (await play("U U U")).frames.slice(-4);
+      const playback = await play(["", "U", "U2", "U'"][ends.findIndex((end) => looksSolved(this.#stage.net, end))] ?? "");
+      const free = playback.moves.length > alg.length ? ", and lining up the top" : "";
+      this.#player.load({ ...playback, title: name, remark: counted(alg.length, "move") + free });
       await this.#player.linkToTwizzle({ puzzle, solves: true }, signal);
     }, (fault) => this.#refuse(fault));
   }

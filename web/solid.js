@@ -1,50 +1,40 @@
-// A cube of any size drawn in 3D, as SVG.
+// A puzzle drawn in 3D, as SVG.
 //
-// The cube spans -1 to 1, with x to the right, y up and z towards the viewer. During a turn it is
-// at most three boxes stacked along one axis. Each is convex, so drawing their front faces, the
-// farthest box first, hides exactly what should be hidden.
+// During a turn it is at most three slabs stacked along one axis. Each is convex, so drawing their
+// front faces, the farthest slab first, hides exactly what should be hidden.
 
 import { ARROWS, prefersStillness, set, svg } from "./dom.js";
+import { dot, facesOf, hullOf, middleOf, mix, rotated } from "./geometry.js";
 import { Sticker, outline, stickerAt, written } from "./sticker.js";
 
 /** @import { Net, Point } from "./api.js" */
+/** @import { Face, Vector } from "./geometry.js" */
 /** @import { Turn } from "./turn.js" */
-/** @typedef {number[]} Vector */
-/** @typedef {{yaw: number, pitch: number}} View In degrees. */
+/** @typedef {{yaw: number, pitch: number, roll: number}} View In degrees. */
+/** @typedef {{sticker: Sticker, corners: Vector[], middle: Vector, face: Face, width: number}} Tile */
 
-/** For each face of `URFDLB`: out of it, along its rows, and down its columns. */
-const FRAMES = [
-  [[0, 1, 0], [1, 0, 0], [0, 0, 1]],
-  [[1, 0, 0], [0, 0, -1], [0, -1, 0]],
-  [[0, 0, 1], [1, 0, 0], [0, -1, 0]],
-  [[0, -1, 0], [1, 0, 0], [0, 0, -1]],
-  [[-1, 0, 0], [0, 0, 1], [0, -1, 0]],
-  [[0, 0, -1], [-1, 0, 0], [0, -1, 0]],
-];
-const SQUARE = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 const EYE_DISTANCE = 8;
 const LIGHT = [-0.2, 0.6, 0.77];
 /** A press that moves fewer pixels than this is a tap. */
 const TAP = 6;
 
-/** @type {View} */
-export const HOME = { yaw: -32, pitch: 27 };
-/** The views that look at each face of `URFDLB` as the net shows it. */
-export const FACE_VIEWS = [[-8, 68], [-106, 18], [-16, 18], [-8, -68], [74, 18], [164, 18]].map(
-  ([yaw, pitch]) => ({ yaw, pitch }),
-);
+/** @param {View} view @param {Vector} v */
+function viewed({ yaw, pitch, roll }, v) {
+  return rotated(rotated(rotated(v, AXES[1], yaw), AXES[0], pitch), AXES[2], roll);
+}
 
-/** @param {Vector} a @param {Vector} b */
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-
-/** @param {Vector[]} basis @param {number[]} weights */
-const mix = (basis, weights) => [0, 1, 2].map((axis) => dot(basis.map((each) => each[axis]), weights));
-
-/** `v` turned anticlockwise about `axis`. @param {Vector} v @param {Vector} axis @param {number} degrees */
-function rotated(v, axis, degrees) {
-  const [cos, sin] = [Math.cos, Math.sin].map((f) => f((degrees * Math.PI) / 180));
-  const cross = [0, 1, 2].map((i) => axis[(i + 1) % 3] * v[(i + 2) % 3] - axis[(i + 2) % 3] * v[(i + 1) % 3]);
-  return mix([v, cross, axis], [cos, sin, dot(axis, v) * (1 - cos)]);
+/** The view of a face as the net shows it, or else the usual one. @param {Net} net @param {number} [face] @returns {View} */
+export function viewOf(net, face) {
+  const count = net.colours.length;
+  if (face === undefined) return count === 6 ? { yaw: -32, pitch: 27, roll: 0 } : { yaw: count === 4 ? -38 : -14, pitch: count === 4 ? 6 : 12, roll: 0 };
+  const { normal: [x, y, z], right } = facesOf(net)[face];
+  const degrees = (/** @type {number} */ up, /** @type {number} */ along) => (Math.atan2(up, along) * 180) / Math.PI;
+  const isLevel = Math.abs(y) > 0.99;
+  const view = { yaw: isLevel ? 0 : -degrees(x, z), pitch: degrees(y, Math.hypot(x, z)), roll: 0 };
+  const [across, up] = viewed(view, right);
+  // Square on, a cube would show no other face.
+  return count === 6 ? { yaw: view.yaw - (isLevel ? 8 : 16), pitch: isLevel ? 68 * y : 18, roll: 0 } : { ...view, roll: -degrees(up, across) };
 }
 
 /** @param {Vector} v @returns {Point} */
@@ -71,10 +61,10 @@ export async function animate(milliseconds, signal, frame) {
 
 export class Solid {
   #element;
-  #size = 0;
-  /** @type {Sticker[]} */
-  #stickers = [];
-  #view = HOME;
+  /** @type {Tile[]} */
+  #tiles = [];
+  /** @type {View} */
+  #view = { yaw: -32, pitch: 27, roll: 0 };
   /** @type {Turn | undefined} */
   #turn;
   #glide = new AbortController();
@@ -86,32 +76,38 @@ export class Solid {
 
   /** @param {Net} net */
   setNet(net) {
-    this.#size = net.size ?? 0;
-    this.#stickers = Array.from({ length: 6 * this.#size ** 2 }, (_, index) => new Sticker(net, index));
-    this.#stickers.forEach(({ text }) => set(text, { "font-size": 36 }));
+    this.#tiles = facesOf(net).flatMap((face) =>
+      face.stickers.map((index) => {
+        const [sticker, corners] = [new Sticker(net, index), net.solid[index]];
+        const middle = middleOf(corners);
+        const reaches = corners.map((corner, at) => Math.hypot(...mix([corner, corners[(at + 1) % corners.length], middle], [1, 1, -2])));
+        set(sticker.text, { "font-size": 36 });
+        return { sticker, corners, middle, face, width: Math.min(...reaches) };
+      }),
+    );
   }
 
   /** @param {string} symbols @param {number[]} [faults] */
   show(symbols, faults = []) {
-    this.#stickers.forEach((sticker, index) => sticker.show(symbols[index], faults.includes(index)));
+    this.#tiles.forEach(({ sticker }, index) => sticker.show(symbols[index], faults.includes(index)));
     this.twist(undefined);
   }
 
-  /** @param {Turn | undefined} turn Its `quarters` may be a fraction. */
+  /** @param {Turn | undefined} turn */
   twist(turn) {
     this.#turn = turn;
     this.#draw();
   }
 
   /** Swings round to a view, the short way. @param {View} view */
-  async look({ yaw, pitch }) {
+  async look({ yaw, pitch, roll }) {
     this.#glide.abort();
     this.#glide = new AbortController();
     const from = this.#view;
-    const swing = yaw - from.yaw - 360 * Math.round((yaw - from.yaw) / 360);
-    if (!swing && pitch === from.pitch) return;
+    const [swing, lean] = [yaw - from.yaw, roll - from.roll].map((angle) => angle - 360 * Math.round(angle / 360));
+    if (!swing && !lean && pitch === from.pitch) return;
     await animate(prefersStillness() ? 1 : 380, this.#glide.signal, (share) => {
-      this.#view = { yaw: from.yaw + swing * share, pitch: from.pitch + (pitch - from.pitch) * share };
+      this.#view = { yaw: from.yaw + swing * share, pitch: from.pitch + (pitch - from.pitch) * share, roll: from.roll + lean * share };
       this.#draw();
     });
   }
@@ -151,57 +147,37 @@ export class Solid {
   /** @param {number} right @param {number} down */
   #nudge(right, down) {
     this.#glide.abort();
-    this.#view = { yaw: this.#view.yaw + right, pitch: Math.max(-90, Math.min(90, this.#view.pitch + down)) };
+    const { yaw, pitch, roll } = this.#view;
+    const [across, up] = rotated([right, -down, 0], AXES[2], -roll);
+    this.#view = { yaw: yaw + across, pitch: Math.max(-90, Math.min(90, pitch - up)), roll };
     this.#draw();
   }
 
   #draw() {
-    const { face, from, to, quarters } = this.#turn ?? { face: 0, from: 0, to: this.#size, quarters: 0 };
-    const axis = FRAMES[face][0];
-    const height = (/** @type {number} */ layer) => 1 - (2 * layer) / this.#size;
-    const viewed = (/** @type {Vector} */ v) => rotated(rotated(v, [0, 1, 0], this.#view.yaw), [1, 0, 0], this.#view.pitch);
-    const eye = viewed(axis)[2] * EYE_DISTANCE;
-    const boxes = [[0, from, 0], [from, to, -90 * quarters], [to, this.#size, 0]]
-      .filter(([first, end]) => first < end)
-      .map(([first, end, angle]) => {
-        const [low, high] = [height(end), height(first)];
-        const basis = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((v) => viewed(rotated(v, axis, angle)));
-        return { distance: Math.max(low - eye, eye - high), parts: this.#box(axis, low, high, basis) };
-      })
-      .sort((a, b) => b.distance - a.distance);
-    this.#element.replaceChildren(...boxes.flatMap((box) => box.parts));
+    const { axis, depths: [low, high], degrees } = this.#turn ?? { axis: AXES[1], depths: [-2, 2], degrees: 0 };
+    const eye = viewed(this.#view, axis)[2] * EYE_DISTANCE;
+    const slabs = [[-2, low, 0], [low, high, -degrees], [high, 2, 0]].map(([from, to, angle]) => ({
+      distance: Math.max(from - eye, eye - to),
+      tiles: this.#tiles.filter(({ middle }) => from <= dot(middle, axis) && dot(middle, axis) < to),
+      basis: AXES.map((v) => viewed(this.#view, rotated(v, axis, angle))),
+    }));
+    const drawn = slabs.filter(({ tiles }) => tiles.length).sort((a, b) => b.distance - a.distance);
+    this.#element.replaceChildren(...drawn.flatMap(({ tiles, basis }) => slab(tiles, basis)));
   }
+}
 
-  /**
-   * The visible parts of the slice of the cube from `low` to `high` along `axis`.
-   * @param {Vector} axis @param {number} low @param {number} high
-   * @param {Vector[]} basis Where x, y and z point for the viewer.
-   */
-  #box(axis, low, high, basis) {
-    const size = this.#size;
-    const squeezed = (/** @type {Vector} */ v) => {
-      const along = dot(v, axis);
-      return mix([v, axis, axis], [1, -along, Math.max(low, Math.min(high, along))]);
-    };
-    const bodies = [];
-    const stickers = [];
-    for (const [face, frame] of FRAMES.entries()) {
-      const normal = mix(basis, frame[0]);
-      if (normal[2] * EYE_DISTANCE <= dot(squeezed(frame[0]), frame[0])) continue;
-      const at = (/** @type {number} */ u, /** @type {number} */ v) => projected(mix(basis, squeezed(mix(frame, [1, u, v]))));
-      bodies.push(svg("path", { class: "body", d: `M${SQUARE.map(([u, v]) => written(at(u, v))).join("L")}Z` }));
-      for (let cell = 0; cell < size * size; cell++) {
-        const [u, v] = [cell % size, Math.floor(cell / size)].map((place) => (2 * place + 1) / size - 1);
-        const along = dot(mix(frame, [1 - 1 / size, u, v]), axis);
-        if (along < low || along > high) continue;
-        const { element, path, text } = this.#stickers[face * size * size + cell];
-        const corners = SQUARE.map(([du, dv]) => at(u + du / size, v + dv / size));
-        const [across, down] = [1, 3].map((corner) => [0, 1].map((i) => (corners[corner][i] - corners[0][i]) / 100));
-        set(path, { d: outline(corners), "fill-opacity": (0.86 + 0.17 * dot(normal, LIGHT)).toFixed(2) });
-        set(text, { transform: `matrix(${[...across, ...down, ...at(u, v)].map((x) => x.toFixed(3)).join(" ")})` });
-        stickers.push(element);
-      }
-    }
-    return [...bodies, ...stickers];
-  }
+/** The body of a slab, and the stickers on its front. @param {Tile[]} tiles @param {Vector[]} basis Where x, y and z point for the viewer. */
+function slab(tiles, basis) {
+  const at = (/** @type {Vector} */ v) => projected(mix(basis, v));
+  const outlines = tiles.map(({ corners }) => corners.map(at));
+  const stickers = tiles.flatMap(({ sticker: { element, path, text }, middle, face, width }, index) => {
+    const normal = mix(basis, face.normal);
+    if (normal[2] * EYE_DISTANCE <= dot(middle, face.normal)) return [];
+    const centre = at(middle);
+    const axes = [face.right, face.down].flatMap((way) => at(mix([middle, way], [1, width / 100])).map((x, i) => x - centre[i]));
+    set(path, { d: outline(outlines[index]), "fill-opacity": (0.86 + 0.17 * dot(normal, LIGHT)).toFixed(2) });
+    set(text, { transform: `matrix(${[...axes, ...centre].map((x) => x.toFixed(3)).join(" ")})` });
+    return element;
+  });
+  return [svg("path", { class: "body", d: `M${hullOf(outlines.flat()).map(written).join("L")}Z` }), ...stickers];
 }

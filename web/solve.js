@@ -4,13 +4,20 @@ import * as address from "./address.js";
 import { Latest, ask, orNothing } from "./api.js";
 import { Choices } from "./choices.js";
 import { capitalised, counted, faultNotice, find, onClick, set } from "./dom.js";
-import { Entry } from "./entry.js";
-import { recolouring, typedStickers } from "./typed.js";
+import { Entry, SOLUTION_KEYS } from "./entry.js";
+import { ON_A_CROSS, crossColours, looksSolved } from "./goals.js";
+import { BLANK } from "./sticker.js";
+import { inColours, typedStickers } from "./typed.js";
+import { holdInWords, taskInWords } from "./words.js";
 
 /** @import { Info, Net, Progress, Solution, Start } from "./api.js" */
+/** @import { Reading } from "./entry.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Stage } from "./stage.js" */
 /** @typedef {Pick<Solution, "solution"> & Partial<Solution>} Found */
+
+/** @type {Record<string, string | undefined>} */
+const METRICS = { qtm: "quarter turns", stm: "slice turns", axial: "axial turns" };
 
 export class SolveView {
   #net;
@@ -22,17 +29,17 @@ export class SolveView {
   /** What the running search has found and proved. @type {Progress} */
   #best = {};
 
-  /** @param {Info} info @param {Net} net @param {Stage} stage @param {Player} player */
-  constructor(info, net, stage, player) {
+  /** @param {Info} info @param {Net} net @param {Stage} stage @param {Player} player @param {() => void} onAddress */
+  constructor(info, net, stage, player, onAddress) {
     this.#net = net;
     this.#stage = stage;
     this.#player = player;
-    this.#entry = new Entry(net, stage, () => this.#forget());
+    this.#entry = new Entry(net, stage, () => this.#forget(), () => (address.get("puzzle") || "3x3x3") === this.#net.puzzle ? this.#reopen() : onAddress());
     this.#choices = new Choices(info, net, () => this.#forget());
     find("solve-form", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
       this.#forget();
-      this.#present((signal) => this.#search(signal), true);
+      this.#present((reading, signal) => this.#search(reading, signal), true);
     });
     onClick("cancel", () => {
       const { solution, length, lower_bound } = this.#best;
@@ -45,14 +52,21 @@ export class SolveView {
   /** @param {Net} net */
   open(net) {
     this.#net = net;
-    this.#stage.hint(net.size ? "Drag to look round. Tap a sticker to paint it." : "");
-    this.#entry.open(net);
+    this.#stage.hint("Drag to look round. Tap a sticker to paint it.");
     this.#choices.open(net);
+    this.#reopen();
+  }
+
+  /** Shows the position and the solution that the address holds. */
+  #reopen() {
+    this.#entry.open(this.#net);
     const solution = address.get("solution");
     if (!solution) return;
-    // A link holds the moves alone. A method finds the same ones again, with their explanations.
+    // A link holds the moves, and what was proved of them. A method finds the same ones again, with their explanations.
     const again = address.get("mode") === "method";
-    this.#present(async (signal) => (again ? this.#search(signal) : { solution }), false);
+    const [proof, length] = [address.get("proof"), Number(address.get("length")) || undefined];
+    const found = { solution, length, optimal: proof === "shortest", lower_bound: Number(proof) || undefined };
+    this.#present(async (reading, signal) => (again ? this.#search(reading, signal) : found), false);
   }
 
   close() {
@@ -69,29 +83,33 @@ export class SolveView {
     this.#player.clear();
     this.#entry.restage();
     find("solve-error", HTMLElement).replaceChildren();
-    address.put({ solution: "", step: "" });
+    address.put(Object.fromEntries(SOLUTION_KEYS.map((key) => [key, ""])));
   }
 
   /** @param {boolean} working */
   #setWorking(working) {
     const focused = document.activeElement?.id === "solve";
     find("working", HTMLElement).hidden = !working;
-    find("solve", HTMLElement).hidden = working;
+    find("solve", HTMLButtonElement).disabled = working;
     if (working && focused) find("cancel", HTMLElement).focus({ preventScroll: true });
+    if (working) this.#stage.reveal();
   }
 
   #question() {
     return { puzzle: this.#net.puzzle, position: this.#entry.text || " " };
   }
 
-  /** @param {AbortSignal} signal */
-  async #search(signal) {
+  /** @param {Reading} reading @param {AbortSignal} signal */
+  async #search({ form, stickers }, signal) {
     this.#best = {};
     this.#report({});
     // Most answers come before a progress bar could be read.
     const timer = setTimeout(() => signal.aborted || this.#setWorking(true), 150);
     try {
-      return await ask("solve", { ...this.#question(), ...this.#choices.options() }, signal, (news) => this.#report(news));
+      // A goal is chosen in the colours and the hold that are on show.
+      const asShown = this.#choices.goal && (this.#net.size === 3 || form !== "moves") && { position: stickers };
+      const options = { ...this.#question(), ...asShown, ...(await this.#choices.options(stickers, signal)) };
+      return await ask("solve", options, signal, (news) => this.#report(news));
     } finally {
       clearTimeout(timer);
       if (!signal.aborted) this.#setWorking(false);
@@ -101,9 +119,10 @@ export class SolveView {
   /** @param {Progress} news */
   #report(news) {
     this.#best = news;
+    if (news.solution) remember({ ...news, solution: news.solution });
     const { task, done = 0, total, length, lower_bound: bound } = news;
     const facts = [
-      `${capitalised(task ?? "searching")}…`,
+      `${capitalised(taskInWords(task))}…`,
       length === undefined ? "" : `Best so far: ${counted(length, "move")}.`,
       bound ? `At least ${bound} needed.` : "",
     ];
@@ -114,27 +133,34 @@ export class SolveView {
   }
 
   /**
-   * @param {(signal: AbortSignal) => Promise<Found>} obtain
+   * @param {(reading: Reading, signal: AbortSignal) => Promise<Found>} obtain
    * @param {boolean} asked Whether the user has just asked for it, and should be taken to it.
    */
   #present(obtain, asked) {
     this.#latest.run(
       async (signal) => {
-        const found = await obtain(signal);
-        const { moves, frames, start } = await ask("frames", { ...this.#question(), alg: found.solution }, signal);
-        const own = start === undefined ? typedStickers(this.#net, this.#entry.text) : undefined;
-        const recolour = recolouring(this.#net, frames[0], own);
-        const solves = !this.#choices.options().goal?.length;
-        const step = Number(address.get("step"));
+        const reading = await this.#entry.read(signal);
+        const { stickers, start } = reading;
+        const blanks = stickers.split(BLANK).length - 1;
+        if (blanks >= stickers.length - this.#net.colours.length) return this.#refuse({ code: "usage", message: "paint the stickers first" });
+        const found = await obtain(reading, signal);
+        const { moves, frames } = await ask("frames", { puzzle: this.#net.puzzle, stickers, alg: found.solution }, signal);
+        const solves = !this.#choices.goal;
+        const [step, end] = [Number(address.get("step")), frames[moves.length]];
+        const crosses = ON_A_CROSS.includes(this.#choices.goal) ? await crossColours(this.#net, end, signal) : [];
+        const solved = blanks ? "Painted stickers done" : "Solved";
+        const remarks = [crosses.length === 1 && `${crosses[0]} cross`, remarkOn(found, moves.length), blanks && solves && `${counted(blanks, "blank sticker")} not counted`];
         this.#entry.staged = false;
-        address.put({ solution: found.solution });
+        remember(found);
         this.#player.load(
           {
             moves,
-            frames: frames.map(recolour),
+            frames,
             title: moves.length ? counted(moves.length, "move") : "Nothing to do",
-            remark: remarkOn(found, moves.length),
-            ending: found.metric === undefined ? undefined : solves ? "Solved" : "Goal reached",
+            remark: remarks.filter(Boolean).join(" · "),
+            opening: holdInWords(this.#net, stickers),
+            // Anyone can write a link, so its moves are believed only as far as can be seen.
+            ending: solves ? (looksSolved(this.#net, end) ? solved : undefined) : found.metric === undefined ? undefined : "Goal reached",
             stages: found.stages?.map((stage) => ({
               ...stage,
               count: stage.moves.match(/\S+/g)?.length ?? 0,
@@ -151,8 +177,17 @@ export class SolveView {
         const setup = await this.#twizzleSetup(start, solves, signal);
         if (setup) await this.#player.linkToTwizzle(setup, signal);
       },
-      (fault) => find("solve-error", HTMLElement).replaceChildren(faultNotice(fault)),
+      (fault) => this.#refuse(fault),
     );
+  }
+
+  /** @param {import("./api.js").Fault} fault */
+  #refuse(fault) {
+    const text = fault.message.startsWith("--goal") ? this.#choices.goal : this.#entry.text;
+    const isUnfinished = fault.code === "unsupported" && typedStickers(this.#net, text)?.includes(BLANK);
+    const advice = text === this.#entry.text ? "paint the rest of the stickers first" : "in the goal, paint each piece whole or leave it all grey";
+    const message = isUnfinished ? advice : inColours(this.#net, text, fault.message);
+    find("solve-error", HTMLElement).replaceChildren(faultNotice({ ...fault, message }));
   }
 
   /**
@@ -169,10 +204,16 @@ export class SolveView {
   }
 }
 
+/** Keeps a solution in the address. @param {Found} found */
+function remember({ solution, length, optimal, lower_bound: bound }) {
+  const isCount = length === undefined || length === (solution.match(/\S+/g)?.length ?? 0);
+  address.put({ solution, length: isCount ? "" : String(length), proof: optimal ? "shortest" : String(bound || "") });
+}
+
 /** @param {Found} found @param {number} count */
-function remarkOn({ length, metric, optimal, lower_bound: bound }, count) {
+function remarkOn({ length, optimal, lower_bound: bound }, count) {
   const remarks = [
-    length !== undefined && length !== count && `${length} in ${metric || "htm"}`,
+    length !== undefined && length !== count && `${length} ${METRICS[address.get("metric")] ?? "face turns"}`,
     count > 0 && optimal && "proven shortest",
     !optimal && bound && `at least ${bound} needed`,
   ];

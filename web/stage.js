@@ -1,8 +1,8 @@
-// The large picture of the puzzle: in 3D for a cube, flat for the rest.
+// The large picture of the puzzle, in 3D or unfolded.
 
 import { find, onClick, prefersStillness, set } from "./dom.js";
 import { Flat } from "./flat.js";
-import { FACE_VIEWS, HOME, Solid, animate } from "./solid.js";
+import { Solid, animate, viewOf } from "./solid.js";
 
 /** @import { Net } from "./api.js" */
 /** @import { Turn } from "./turn.js" */
@@ -10,13 +10,15 @@ import { FACE_VIEWS, HOME, Solid, animate } from "./solid.js";
 export class Stage {
   /** @type {((sticker: number) => void) | undefined} */
   onTap;
-  size = 0;
+  net;
   #solid = new Solid(find("cube", SVGSVGElement));
   /** @type {Flat | undefined} */
   #flat;
   #unfolded = false;
 
-  constructor() {
+  /** @param {Net} net */
+  constructor(net) {
+    this.net = net;
     this.#solid.listen((sticker) => this.onTap?.(sticker));
     onClick("home-view", () => this.look());
     onClick("unfold", () => {
@@ -27,7 +29,7 @@ export class Stage {
 
   /** @param {Net} net */
   setNet(net) {
-    this.size = net.size ?? 0;
+    this.net = net;
     this.#solid.setNet(net);
     this.#flat = new Flat(find("flat", SVGSVGElement), net);
     this.#arrange();
@@ -36,10 +38,9 @@ export class Stage {
   }
 
   #arrange() {
-    const flat = this.#unfolded || !this.size;
+    const flat = this.#unfolded;
     find("cube", SVGSVGElement).classList.toggle("gone", flat);
     find("flat", SVGSVGElement).classList.toggle("gone", !flat);
-    find("scene-tools", HTMLElement).hidden = !this.size;
     set(find("unfold", HTMLElement), { "aria-pressed": this.#unfolded });
   }
 
@@ -56,7 +57,7 @@ export class Stage {
 
   /** Looks at a face, or from the usual corner. @param {number} [face] */
   look(face) {
-    this.#solid.look(face === undefined ? HOME : FACE_VIEWS[face]);
+    this.#solid.look(viewOf(this.net, face));
   }
 
   /**
@@ -67,7 +68,7 @@ export class Stage {
    */
   turn(turn, milliseconds, signal) {
     const moving = turn && !prefersStillness();
-    return animate(milliseconds, signal, (share) => moving && this.#solid.twist({ ...turn, quarters: turn.quarters * share }));
+    return animate(milliseconds, signal, (share) => moving && this.#solid.twist({ ...turn, degrees: turn.degrees * share }));
   }
 
   /** Scrolls to the picture, which on a phone may be far from what was pressed. */

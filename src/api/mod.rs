@@ -9,6 +9,8 @@
 mod alg;
 mod algset;
 mod batch;
+#[cfg(feature = "scan-pixels")]
+mod camera;
 mod choice;
 mod error;
 mod files;
@@ -20,7 +22,7 @@ mod page;
 mod position;
 mod progress;
 pub mod routes;
-#[cfg(feature = "scan")]
+#[cfg(feature = "scan-pixels")]
 mod scan;
 mod scramble;
 mod solve;
@@ -28,6 +30,7 @@ mod units;
 mod value;
 mod workload;
 
+pub use crate::runtime::Storage;
 pub use alg::{AlgAnswer, AlgRequest, AlgVerb, Plane};
 pub use algset::{AlgSetAnswer, AlgSetRequest};
 pub use choice::{Choice, Spelling};
@@ -39,7 +42,7 @@ pub use notation::{MoveNames, Notation, spell};
 pub use options::Options;
 pub use position::{Centres, Checked, ReadJob, ReadRequest, ShowForm};
 pub use progress::{Event, Summary};
-#[cfg(feature = "scan")]
+#[cfg(feature = "scan-pixels")]
 pub use scan::{ScanAnswer, ScanRequest};
 pub use scramble::{ScrambleRequest, Scrambler};
 pub use solve::{ListEnd, SolveJob, SolveRequest};

@@ -46,10 +46,10 @@ pub(super) fn info() -> Result<Value> {
 /// A puzzle's colours, stickers, moves and methods.
 pub(super) fn net(puzzle: &Puzzle) -> Result<Value> {
     let net = puzzle.net().ok_or_else(no_picture)?;
-    let colours = net.faces.iter().map(|face| {
+    let colours = net.faces.iter().enumerate().map(|(number, face)| {
         let [red, green, blue] = face.rgb;
         let css = format!("#{red:02x}{green:02x}{blue:02x}");
-        json!({"symbol": face.symbol, "name": face.colour, "css": css})
+        json!({"symbol": face.symbol, "name": face.colour, "css": css, "face": net.face_words(number)})
     });
     let polygons = net.stickers.iter().map(|sticker| json!(sticker.polygon));
     let moves = (puzzle.moves().iter())
@@ -61,6 +61,8 @@ pub(super) fn net(puzzle: &Puzzle) -> Result<Value> {
         "size": size,
         "colours": colours.collect::<Value>(),
         "stickers": polygons.collect::<Value>(),
+        "solid": Value::from_iter(net.stickers.iter().map(|sticker| json!(sticker.solid))),
+        "turns": net.turns,
         "solved": stickers(&puzzle.solved())?,
         "moves": moves.collect::<Value>(),
         "methods": methods(puzzle)?,

@@ -34,6 +34,10 @@ pub const ROUTES: &[(&str, Route)] = &[
     ("net", net),
     ("frames", frames),
     ("link", link),
+    #[cfg(feature = "scan-pixels")]
+    ("face", face),
+    #[cfg(feature = "scan-pixels")]
+    ("scan", scan),
 ];
 
 /// What a route is given, and what it leaves for its caller besides the answer.
@@ -202,4 +206,28 @@ fn frames(call: &mut Call) -> Result<String> {
 fn link(call: &mut Call) -> Result<String> {
     let puzzle = call.puzzle()?;
     Ok(call.rest(LinkRequest::take)?.answer(&puzzle)?.to_string())
+}
+
+#[cfg(feature = "scan-pixels")]
+fn face(call: &mut Call) -> Result<String> {
+    Ok(call
+        .rest(super::camera::FaceRequest::take)?
+        .answer()?
+        .to_string())
+}
+
+#[cfg(feature = "scan-pixels")]
+fn scan(call: &mut Call) -> Result<String> {
+    let photos: Option<Vec<String>> = call.options.take("photos")?;
+    let rgb: Option<Value> = call.options.take("rgb")?;
+    let request = call.rest(super::ScanRequest::take)?;
+    let answer = match (photos, rgb) {
+        (Some(photos), None) => {
+            let photos = photos.iter().map(|it| crate::Photo::unpack(it));
+            request.photos(&photos.collect::<Result<Vec<_>>>()?)?
+        }
+        (None, Some(rgb)) => request.readings(&rgb.to_string())?,
+        _ => return Err(Error::usage("give either `photos` or `rgb`")),
+    };
+    Ok(answer.json().to_string())
 }

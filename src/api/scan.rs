@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::Options;
 use crate::notation::parse_face_order;
 use crate::{Error, ErrorKind, Face, Photo, Puzzle, Result, Scan};
 
@@ -14,6 +15,13 @@ pub struct ScanRequest {
 }
 
 impl ScanRequest {
+    pub(super) fn take(options: &mut Options) -> Result<Self> {
+        Ok(Self {
+            face_order: options.take("face_order")?,
+            puzzle: options.take("puzzle")?,
+        })
+    }
+
     fn size(&self) -> Result<Option<usize>> {
         let size = |name: &String| {
             let size = Puzzle::named(name)?.cube_size();

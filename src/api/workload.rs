@@ -15,9 +15,21 @@ const SERVER_WEIGHT: u64 = 16;
 
 /// The short solutions of whole cubes that a server has given.
 #[derive(Debug, Default)]
-pub struct Traffic(AtomicU64);
+pub struct Traffic {
+    cubes: AtomicU64,
+    /// Whether its clients wait while tables are prepared.
+    waits: bool,
+}
 
 impl Traffic {
+    /// For a front end with one thread, whose caller waits while it prepares.
+    pub fn waiting() -> Self {
+        Self {
+            waits: true,
+            ..Self::default()
+        }
+    }
+
     /// Counts a problem that was solved. At a milestone, returns what to prepare and for how many.
     pub(super) fn count(&self, problem: &Problem) -> Option<(Problem, u64)> {
         let plain = problem.get_goals().is_empty()
@@ -26,10 +38,11 @@ impl Traffic {
         if !plain || !problem.puzzle().is_cube() || problem.is_optimal() {
             return None;
         }
-        let before = self.0.fetch_add(SERVER_WEIGHT, Ordering::Relaxed);
-        let passed = before + 1..=before + SERVER_WEIGHT;
+        let weight = if self.waits { 1 } else { SERVER_WEIGHT };
+        let before = self.cubes.fetch_add(weight, Ordering::Relaxed);
+        let passed = before + 1..=before + weight;
         // Someone with a cube in their hands may pass the first, and should not pay for a table.
-        let milestone = MILESTONES[1..]
+        let milestone = MILESTONES[usize::from(!self.waits)..]
             .iter()
             .find(|count| passed.contains(count))?;
         Some((

@@ -19,6 +19,6 @@ mod wrapping;
 pub use batch::{Batch, BatchEntry, Column};
 pub use form::Form;
 pub(crate) use moves::{NamesUsed, Naming};
-#[cfg(feature = "scan")]
+#[cfg(feature = "scan-pixels")]
 pub(crate) use reader::parse_face_order;
 pub use reader::{PositionReader, Reading};

@@ -26,7 +26,7 @@ pub(crate) use move_def::Layers;
 pub use move_def::MoveDef;
 pub(crate) use move_set::Generator;
 pub use move_set::MoveSet;
-pub(crate) use net::{Net, NetFace, NetSticker};
+pub(crate) use net::{Net, NetFace, NetSticker, NetTurn};
 pub(crate) use position::Mask;
 pub use position::Position;
 pub use sticker::Sticker;

@@ -12,6 +12,18 @@ pub(crate) struct Net {
     pub(crate) stickers: Vec<NetSticker>,
     /// The stickers of each slot. A twist of one moves each to the place of the next.
     pub(crate) slots: Vec<Vec<usize>>,
+    pub(crate) turns: Vec<NetTurn>,
+}
+
+/// How a move looks in space.
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct NetTurn {
+    pub(crate) name: String,
+    pub(crate) axis: [f32; 3],
+    /// The slab that turns lies between these depths along the axis.
+    pub(crate) depths: [f32; 2],
+    /// Clockwise, looking down the axis.
+    pub(crate) degrees: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +39,9 @@ pub(crate) struct NetFace {
 pub(crate) struct NetSticker {
     pub(crate) face: usize,
     pub(crate) polygon: Vec<[f32; 2]>,
+    /// The same corners in space, with `y` up and `z` to the front. A cube spans -1 to 1, and other
+    /// solids fit the same sphere.
+    pub(crate) solid: Vec<[f32; 3]>,
 }
 
 /// A net in character cells, which are taken to be twice as tall as they are wide.
@@ -98,6 +113,21 @@ impl Net {
         (4..u16::MAX)
             .find_map(at_scale)
             .expect("stickers have different middles")
+    }
+
+    /// `top`, or `lower back left` for a Megaminx's `DBL`.
+    pub(crate) fn face_words(&self, face: usize) -> String {
+        let name = self.faces[face].name;
+        let word = |letter| match letter {
+            'U' => "top",
+            'D' if name.len() > 1 => "lower",
+            'D' => "bottom",
+            'F' => "front",
+            'B' => "back",
+            'L' => "left",
+            _ => "right",
+        };
+        Vec::from_iter(name.chars().map(word)).join(" ")
     }
 
     /// From the middle of a sticker's face to its own.

@@ -11,7 +11,7 @@ use etcetera::BaseStrategy;
 
 use super::file_lock::FileLock;
 use super::table_file::{self as file, Fault};
-use super::{Buffer, Context, describe_bytes, lock, memory, read_bytes, system};
+use super::{Buffer, Context, Storage, describe_bytes, lock, memory, read_bytes, system};
 use crate::{Error, ErrorKind, Result};
 
 const LIMIT_VARIABLE: &str = "TURNWISE_TABLES_LIMIT";
@@ -31,6 +31,8 @@ pub(crate) struct Spec {
 #[derive(Clone, Debug)]
 pub struct TableFolder {
     path: Option<PathBuf>,
+    /// In place of a path.
+    storage: Option<Storage>,
     limit: Option<u64>,
     /// Whether a table that cannot be stored is an error.
     must_store: bool,
@@ -82,9 +84,17 @@ impl TableFolder {
     pub fn none() -> Self {
         Self {
             path: None,
+            storage: None,
             limit: None,
             must_store: false,
             used: Arc::default(),
+        }
+    }
+
+    pub(super) fn in_storage(storage: Storage) -> Self {
+        Self {
+            storage: Some(storage),
+            ..Self::none()
         }
     }
 
@@ -207,8 +217,8 @@ impl TableFolder {
 
     /// Whether the table seems to be there. Loading it may still find it damaged.
     pub(crate) fn has(&self, spec: &Spec) -> bool {
-        self.file(spec)
-            .is_some_and(|path| file::looks_whole(&path, spec))
+        self.storage.is_some_and(|storage| storage.has(spec))
+            || (self.file(spec)).is_some_and(|path| file::looks_whole(&path, spec))
     }
 
     /// The table, with its checksum verified, or else from `build` and stored for next time.
@@ -219,6 +229,9 @@ impl TableFolder {
         build: impl FnOnce() -> Result<Buffer>,
     ) -> Result<Buffer> {
         let (threads, control) = (context.build_threads, context.control);
+        if let Some(storage) = self.storage {
+            return storage.load_or_build(spec, build);
+        }
         let Some(path) = self.file(spec) else {
             return build();
         };

@@ -13,6 +13,7 @@ mod in_order;
 mod memory;
 pub(crate) mod parallel;
 mod slot;
+mod storage;
 mod sync;
 pub(crate) mod system;
 mod table_file;
@@ -32,6 +33,7 @@ pub use folder::{TableFile, TableFolder};
 pub(crate) use in_order::{Outlet, in_order};
 pub(crate) use memory::default_memory;
 pub(crate) use slot::{Counted, Slot};
+pub use storage::Storage;
 #[cfg(feature = "cli")]
 pub(crate) use sync::wait_while;
 pub(crate) use sync::{into_inner, lock};

@@ -7,9 +7,12 @@ mod assemble;
 mod choose;
 mod clusters;
 mod face;
+#[cfg(feature = "scan")]
+mod file;
 mod palette;
 mod photo;
 mod placement;
+mod preview;
 mod resolve;
 #[cfg(test)]
 mod tests;

@@ -11,6 +11,8 @@
 mod neon;
 mod shuffles;
 mod sums;
+#[cfg(all(target_family = "wasm", target_feature = "simd128"))]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -99,6 +101,8 @@ pub(crate) enum Backend {
     Avx2(x86::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
+    #[cfg(all(target_family = "wasm", target_feature = "simd128"))]
+    Simd128(wasm::Simd128),
     Plain(Plain),
 }
 
@@ -112,6 +116,8 @@ impl Backend {
             ("avx2", x86::Avx2::detect().map(Self::Avx2)),
             #[cfg(target_arch = "aarch64")]
             ("neon", neon::Neon::detect().map(Self::Neon)),
+            #[cfg(all(target_family = "wasm", target_feature = "simd128"))]
+            ("simd128", Some(Self::Simd128(wasm::Simd128))),
             ("plain", Some(Self::Plain(Plain))),
         ];
         all.into_iter()
@@ -156,6 +162,8 @@ macro_rules! with_lanes {
                 #[inline(always)]
                 || $body,
             ),
+            #[cfg(all(target_family = "wasm", target_feature = "simd128"))]
+            $crate::simd::Backend::Simd128($lanes) => $body,
             $crate::simd::Backend::Plain($lanes) => $body,
         }
     };

@@ -1,78 +1,15 @@
-// The page in a real browser, against the real server.
+// The page in a real browser, against the real server or the site.
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { turnOf } from "../../web/turn.js";
-import { DESKTOP, PHONE, ROOT, startSession } from "./session.js";
-
-/** @import { BrowserContextOptions, Page } from "playwright-core" */
-
-const SOLVED = [..."URFDLB"].map((face) => face.repeat(9)).join("");
-/** The cube after `R U`. */
-const AFTER_R_U = "UUUUUUFFF UBBRRRRRR RRRFFDFFD DDBDDBDDB FFDLLLLLL LLLUBBUBB".replaceAll(" ", "");
-/** @type {Record<string, string>} */
-const COLOURS = { U: "White", R: "Red", F: "Green", D: "Yellow", L: "Orange", B: "Blue" };
-const SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
-
-/** @type {Awaited<ReturnType<typeof startSession>>} */
-let session;
-before(async () => (session = await startSession()));
-after(() => session?.close());
-
-/**
- * A test that starts at an address, and fails if the page throws or reaches for another site.
- * @param {string} name
- * @param {Record<string, string>} state
- * @param {(page: Page) => Promise<void>} steps
- * @param {BrowserContextOptions} device
- */
-function visit(name, state, steps, device = DESKTOP) {
-  test(name, async () => {
-    const { page, problems } = await session.open(state, { reducedMotion: "reduce", ...device });
-    try {
-      await steps(page);
-    } finally {
-      await page.close();
-      assert.deepEqual(problems, []);
-    }
-  });
-}
-
-/** The stickers that a drawing shows, in order. @param {Page} page @param {string} drawing */
-function stickers(page, drawing) {
-  return page.$$eval(`${drawing} .sticker`, (all) =>
-    all.sort((a, b) => a.dataset.index - b.dataset.index).map((each) => each.dataset.symbol).join(""),
-  );
-}
-
-/** Waits until `read` gives what is expected. @template T @param {() => Promise<T>} read @param {T} expected */
-async function settles(read, expected) {
-  const deadline = Date.now() + 20_000;
-  while ((await read()) !== expected && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 30));
-  assert.equal(await read(), expected);
-}
-
-/** Waits until the 3D cube, seen from the usual corner, and its unfolded twin are solved. @param {Page} page */
-async function looksSolved(page) {
-  await settles(() => stickers(page, "#flat"), SOLVED);
-  await settles(() => stickers(page, "#cube"), SOLVED.slice(0, 27));
-}
-
-/** @param {Page} page @param {string} name */
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-/** Solves, and returns the moves on show. @param {Page} page */
-async function solve(page) {
-  await page.locator("#solve").click();
-  await page.locator("#player").waitFor();
-  return page.locator(".moves button").allTextContents();
-}
-
-/** @param {Page} page */
-const twizzle = async (page) => new URL(await page.getByRole("link", { name: "Twizzle" }).getAttribute("href")).searchParams;
+import { layersOf } from "../../web/turn.js";
+import "./camera.js";
+import "./guidance.js";
+import { DESKTOP, PHONE, ROOT, SITE } from "./session.js";
+import { AFTER_R_U, COLOURS, SOLVED, SUPERFLIP, looksSolved, press, session, settles, solve, stickers, twizzle, visit } from "./steps.js";
 
 visit("paint a cube with a slip, repair it, solve it and step to the end", {}, async (page) => {
   const painter = page.locator("#start-painter");
@@ -232,9 +169,8 @@ visit("a painted goal is reached with the moves left on", { position: "R U" }, a
   for (const index of [0, 36, 47]) await page.locator(`#goal-painter [data-index="${index}"]`).click();
   for (const face of "FDLB") await press(page, face);
   await page.waitForURL(/moves=U%2CR(&|$)/);
-  const request = page.waitForRequest("**/api/solve");
   assert.deepEqual(await solve(page), ["U'", "R'"]);
-  assert.deepEqual((await request).postDataJSON().goal, [SOLVED.replace(/./g, (face, index) => ([0, 36, 47].includes(index) ? "?" : face))]);
+  assert.equal(await stickers(page, "#goal-painter"), SOLVED.replace(/./g, (face, index) => ([0, 36, 47].includes(index) ? "?" : face)));
   await press(page, "R");
   await page.locator("#solve").click();
   await page.locator("#solve-error .bad").waitFor();
@@ -243,17 +179,18 @@ visit("a painted goal is reached with the moves left on", { position: "R U" }, a
 visit("a long proof shows progress, and stopping it keeps the best so far", { position: SUPERFLIP, mode: "shortest" }, async (page) => {
   await page.locator("#solve").click();
   await page.getByText(/Best so far: \d+ moves/).waitFor();
-  await press(page, "Stop here");
+  await page.getByRole("button", { name: "Stop here" }).dblclick();
+  await page.locator("#player").waitFor();
+  assert.ok(await page.locator("#working").isHidden());
   await press(page, "To the end");
   await looksSolved(page);
   assert.doesNotMatch(await page.locator("#summary").textContent(), /proven/);
 });
 
-visit("other puzzles play on their nets", {}, async (page) => {
+visit("another puzzle is solved, and Back returns to the cube", {}, async (page) => {
   await page.locator("#puzzle").selectOption("pyraminx");
-  await page.locator("#flat").waitFor();
-  const solved = await stickers(page, "#flat");
-  assert.equal(solved.length, 36);
+  const solved = [..."FRLD"].map((face) => face.repeat(9)).join("");
+  await settles(() => stickers(page, "#flat"), solved);
   await page.locator("#position").fill("R U");
   await solve(page);
   assert.notEqual(await stickers(page, "#flat"), solved);
@@ -280,15 +217,25 @@ visit("an alg set is browsed by its pictures", { view: "sets", set: "pll" }, asy
   assert.equal(await page.locator("#cases .sticker").count(), 21 * 21);
   await press(page, "Aa");
   await press(page, "To the end");
-  assert.match(await stickers(page, "#flat"), /^U{9}(.)\1\1R{6}(.)\2\2F{6}D{9}(.)\3\3L{6}(.)\4\4B{6}$/);
+  await looksSolved(page);
+  assert.match(await page.locator("#summary").textContent(), /Aa 9 moves/);
+  assert.equal(await page.locator('#cases [value="Aa"] .arrow').count(), 3);
+  await page.locator("#case-filter").fill("T perm");
+  assert.deepEqual(await page.$$eval("#cases button", (all) => all.map((each) => each.value)), ["T"]);
+  await page.locator("#set").selectOption("oll");
+  await page.getByText("57 cases").waitFor();
+  for (const name of ["Sune", "oll27"]) {
+    await page.locator("#case-filter").fill(name);
+    assert.match(await page.locator("#cases button").first().getAttribute("value"), /^OLL 27/);
+  }
 });
 
 test("a move's name says which layers turn", () => {
-  assert.deepEqual(turnOf("R'", 3), { face: 1, from: 0, to: 1, quarters: -1 });
-  assert.deepEqual(turnOf("M2", 3), { face: 4, from: 1, to: 2, quarters: 2 });
-  assert.deepEqual(turnOf("3Fw", 7), { face: 2, from: 0, to: 3, quarters: 1 });
-  assert.deepEqual(turnOf("2U", 4), { face: 0, from: 1, to: 2, quarters: 1 });
-  assert.deepEqual(turnOf("y", 4), { face: 0, from: 0, to: 4, quarters: 1 });
+  assert.deepEqual(layersOf("R'", 3), { face: 1, from: 0, to: 1, quarters: -1 });
+  assert.deepEqual(layersOf("M2", 3), { face: 4, from: 1, to: 2, quarters: 2 });
+  assert.deepEqual(layersOf("3Fw", 7), { face: 2, from: 0, to: 3, quarters: 1 });
+  assert.deepEqual(layersOf("2U", 4), { face: 0, from: 1, to: 2, quarters: 1 });
+  assert.deepEqual(layersOf("y", 4), { face: 0, from: 0, to: 4, quarters: 1 });
 });
 
 test("every file of the page is built in", async () => {
@@ -296,3 +243,23 @@ test("every file of the page is built in", async () => {
     assert.equal((await fetch(`${session.address}/${name}`)).status, 200, name);
   }
 });
+
+if (SITE) {
+  visit("the site works offline after one visit, on the tables that it kept", { position: SUPERFLIP }, async (page) => {
+    await solve(page);
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    const kept = () => page.evaluate(() => new Promise((resolve) => {
+      indexedDB.open("turnwise").onsuccess = ({ target }) => {
+        target.result.transaction("tables").objectStore("tables").count().onsuccess = (event) => resolve(event.target.result > 0);
+      };
+    }));
+    await settles(kept, true);
+    // This is the last test, so the host can go for good.
+    await session.stop();
+    await page.reload();
+    await page.locator("#position").fill("R U F D2 L' B U' R2 F' D L2 B' R U2");
+    await solve(page);
+    await press(page, "To the end");
+    await looksSolved(page);
+  });
+}

@@ -1,14 +1,17 @@
-// A running `turnwise serve` and a browser to visit it with.
+// A running `turnwise serve`, or a plain host of the site in TURNWISE_SITE, and a browser to visit it with.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 
 import { chromium } from "playwright-core";
 
 export const ROOT = join(import.meta.dirname, "../..");
+
+export const SITE = process.env.TURNWISE_SITE;
 
 export const DESKTOP = { viewport: { width: 1280, height: 860 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
@@ -29,19 +32,36 @@ async function startServer() {
     stdio: ["ignore", "pipe", "inherit"],
   });
   process.on("exit", () => server.kill());
-  for await (const address of createInterface({ input: server.stdout })) return { server, address };
+  const stop = () => server.kill() && once(server, "exit");
+  for await (const address of createInterface({ input: server.stdout })) return { stop, address };
   throw new Error("the server printed no address");
 }
 
-export async function startSession() {
+/** Serves a folder's files below a path, as GitHub Pages does, with no header but their type. @param {string} folder */
+export async function hostFiles(folder) {
+  /** @type {Record<string, string>} */
+  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+  const server = createServer(({ url = "" }, response) => {
+    const name = url.replace("/turnwise/", "") || "index.html";
+    if (!readdirSync(folder).includes(name)) response.writeHead(404).end();
+    else response.writeHead(200, { "content-type": types[extname(name)] ?? "application/octet-stream" }).end(readFileSync(join(folder, name)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { stop: () => server.close().closeAllConnections(), address: `http://127.0.0.1:${server.address().port}/turnwise` };
+}
+
+/** @param {string} [film] The file that the camera shows. */
+export async function startSession(film) {
   const executablePath = findChromium();
-  const { server, address } = await startServer();
+  const { stop, address } = await (SITE ? hostFiles(SITE) : startServer());
+  const camera = film ? ["--use-fake-device-for-media-stream", `--use-file-for-fake-video-capture=${film}`, "--deny-permission-prompts"] : [];
   const browser = await chromium.launch({
     executablePath,
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", ...camera],
   });
   return {
     address,
+    stop,
 
     /**
      * Opens the page. `problems` gathers its uncaught errors and any request to another site.
@@ -62,8 +82,7 @@ export async function startSession() {
 
     async close() {
       await browser.close();
-      server.kill();
-      await once(server, "exit");
+      await stop();
     },
   };
 }

@@ -10,9 +10,10 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
-    "address.js" "api.js" "base.css" "choices.js" "dom.js" "entry.js" "explore.js" "flat.js"
-    "icon.svg" "index.html" "main.js" "page.css" "painter.js" "picture.js" "player.js"
-    "sets.js" "solid.js" "solve.js" "stage.js" "sticker.js" "turn.js" "typed.js"
+    "address.js" "api.js" "base.css" "camera.js" "cases.js" "choices.js" "dom.js" "entry.js"
+    "explore.js" "flat.js" "geometry.js" "goals.js" "icon.svg" "index.html" "main.js" "page.css"
+    "painter.js" "picture.js" "pixels.js" "player.js" "scanner.js" "sets.js" "solid.js" "solve.js"
+    "stage.js" "sticker.js" "transport.js" "turn.js" "typed.js" "words.js"
 };
 
 /// The file at this path of the site.

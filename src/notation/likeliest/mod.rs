@@ -152,7 +152,7 @@ impl Search<'_> {
 
     /// The runners-up to `fit`, cheapest first: for each sticker, the cheapest position that has
     /// another colour there, if that costs at most `within` more. The first is the second best of all.
-    #[cfg(any(feature = "scan", test))]
+    #[cfg(any(feature = "scan-pixels", test))]
     pub(crate) fn rivals(&mut self, fit: &Fit, within: f32) -> Vec<Fit> {
         let mut rivals: Vec<Fit> = Vec::new();
         for (sticker, &colour) in fit.colours.iter().enumerate() {

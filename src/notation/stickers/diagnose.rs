@@ -2,7 +2,6 @@
 
 use super::place::{Unplaced, fitting};
 use super::sheet::{Sheet, Source, fixed_centres};
-use super::words::face_words;
 use super::{BLANK, STRAY, centre};
 use crate::puzzle::Orbit;
 use crate::text::{list, quote};
@@ -58,7 +57,7 @@ impl Sheet {
             if faces.len() > 1 {
                 let message = format!(
                     "the centres of the {} faces are the same colour, {}; each face needs its own",
-                    list(faces.iter().map(|&face| face_words(self.net(), face))),
+                    list(faces.iter().map(|&face| self.net().face_words(face))),
                     quote(self.word(colour)),
                 );
                 let stickers = faces.into_iter().map(centre);

@@ -6,21 +6,6 @@ use crate::text::{list, quote};
 
 pub(super) const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
-/// `top`, or `lower back left` for a Megaminx's `DBL`.
-pub(super) fn face_words(net: &Net, face: usize) -> String {
-    let name = net.faces[face].name;
-    let word = |letter| match letter {
-        'U' => "top",
-        'D' if name.len() > 1 => "lower",
-        'D' => "bottom",
-        'F' => "front",
-        'B' => "back",
-        'L' => "left",
-        _ => "right",
-    };
-    Vec::from_iter(name.chars().map(word)).join(" ")
-}
-
 /// Where a sticker is on a cube, as its face lies in the net: `top face, back row, on the left`.
 fn square_place(net: &Net, size: usize, sticker: usize) -> String {
     let (face, row, column) = (
@@ -28,7 +13,7 @@ fn square_place(net: &Net, size: usize, sticker: usize) -> String {
         sticker / size % size,
         sticker % size,
     );
-    let name = face_words(net, face);
+    let name = net.face_words(face);
     // How many places from the nearer of two ends, and that end.
     let from = |place: usize, ends: [&'static str; 2]| {
         let back = size - 1 - place;
@@ -95,8 +80,8 @@ impl Sheet {
             return square_place(net, size as usize, sticker);
         }
         let others = net.look(slot, 0).filter(|&other| other != face);
-        let others = list(others.map(|other| face_words(net, other)));
-        let (name, noun) = (face_words(net, face), self.noun(slot));
+        let others = list(others.map(|other| net.face_words(other)));
+        let (name, noun) = (net.face_words(face), self.noun(slot));
         match net.slots[slot].len() {
             1 => format!("{name} face, centre"),
             2 => format!("{name} face, the edge by the {others} face"),
@@ -112,7 +97,7 @@ impl Sheet {
     /// Where a piece is: `the top-front edge`.
     pub(super) fn piece_words(&self, slot: usize) -> String {
         let (net, noun) = (self.net(), self.noun(slot));
-        let faces = Vec::from_iter(net.look(slot, 0).map(|face| face_words(net, face)));
+        let faces = Vec::from_iter(net.look(slot, 0).map(|face| net.face_words(face)));
         if self.source == Source::Pieces {
             format!("the {noun} at {}", self.puzzle.slot_name(slot))
         } else if self.puzzle.cube_size().is_some() && self.slots_like(slot).count() > 1 {

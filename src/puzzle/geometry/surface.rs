@@ -2,7 +2,7 @@
 
 use super::vector::{TINY, Vector};
 use super::{Shape, Side};
-use crate::puzzle::{Net, NetSticker};
+use crate::puzzle::{Net, NetSticker, NetTurn};
 
 /// The part of a convex polygon that is at least `depth` along `axis`.
 fn clip(polygon: &[Vector], axis: Vector, depth: f64) -> Vec<Vector> {
@@ -91,11 +91,13 @@ impl Shape {
     /// The net, without its slots, and the centre of each sticker in space.
     pub(in crate::puzzle) fn unfold(&self) -> (Net, Vec<Vector>) {
         let (mut flat, mut centres) = (Vec::<(usize, Vec<[f64; 2]>)>::new(), Vec::new());
+        let mut solids = Vec::new();
         for (face, side) in self.sides.iter().enumerate() {
             let frame = self.frame(side);
             for sticker in self.stickers(side, frame) {
                 centres.push(Vector::mean(&sticker));
                 flat.push((face, sticker.iter().map(|&it| frame.flatten(it)).collect()));
+                solids.push(sticker);
             }
         }
         let bound = |pick: fn(f64, f64) -> f64| {
@@ -107,9 +109,28 @@ impl Shape {
             [0, 1].map(|axis| ((point[axis] - low[axis]) * 1000.0).round() as f32 / 1000.0)
         };
         let [width, height] = shift(&bound(f64::max));
-        let stickers = flat.iter().map(|(face, polygon)| NetSticker {
-            face: *face,
-            polygon: polygon.iter().map(shift).collect(),
+        let reach = solids
+            .iter()
+            .flatten()
+            .map(|it| it.dot(*it))
+            .fold(0.0, f64::max);
+        let scale = (3.0 / reach).sqrt();
+        let rounded = |length: f64| (length * 1e4).round() as f32 / 1e4;
+        let point = |Vector(x, y, z): Vector| [x, y, z].map(rounded);
+        let stickers = flat
+            .iter()
+            .zip(&solids)
+            .map(|((face, polygon), solid)| NetSticker {
+                face: *face,
+                polygon: polygon.iter().map(shift).collect(),
+                solid: solid.iter().map(|&it| point(it * scale)).collect(),
+            });
+        let turns = self.turns.iter().map(|turn| NetTurn {
+            name: turn.names[0].clone(),
+            axis: point(turn.axis),
+            depths: [turn.depths.start, turn.depths.end]
+                .map(|it| rounded((it * scale).clamp(-2.0, 2.0))),
+            degrees: 360 * turn.steps / turn.order,
         });
         let net = Net {
             width,
@@ -117,6 +138,7 @@ impl Shape {
             faces: self.sides.iter().map(|side| side.face).collect(),
             stickers: stickers.collect(),
             slots: Vec::new(),
+            turns: turns.collect(),
         };
         (net, centres)
     }

@@ -13,7 +13,10 @@ mod sample;
 
 use std::ops::RangeInclusive;
 
-pub(super) use geometry::{Point, solve};
+use serde::{Deserialize, Serialize};
+
+use geometry::point;
+pub(super) use geometry::solve;
 use grid::{Evidence, Grid};
 use raster::Pyramid;
 pub(super) use raster::Raster;
@@ -29,13 +32,13 @@ const KEPT: usize = 3;
 const MIN_QUALITY: f32 = 0.2;
 
 /// Something in a picture that may be a cube's face.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Sighting {
     pub(super) size: usize,
     /// About `size` for a plain face that fills the picture, and less for anything else.
     pub(super) score: f32,
-    /// In pixels, clockwise from the top left.
-    pub(super) corners: [Point; 4],
+    /// Clockwise from the top left, as shares of the picture's width and height.
+    pub(super) corners: [[f32; 2]; 4],
     /// In reading order.
     pub(super) samples: Vec<Sample>,
 }
@@ -65,7 +68,11 @@ pub(super) fn find(picture: &Raster) -> Vec<Sighting> {
     let mut sightings: Vec<Sighting> = Vec::new();
     for (grid, evidence) in grids {
         let corners = grid.corners().map(|corner| grid.plane.apply(corner));
-        let is_near = |(a, b): (&Point, Point)| (*a - b).length() < 0.6 * grid.pitch();
+        let (width, height) = (picture.width as f32, picture.height as f32);
+        let corners = corners.map(|it| [it.x / width, it.y / height]);
+        let is_near = |(a, b): (&[f32; 2], [f32; 2])| {
+            point((a[0] - b[0]) * width, (a[1] - b[1]) * height).length() < 0.6 * grid.pitch()
+        };
         let mut rivals = sightings.iter().filter(|it| it.size == grid.size);
         if rivals.clone().count() == KEPT
             || rivals.any(|it| it.corners.iter().zip(corners).all(is_near))

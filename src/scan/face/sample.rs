@@ -9,7 +9,7 @@ use super::raster::{Level, Rgb, brightness, contrast, saturation};
 const ALIKE: f32 = 20.0;
 
 /// What was seen of a sticker.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Sample {
     /// From 0 to 1, as in sRGB.
     pub(crate) rgb: [f32; 3],

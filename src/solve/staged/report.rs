@@ -50,6 +50,9 @@ fn explanation(method: &Method, leg: &Leg, held: &Position) -> String {
     if held.puzzle.is_cube() && text.contains('{') {
         for face in Face::ALL {
             let colour = COLOURS[method.colour_on(held, face) as usize];
+            if colour.starts_with('o') {
+                text = text.replace(&format!(" a {{{face}}}"), &format!(" an {colour}"));
+            }
             text = text.replace(&format!("{{{face}}}"), colour);
         }
     }

@@ -7,7 +7,7 @@ use super::prices::{
 };
 use crate::notation::likeliest::permutations;
 use crate::notation::stickers::sheet::{Sheet, Source, fixed_centres};
-use crate::notation::stickers::words::{ORDINALS, face_words};
+use crate::notation::stickers::words::ORDINALS;
 use crate::notation::stickers::{STRAY, name};
 use crate::puzzle::Net;
 use crate::text::{list, quote};
@@ -165,7 +165,7 @@ impl Copying {
             Vec::from_iter(
                 (0..count)
                     .filter(|&it| is_meant(it))
-                    .map(|it| face_words(net, it)),
+                    .map(|it| net.face_words(it)),
             )
         };
         let mut parts = Vec::new();
@@ -211,7 +211,7 @@ impl Copying {
                     let place = order.iter().position(|&it| it as usize == from);
                     format!("the face that you gave {}", ORDINALS[place.unwrap_or(from)])
                 }
-                _ => format!("the face that you gave as the {}", face_words(net, from)),
+                _ => format!("the face that you gave as the {}", net.face_words(from)),
             }
         };
         let [top, front] = faces.map(|it| centre(it).unwrap_or_else(|| (given(it), false)));
