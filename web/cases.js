@@ -29,3 +29,10 @@ export function matching(cases, typed) {
   const exact = cases.filter((each) => namesOf(each).includes(wanted));
   return [...new Set([...exact, ...cases.filter((each) => namesOf(each).some((name) => name.includes(wanted)))])];
 }
+
+/** The set that a name such as `T perm` or `Sune` belongs to, if it tells. @param {string} typed */
+export function setOf(typed) {
+  const name = bare(typed);
+  if (/.perm$/.test(name)) return "pll";
+  return /^oll\d/.test(name) || (name.length > 2 && Object.values(NICKNAMES).flat().includes(name)) ? "oll" : undefined;
+}

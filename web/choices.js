@@ -61,10 +61,11 @@ export class Choices {
     const option = (/** @type {string} */ name) => html("option", { value: name }, name);
     const group = (/** @type {string} */ label, /** @type {string[]} */ names) => html("optgroup", { label }, ...names.map(option));
     const { goals, patterns } = this.#info;
+    const steps = goals.map(({ name, summary }) => html("option", { value: name }, `${name}: ${summary.replaceAll("`", "")}`));
     this.#goal.replaceChildren(
       html("option", { value: "" }, "Solved"),
       html("option", { value: PAINTED }, "Paint a goal…"),
-      ...(net.size === 3 ? [group("Steps", goals.map(({ name }) => name)), group("Patterns", patterns)] : []),
+      ...(net.size === 3 ? [html("optgroup", { label: "Steps" }, ...steps), group("Patterns", patterns)] : []),
     );
     this.#colour.replaceChildren(html("option", { value: "" }, "Whichever is shortest"), ...net.colours.map(({ name }) => html("option", { value: name }, capitalised(name))));
     const listed = [...this.#goal.options].some(({ value }) => value === goal);

@@ -7,7 +7,7 @@ import { Painter } from "./painter.js";
 import { Scanner } from "./scanner.js";
 import { BLANK } from "./sticker.js";
 import { inColours, spelled, typedStickers } from "./typed.js";
-import { firstHoldInWords } from "./words.js";
+import { firstHoldInWords, holdInWords } from "./words.js";
 
 /** @import { Fault, Net, Repair } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
@@ -15,6 +15,7 @@ import { firstHoldInWords } from "./words.js";
 /** @typedef {{form: string, stickers: string, start?: string}} Reading Its stickers are in the user's colours, with all that they decide. */
 
 const REPAIRS_SHOWN = 3;
+const HOW_TO_PAINT = "Pick a colour and paint, or type the colours’ letters.";
 /** What the address says of a solution. */
 export const SOLUTION_KEYS = ["solution", "step", "proof", "length"];
 
@@ -86,12 +87,13 @@ export class Entry {
   #blank() {
     this.#change(spelled(this.#net, this.#painter.blanked()));
     this.#painter.restart();
+    find("start-painter", HTMLElement).scrollIntoView({ block: "nearest" });
   }
 
   #newPainter() {
     return new Painter(find("start-painter", HTMLElement), this.#net, {
       blank: "blank",
-      advice: `${firstHoldInWords(this.#net)} Pick a colour and paint, or type the colours’ letters.`,
+      advice: `${firstHoldInWords(this.#net)} ${HOW_TO_PAINT}`,
       onPaint: (symbols, sameStroke) => this.#change(spelled(this.#net, symbols), sameStroke, true),
       onFace: (face) => this.#stage.look(face),
     });
@@ -174,6 +176,8 @@ export class Entry {
         const { form, stickers } = await this.read(signal);
         const agrees = typed && [...typed].every((symbol, at) => [BLANK, stickers[at]].includes(symbol));
         this.#beneath = stickers.includes(BLANK) || (agrees && typed !== stickers) ? undefined : stickers;
+        if (text && !painted && !(typed ?? stickers).includes(BLANK)) this.#painter.advise(`${holdInWords(this.#net, stickers)} ${HOW_TO_PAINT}`);
+        if (!text) this.#painter.advise(`${firstHoldInWords(this.#net)} ${HOW_TO_PAINT}`);
         this.#accept(form, agrees ? typed : stickers, stickers);
       },
       (fault) => this.#refuse(fault, typed, painted && this.#beneath !== undefined),
@@ -192,6 +196,7 @@ export class Entry {
     const scanned = this.#scanned?.stickers === shown ? this.#scanned : undefined;
     this.#show(shown, scanned?.uncertain);
     this.#judged(false);
+    if (scanned && this.staged && !address.get("solution")) requestAnimationFrame(() => find("solve", HTMLElement).scrollIntoView({ block: "nearest" }));
     if (!this.text.trim()) this.#verdict.replaceChildren();
     else if (scanned?.uncertain.length) {
       const doubt = scanned.isOpen ? "The faces fit together in more than one way" : "The marked stickers were hard to make out";

@@ -3,7 +3,7 @@
 import * as address from "./address.js";
 import { Latest, ask, orNothing } from "./api.js";
 import { button, counted, faultNotice, find, html } from "./dom.js";
-import { plain } from "./words.js";
+import { METRICS, plain } from "./words.js";
 
 /** @import { Net } from "./api.js" */
 /** @import { Player } from "./player.js" */
@@ -91,7 +91,7 @@ export class ExploreView {
     const written = await Promise.all(wanted.map(([, name, as]) => orNothing(verb(name, as))));
     const entry = (/** @type {string} */ name, /** @type {Node | string} */ value) =>
       html("div", {}, html("dt", {}, name), html("dd", {}, value));
-    const figures = Object.entries({ order, ...length }).map(([name, value]) => entry(name, String(value)));
+    const figures = Object.entries({ order, ...length }).map(([name, value]) => entry(METRICS[name] ?? name, String(value)));
     const facts = [
       entry("Effect", plain(effect?.join("\n") ?? "")),
       ...written.flatMap((answer, index) => (answer ? entry(wanted[index][0], html("code", {}, answer.alg || "no moves")) : [])),

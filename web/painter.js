@@ -4,7 +4,7 @@ import { ARROWS, button, capitalised, html, set, svg } from "./dom.js";
 import { Flat } from "./flat.js";
 import { centresOf, facesOf } from "./geometry.js";
 import { BLANK, letterOf, stickerAt, tint } from "./sticker.js";
-import { viewInWords } from "./words.js";
+import { firstHoldInWords, viewInWords } from "./words.js";
 
 /** @import { Colour, Net } from "./api.js" */
 /**
@@ -110,6 +110,11 @@ export class Painter {
     return [...this.symbols].map((symbol, index) => (centres.includes(index) ? symbol : BLANK)).join("");
   }
 
+  /** Says this until a face is chosen. @param {string} advice */
+  advise(advice) {
+    this.#guide.textContent = advice;
+  }
+
   /** Puts the cursor on the first sticker. */
   restart() {
     this.#moveCursor(0);
@@ -183,7 +188,8 @@ export class Painter {
     this.#cursor = index;
     if (this.#enlarged && face !== before) this.#enlarge(face);
     if (!this.#purpose.onFace) return;
-    const advice = `${capitalised(this.#net.colours[face].face)} face: ${viewInWords(this.#net, this.symbols, face)}.`;
+    const start = face === 0 && !this.#centres().length ? `${firstHoldInWords(this.#net)} ` : "";
+    const advice = `${start}${capitalised(this.#net.colours[face].face)} face: ${viewInWords(this.#net, this.symbols, face)}.`;
     if (this.#guide.textContent !== advice) this.#guide.textContent = advice;
     this.#purpose.onFace(face);
   }

@@ -46,12 +46,14 @@ export class Scanner {
   }
 
   open() {
-    [this.#taken, this.#seen, this.#rejected] = [[], undefined, undefined];
+    [this.#seen, this.#rejected] = [undefined, undefined];
     this.#draw();
     this.#setLive(false);
     this.#say("Waiting for the camera…");
     this.#dialog.showModal();
     this.#watching.run((signal) => this.#watch(signal), (fault) => this.#refuse(fault));
+    // The faces of an unfinished scan are still there.
+    if (this.#taken.length === 6) this.#take([]);
   }
 
   /** @param {boolean} live */
@@ -112,7 +114,7 @@ export class Scanner {
     const sights = [];
     for (const file of files) {
       const bitmap = await createImageBitmap(file).catch(() => undefined);
-      if (!bitmap) return this.#refuse({ code: "bad-file", message: `${file.name} is no picture that this browser can read` });
+      if (!bitmap) return this.#refuse({ code: "bad-file", message: `the file ${file.name} is no picture that this browser can read` });
       sights.push(await sightIn(bitmap, [bitmap.width, bitmap.height], PHOTO_PIXELS, signal));
       bitmap.close();
     }
@@ -150,6 +152,7 @@ export class Scanner {
     const { puzzle, facelets, uncertain, colours, doubts } = await ask("scan", { photos: this.#taken.map(({ photo }) => photo) }, signal);
     const net = await netOf(puzzle, signal);
     const symbolOf = (/** @type {string} */ letter) => net.colours.find(({ name }) => name === colours?.[letter])?.symbol ?? letter;
+    this.#taken = [];
     this.#dialog.close();
     this.#onScanned({ net, stickers: [...facelets].map(symbolOf).join(""), uncertain, isOpen: Boolean(doubts?.some((doubt) => doubt.startsWith("more than one"))) });
   }

@@ -2,7 +2,7 @@
 
 import * as address from "./address.js";
 import { Latest, ask, netOf } from "./api.js";
-import { matching } from "./cases.js";
+import { matching, setOf } from "./cases.js";
 import { button, counted, faultNotice, find, html, onClick, set } from "./dom.js";
 import { looksSolved } from "./goals.js";
 import { picturing } from "./picture.js";
@@ -36,6 +36,13 @@ export class SetsView {
       this.open();
     });
     this.#filter.addEventListener("input", () => {
+      const [typed, own] = [this.#filter.value, setOf(this.#filter.value)];
+      // Other sets have their Sunes too.
+      if (own && own !== this.#menu.value && (["oll", "pll"].includes(this.#menu.value) || !matching(this.#set?.cases ?? [], typed).length)) {
+        address.put({ set: own, case: "" });
+        this.open();
+        this.#filter.value = typed;
+      }
       this.#grid.replaceChildren();
       this.#drawMore();
     });

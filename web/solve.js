@@ -8,16 +8,13 @@ import { Entry, SOLUTION_KEYS } from "./entry.js";
 import { ON_A_CROSS, crossColours, looksSolved } from "./goals.js";
 import { BLANK } from "./sticker.js";
 import { inColours, typedStickers } from "./typed.js";
-import { holdInWords, taskInWords } from "./words.js";
+import { METRICS, holdInWords, taskInWords } from "./words.js";
 
 /** @import { Info, Net, Progress, Solution, Start } from "./api.js" */
 /** @import { Reading } from "./entry.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Stage } from "./stage.js" */
 /** @typedef {Pick<Solution, "solution"> & Partial<Solution>} Found */
-
-/** @type {Record<string, string | undefined>} */
-const METRICS = { qtm: "quarter turns", stm: "slice turns", axial: "axial turns" };
 
 export class SolveView {
   #net;
@@ -28,6 +25,8 @@ export class SolveView {
   #latest = new Latest();
   /** What the running search has found and proved. @type {Progress} */
   #best = {};
+  /** The lower bound of an earlier search. */
+  #proved = 0;
 
   /** @param {Info} info @param {Net} net @param {Stage} stage @param {Player} player @param {() => void} onAddress */
   constructor(info, net, stage, player, onAddress) {
@@ -38,7 +37,10 @@ export class SolveView {
     this.#choices = new Choices(info, net, () => this.#forget());
     find("solve-form", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
+      // What has been proved of this question still holds.
+      const proved = Number(address.get("proof")) || 0;
       this.#forget();
+      this.#proved = proved;
       this.#present((reading, signal) => this.#search(reading, signal), true);
     });
     onClick("cancel", () => {
@@ -78,6 +80,7 @@ export class SolveView {
 
   /** Drops the solution, which no longer answers the question. */
   #forget() {
+    this.#proved = 0;
     this.#latest.stop();
     this.#setWorking(false);
     this.#player.clear();
@@ -116,8 +119,9 @@ export class SolveView {
     }
   }
 
-  /** @param {Progress} news */
-  #report(news) {
+  /** @param {Progress} report */
+  #report(report) {
+    const news = { ...report, lower_bound: Math.max(report.lower_bound ?? 0, this.#proved) };
     this.#best = news;
     if (news.solution) remember({ ...news, solution: news.solution });
     const { task, done = 0, total, length, lower_bound: bound } = news;
@@ -146,10 +150,11 @@ export class SolveView {
         const found = await obtain(reading, signal);
         const { moves, frames } = await ask("frames", { puzzle: this.#net.puzzle, stickers, alg: found.solution }, signal);
         const solves = !this.#choices.goal;
+        if (blanks && solves && !moves.length) return this.#refuse({ code: "usage", message: "paint the rest of the stickers first" });
         const [step, end] = [Number(address.get("step")), frames[moves.length]];
         const crosses = ON_A_CROSS.includes(this.#choices.goal) ? await crossColours(this.#net, end, signal) : [];
         const solved = blanks ? "Painted stickers done" : "Solved";
-        const remarks = [crosses.length === 1 && `${crosses[0]} cross`, remarkOn(found, moves.length), blanks && solves && `${counted(blanks, "blank sticker")} not counted`];
+        const remarks = [crosses.length === 1 && `${crosses[0]} cross`, remarkOn(found, moves.length), blanks && solves && "blank stickers may not end solved"];
         this.#entry.staged = false;
         remember(found);
         this.#player.load(
@@ -213,7 +218,7 @@ function remember({ solution, length, optimal, lower_bound: bound }) {
 /** @param {Found} found @param {number} count */
 function remarkOn({ length, optimal, lower_bound: bound }, count) {
   const remarks = [
-    length !== undefined && length !== count && `${length} ${METRICS[address.get("metric")] ?? "face turns"}`,
+    length !== undefined && length !== count && `${length} ${METRICS[address.get("metric") || "htm"]}`,
     count > 0 && optimal && "proven shortest",
     !optimal && bound && `at least ${bound} needed`,
   ];

@@ -39,8 +39,12 @@ export function typedStickers(net, text) {
   return reading?.marks.map((mark) => (mark === BLANK ? BLANK : symbols[reading.alphabet.indexOf(mark)])).join("");
 }
 
-/** Stickers as text, a face to a word. @param {Net} net @param {string} symbols */
-export function spelled(net, symbols) {
+/**
+ * Stickers as text, a face to a word: in the colours' initials, on the puzzles that are read alike in those.
+ * @param {Net} net @param {string} stickers
+ */
+export function spelled(net, stickers) {
+  const symbols = (net.size ?? 0) > 2 ? stickers.replace(/\w/g, (symbol) => colourName(net, symbol)?.[0] ?? symbol) : stickers;
   const perFace = symbols.length / net.colours.length;
   return net.colours.map((_, face) => symbols.slice(face * perFace, (face + 1) * perFace)).join(" ");
 }

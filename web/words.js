@@ -10,11 +10,15 @@ const PLAINER = [
   [/ \(give --face-order [^)]*\)/g, ""],
   [/\buse --puzzle (\S+)/g, "choose $1 at the top of the page"],
   [/; if they are moves and not stickers.*/, ""],
+  [/(flipped|clockwise|swapped): moves [^;]*/g, "$1"],
   [/--(moves|memory|goal|time)\b/g, "$1"],
   [/\bcenters\d+\b/g, "centre"],
   [/\bcenters\b/g, "centres"],
   [/\b(wing|edge)s\d+\b/g, "$1"],
 ];
+
+/** @type {Record<string, string | undefined>} */
+export const METRICS = { htm: "face turns", qtm: "quarter turns", stm: "slice turns", axial: "axial turns" };
 
 /** @param {string} message */
 export function plain(message) {
@@ -66,5 +70,6 @@ export function viewInWords(net, symbols, face) {
     }),
   );
   const [{ side, at }] = choices.toSorted((a, b) => b.reach - a.reach);
-  return `hold the ${faceInWords(net, symbols, face)} towards you, with the ${faceInWords(net, symbols, at)} ${side}`;
+  const own = faceInWords(net, symbols, face);
+  return `${own.endsWith("centre") ? `hold the ${own}` : "turn it"} towards you, with the ${faceInWords(net, symbols, at)} ${side}`;
 }

@@ -32,7 +32,11 @@ visit("a blank or half-painted puzzle is never called solved", {}, async (page) 
   await page.locator("#solve").click();
   await page.getByText("Paint the stickers first").waitFor();
   await page.locator("#position").fill(WHITE_CROSS);
+  await page.locator("#solve").click();
+  await page.getByText("Paint the rest of the stickers first").waitFor();
+  await page.locator("#position").fill(AFTER_R_U.replace(/./g, (face, at) => (at % 9 % 2 || at % 9 === 4 ? face : "?")));
   await solve(page);
+  await press(page, "To the end");
   assert.equal(await text(page, "#count"), "Painted stickers done");
 });
 
@@ -83,8 +87,8 @@ visit("a search's best so far survives a reload, and its progress is in view", {
 }, PHONE);
 
 for (const [puzzle, alg, words, hold] of [
-  ["pyraminx", "u'", "The tip of the top corner, anticlockwise", /Front face: hold the front face towards you, with the bottom face below it/],
-  ["skewb", "R", "The half around the bottom-back-right corner, clockwise", /Top face: hold the top face towards you, with the back face on top/],
+  ["pyraminx", "u'", "The tip of the top corner, anticlockwise", /Front face: turn it towards you, with the bottom face below it/],
+  ["skewb", "R", "The half around the bottom-back-right corner, clockwise", /Choose any face as the top.*Top face: turn it towards you, with the back face on top/],
   ["megaminx", "BR2'", "Back right face, two steps anticlockwise", /Top face: hold the white centre towards you, with the green centre below it/],
   ["5x5x5", "Rw", "2 right layers, clockwise", /Top face: hold the white centre towards you, with the blue centre on top/],
 ]) {

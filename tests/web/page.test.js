@@ -222,8 +222,6 @@ visit("an alg set is browsed by its pictures", { view: "sets", set: "pll" }, asy
   assert.equal(await page.locator('#cases [value="Aa"] .arrow').count(), 3);
   await page.locator("#case-filter").fill("T perm");
   assert.deepEqual(await page.$$eval("#cases button", (all) => all.map((each) => each.value)), ["T"]);
-  await page.locator("#set").selectOption("oll");
-  await page.getByText("57 cases").waitFor();
   for (const name of ["Sune", "oll27"]) {
     await page.locator("#case-filter").fill(name);
     assert.match(await page.locator("#cases button").first().getAttribute("value"), /^OLL 27/);
