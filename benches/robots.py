@@ -117,7 +117,7 @@ class Robot:
                     heapq.heappush(heap, (total + seconds, done, more, after, hold))
 
 
-def least_time(robot: Robot, samples: int = 150) -> float:
+def least_time(robot: Robot, samples: int = 60) -> float:
     """The time within which there are as many move sequences as cubes. No search can average much less."""
     random, times = Random(1), []
     for _ in range(samples):
@@ -158,8 +158,8 @@ def main() -> None:
     parser = harness.arguments(__doc__, [])
     parser.add_argument("jobs", nargs="*", default=["saving", "waits"])
     parser.add_argument("--tables", type=Path, help="keep our tables here")
-    parser.add_argument("--cubes", type=int, default=200)
-    parser.add_argument("--times", nargs="+", default=["10ms", "100ms", "1s"])
+    parser.add_argument("--cubes", type=int, default=50)
+    parser.add_argument("--times", nargs="+", default=["100ms", "1s"])
     parser.add_argument(
         "--robots", nargs="+", type=Path, default=sorted(harness.ROOT.glob("methods/robots/*"))
     )
@@ -195,7 +195,7 @@ def main() -> None:
         five = ["--moves", "U,R,F,D,L", "--memory", "64M"]
         for number, words in enumerate([[], ["--ready"], five, [*five, "--at-least-one"]]):
             command = [*solve, "--batch", "-", "--time", "10ms", *words]
-            seconds, failures = waits(command, scratch / f"empty-{number}", cubes.random(2000))
+            seconds, failures = waits(command, scratch / f"empty-{number}", cubes.random(1200))
             row = f"mean {1000 * statistics.mean(seconds):.1f} ms, worst {1000 * max(seconds):.1f} ms"
             print(f"from an empty folder, {' '.join(command[6:])}: {row}; {failures} unanswered", flush=True)
     shutil.rmtree(scratch)

@@ -5,7 +5,7 @@
 // The first is where `turnwise` is installed. cubing.js is the one that the tests use.
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -31,15 +31,17 @@ const cubes = await Promise.all(scrambles.map(stickersOf));
 
 /** A new process with nothing stored, up to its first solution. */
 function firstSolve(program) {
+  const file = join(tables, "first.mjs");
+  writeFileSync(file, `${program}; process.exit()`);
   const start = performance.now();
-  execFileSync(process.execPath, ["--input-type=module", "-e", `${program}; process.exit()`], { cwd: import.meta.dirname, stdio: "ignore" });
+  execFileSync(process.execPath, [file], { stdio: "ignore" });
   return performance.now() - start;
 }
 
 const firsts = scrambles.slice(0, 8).map((moves, at) => [
   firstSolve(`const { configure, solve } = await import("${entry}"); configure({ tables: false }); await solve("${cubes[at]}")`),
-  firstSolve(`const pattern = (await (await import("cubing/puzzles")).cube3x3x3.kpuzzle()).defaultPattern().applyAlg("${moves}");
-    await (await import("cubing/search")).experimentalSolve3x3x3IgnoringCenters(pattern)`),
+  firstSolve(`const pattern = (await (await import("${import.meta.resolve("cubing/puzzles")}")).cube3x3x3.kpuzzle()).defaultPattern().applyAlg("${moves}");
+    await (await import("${import.meta.resolve("cubing/search")}")).experimentalSolve3x3x3IgnoringCenters(pattern)`),
 ]);
 ["Turnwise", "cubing.js"].forEach((name, at) => console.log(`first solve, ${name}: ${spread(firsts.map((pair) => pair[at]), "ms")}`));
 

@@ -31,6 +31,18 @@ impl Photo {
     }
 }
 
+/// From 0 if these faces are all of one hue, as keys and tiles are, to 1 if they are as varied as a cube.
+fn variety<'a>(faces: impl Iterator<Item = &'a Sighting>) -> f32 {
+    /// The variance of the hues of a washed-out cube.
+    const PLENTY: f32 = 0.04;
+    let hue = |rgb: [f32; 3]| rgb.map(|level| level / (rgb.iter().sum::<f32>() + 0.1));
+    let hues = Vec::from_iter(faces.flat_map(|face| &face.samples).map(|it| hue(it.rgb)));
+    let mean =
+        |of: &dyn Fn(&[f32; 3]) -> f32| hues.iter().map(of).sum::<f32>() / hues.len().max(1) as f32;
+    let variance = |at: usize| mean(&|it| it[at] * it[at]) - mean(&|it| it[at]).powi(2);
+    ((0..3).map(variance).sum::<f32>() / PLENTY).clamp(0.01, 1.0)
+}
+
 pub(super) fn scan(photos: &[Photo], given: Option<Placement>) -> Result<Scan> {
     let Ok(photos) = <&[Photo; 6]>::try_from(photos) else {
         let message = format!(
@@ -42,7 +54,10 @@ pub(super) fn scan(photos: &[Photo], given: Option<Placement>) -> Result<Scan> {
     let names: [String; 6] = std::array::from_fn(|index| {
         (photos[index].name.clone()).unwrap_or_else(|| format!("photo {}", index + 1))
     });
-    let support = |size: usize| photos.iter().map(|it| it.support(size)).sum::<f32>();
+    let support = |size: usize| {
+        let faces = photos.iter().filter_map(|it| it.of_size(size).next());
+        variety(faces) * photos.iter().map(|it| it.support(size)).sum::<f32>()
+    };
     let mut sizes = Vec::from_iter(SIZES);
     sizes.sort_by(|&a, &b| support(b).total_cmp(&support(a)));
     let likeliest = |size: usize| -> Option<Vec<&Sighting>> {

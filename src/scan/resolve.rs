@@ -113,14 +113,14 @@ pub(super) fn resolve(
     let mut all = Vec::from(others.map(|it| Clustering::new(&resolver.stickers, size, it)));
     all.push(first);
     all.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    // Where two colours look the same, nearly every placement fits and none is worth pricing.
+    if tried.is_empty() && all.iter().all(|it| are_twins(&it.palette.means(), ALIKE)) {
+        resolver.given = given.or(Some(Placement::upright(Face::ALL)));
+        let shares = shares(&all[0].palette, &resolver.stickers, size);
+        resolver.round(&all[0].palette, &shares, 0.0);
+        return resolver.conclude(false);
+    }
     for clustering in all {
-        // Where two colours look the same, nearly every placement fits and none is worth pricing.
-        if tried.is_empty() && are_twins(&clustering.palette.means(), ALIKE / 2.0) {
-            resolver.given = given.or(Some(Placement::upright(Face::ALL)));
-            let (palette, stickers) = (&clustering.palette, &resolver.stickers);
-            resolver.round(palette, &shares(palette, stickers, size), 0.0);
-            return resolver.conclude(false);
-        }
         let has_hope = is_whole || tried.len() < 2;
         if has_hope
             && clustering.cost < least + PALETTES_WITHIN
@@ -319,7 +319,7 @@ fn orderliness(size: usize, colours: &[u8]) -> f32 {
         .filter(|it| it % size > 0)
         .map(|it| (it, it - 1));
     let down = (0..colours.len())
-        .filter(|it| it / size % size > 0)
+        .filter(|it| !(it / size).is_multiple_of(size))
         .map(|it| (it, it - size));
     let alike = across
         .chain(down)

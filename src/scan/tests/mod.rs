@@ -163,6 +163,27 @@ fn the_photo_to_take_again_is_named() {
 }
 
 #[test]
+fn a_grid_of_grey_keys_is_passed_over() {
+    let mut random = Random::seeded(7);
+    let cube = scrambled(3, &mut random);
+    let colours = Scene::random(3, &mut random)
+        .colours
+        .map(|it| it.map(|level| (240.0 * level) as u8));
+    let photo = |face: &[u8]| {
+        let pixel = |at: usize| match (at % 440, at / 440) {
+            (x, y) if x % 40 < 6 || y % 40 < 6 || (280..320).contains(&x) => [20; 3],
+            (x @ 320.., y @ 80..200) => colours[usize::from(face[(y / 40 - 2) * 3 + x / 40 - 8])],
+            (320.., _) => [20; 3],
+            _ => [150; 3],
+        };
+        let bytes = Vec::from_iter((0..440 * 286).flat_map(pixel));
+        Photo::from_pixels(440, 286, &bytes).unwrap()
+    };
+    let scan = Scan::of_photos(&Vec::from_iter(cube.chunks(9).map(photo))).unwrap();
+    assert!(scan.is_sure() && is_same(3, &cube, scan.facelets()));
+}
+
+#[test]
 fn a_twisted_corner_is_never_mended_in_silence() {
     let mut random = Random::seeded(4);
     for size in [3, 4, 5] {
