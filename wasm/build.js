@@ -22,7 +22,7 @@ function cargo(command, ...words) {
 
 /** The module and its bindings. */
 function compile() {
-  const folder = join(target, TRIPLE, profile === "dev" ? "debug" : profile);
+  const folder = join(target, TRIPLE, profile);
   cargo("build", "--lib", "--target", TRIPLE, "--profile", profile);
   cargo("run", "--features", "bind", "--profile", "unoptimised", "--", join(folder, "turnwise_wasm.wasm"), folder);
   return ["bindings.js", "bindings_bg.wasm"].map((name) => join(folder, name));

@@ -25,7 +25,7 @@ jobs:
         with:
           node-version: 22
       - run: rustup target add wasm32-unknown-unknown
-      - run: npm run site
+      - run: ./test site
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/site
