@@ -65,7 +65,9 @@ pub(super) fn scan(photos: &[Photo], given: Option<Placement>) -> Result<Scan> {
     };
     let attempt = |faces: &[&Sighting]| {
         let samples = faces.iter().flat_map(|it| it.samples.iter().copied());
-        Attempt::new(faces[0].size, samples.collect(), given)
+        let mut attempt = Attempt::new(faces[0].size, samples.collect(), given);
+        attempt.distrust(&Vec::from_iter(faces.iter().map(|it| it.score)));
+        attempt
     };
     let Some(first) = likeliest(sizes[0]) else {
         return Err(no_face(photos, &names, sizes[0], 0.0));

@@ -25,6 +25,7 @@ pub(super) struct Attempt {
     samples: Vec<Sample>,
     is_given: bool,
     found: Resolution,
+    distrusted: Vec<usize>,
 }
 
 impl Attempt {
@@ -37,7 +38,24 @@ impl Attempt {
             size,
             samples,
             is_given: given.is_some(),
+            distrusted: Vec::new(),
         }
+    }
+
+    /// Doubts a 2x2x2's stickers that look like no colour, and those of a face that was found less
+    /// plainly than the others. Its photos fit in so many ways that the pieces would not betray them.
+    pub(super) fn distrust(&mut self, scores: &[f32]) {
+        const FAINT: f32 = 0.7;
+        let found = &self.found;
+        if self.size > 2 || self.is_given || found.placement == Placement::upright(Face::ALL) {
+            return;
+        }
+        let mut sorted = scores.to_vec();
+        sorted.sort_by(f32::total_cmp);
+        let is_faint = |at: &usize| scores[found.placement.0[at / 4].photo] < FAINT * sorted[3];
+        self.distrusted = (0..24)
+            .filter(|at| is_faint(at) || found.strays.contains(at))
+            .collect();
     }
 
     /// How many stickers do not look as the cube says.
@@ -82,7 +100,13 @@ impl Attempt {
             return Err(Error::new(ErrorKind::NoCube, self.failure(names, verb)));
         }
         let found = &self.found;
-        let mut uncertain = [&found.unclear[..], &found.unplaced, &found.overruled].concat();
+        let mut uncertain = [
+            &found.unclear[..],
+            &found.unplaced,
+            &found.overruled,
+            &self.distrusted,
+        ]
+        .concat();
         uncertain.sort_unstable();
         uncertain.dedup();
         let facelets = self.letters(&found.cube);
@@ -190,7 +214,10 @@ impl Attempt {
                  each upright as in the net, and give their face order"
             ));
         }
-        if !doubts.is_empty() && !self.found.strays.is_empty() {
+        if !self.distrusted.is_empty() {
+            let places = self.places(&self.distrusted, names);
+            doubts.push(format!("these stickers were hard to make out: {places}"));
+        } else if !doubts.is_empty() && !self.found.strays.is_empty() {
             let places = self.places(&self.found.strays, names);
             doubts.push(format!("something may be hiding these stickers: {places}"));
         }

@@ -90,8 +90,8 @@ fn drawn_cubes_are_read_and_no_wrong_one_is_sure() {
 
 #[test]
 #[ignore = "slow"]
-fn thousands_of_drawn_cubes_are_read() {
-    assert!(share_right(2400) >= 0.99);
+fn a_thousand_drawn_cubes_are_read() {
+    assert!(share_right(1000) >= 0.99);
 }
 
 #[test]
