@@ -81,6 +81,8 @@ error_kinds! {
     Internal = "internal",
     /// Photos or readings in which no cube can be made out.
     NoCube = "no-cube",
+    /// A move that the position does not allow, such as a Square-1's twist through a corner.
+    ImpossibleMove = "impossible-move",
 }
 
 /// A possible position that is close to an impossible one.

@@ -116,5 +116,6 @@ pub use runtime::{Cancel, Control, Progress, TableFile, TableFolder};
 #[cfg(feature = "scan-pixels")]
 pub use scan::{Photo, Scan};
 pub use solve::{
-    Costs, Goal, Method, Problem, Robot, Shard, Solution, Solutions, Solver, Stage, TableKind,
+    Costs, Event, Goal, Method, Problem, Robot, Shard, Solution, Solutions, Solver, Stage,
+    TableKind,
 };

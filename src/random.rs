@@ -41,6 +41,13 @@ impl Random {
         }
     }
 
+    /// A source of its own for one piece of work, so that threads do not change what it draws.
+    pub(crate) fn fork(&mut self) -> Self {
+        let mut key = [0; 32];
+        self.0.fill_bytes(&mut key);
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
     /// Puts `items` in a uniformly random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

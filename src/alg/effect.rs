@@ -48,6 +48,7 @@ impl Puzzle {
     }
 
     pub(crate) fn effect_checked(&self, alg: &Alg, check: Check) -> Result<Effect> {
+        self.check_possible(&self.identity(), alg, check)?;
         let position = self.solved().after(&self.checked_transform(alg, check)?);
         Ok(Effect { position })
     }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use super::Item;
+use crate::notation::Naming;
+use crate::puzzle::conjugator;
 use crate::puzzle::{Layers, MoveDef, Transform};
 use crate::{Alg, Error, ErrorKind, Face, Move, Puzzle, Result};
 
@@ -32,7 +34,7 @@ impl Puzzle {
             let image = self.move_transform(&image)?;
             pairs.push([&def.transform, &image].map(|transform| self.point_images(transform)));
         }
-        if !are_conjugate(&pairs) {
+        if conjugator(&pairs).is_none() {
             return Err(refuse());
         }
         self.tidy_half_turns(&mirrored)
@@ -170,7 +172,12 @@ impl Puzzle {
             return Some(self.move_def(&name).ok()?.turn(1));
         }
         // The parser knows that the far side's middle slice is the near side's, backwards.
-        match &self.parse_alg(&name).ok()?.items[..] {
+        let read = |name| self.parse_list(name, Naming::Own).ok();
+        // A Clock's `ALL` has no side in its name.
+        match &read(&name)
+            .or_else(|| read(&def.name).filter(|_| self.is_clock()))?
+            .items[..]
+        {
             [Item::Move(step)] if step.amount.abs() == 1 => Some(step.inverse()),
             _ => None,
         }
@@ -189,36 +196,4 @@ impl Puzzle {
         }
         images
     }
-}
-
-/// Whether one renaming of the points turns the first permutation of every pair into the second.
-fn are_conjugate(pairs: &[[Vec<usize>; 2]]) -> bool {
-    let points = pairs.first().map_or(0, |pair| pair[0].len());
-    let mut renamed: Vec<Option<usize>> = vec![None; points];
-    let mut taken = vec![false; points];
-    for start in 0..points {
-        // The name of one point settles those of all the points that it can be taken to.
-        let mut candidates = 0..points;
-        while renamed[start].is_none() {
-            let Some(first) = candidates.next() else {
-                return false;
-            };
-            let (mut pending, mut settled) = (vec![(start, first)], Vec::new());
-            while let Some((point, name)) = pending.pop() {
-                if renamed[point] == Some(name) {
-                    continue;
-                }
-                if renamed[point].is_some() || taken[name] {
-                    for (point, name) in settled {
-                        (renamed[point], taken[name]) = (None, false);
-                    }
-                    break;
-                }
-                (renamed[point], taken[name]) = (Some(name), true);
-                settled.push((point, name));
-                pending.extend(pairs.iter().map(|[a, b]| (a[point], b[name])));
-            }
-        }
-    }
-    true
 }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub use effect::{Cycle, Effect};
 pub use moves::Moves;
 pub(crate) use moves::write_moves;
-pub(crate) use name::Name;
+pub(crate) use name::{Name, Style};
 pub use natural::Natural;
 pub use step::Move;
 
@@ -348,12 +348,13 @@ impl Add<&Self> for Alg {
 
 impl fmt::Display for Alg {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, item) in self.items.iter().enumerate() {
-            if index > 0 {
-                f.write_str(" ")?;
+        let mut speller = name::Speller::default();
+        for item in &self.items {
+            if !matches!(item, Item::Move(_)) {
+                speller.space(f)?;
             }
             match item {
-                Item::Move(step) => step.fmt(f)?,
+                Item::Move(step) => speller.push(f, &step.name, step.amount)?,
                 Item::Group(alg, times) => {
                     write!(f, "({alg})")?;
                     name::write_amount(f, *times)?;
@@ -364,6 +365,6 @@ impl fmt::Display for Alg {
                 Item::Macro(alg, _) => alg.fmt(f)?,
             }
         }
-        Ok(())
+        speller.end(f)
     }
 }

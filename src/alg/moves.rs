@@ -160,16 +160,14 @@ impl FusedIterator for Moves {}
 
 /// The text of an alg with these moves, made without holding them.
 pub(crate) fn write_moves(moves: impl IntoIterator<Item = Move>, check: Check) -> Result<String> {
-    let mut text = String::new();
+    let (mut text, mut speller) = (String::new(), super::name::Speller::default());
     for (index, step) in moves.into_iter().enumerate() {
         if index % CHECK_EVERY == 0 {
             check()?;
         }
-        if index > 0 {
-            text.push(' ');
-        }
         // A `String` takes whatever is written.
-        let _ = step.name.write(&mut text, step.amount);
+        let _ = speller.push(&mut text, &step.name, step.amount);
     }
+    let _ = speller.end(&mut text);
     Ok(text)
 }

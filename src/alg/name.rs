@@ -17,6 +17,71 @@ const USUAL: [&str; 18] = [
 pub(crate) enum Name {
     Plain(&'static str),
     Shared(Arc<(String, Vec<Rival>)>),
+    Styled(Arc<(String, Style)>),
+}
+
+/// A way to write amounts that belongs to one puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// The first number of a Square-1's `(1,-3)`.
+    Top,
+    /// The second.
+    Bottom,
+    /// A move that is its own inverse, and takes no prime.
+    Twist,
+    /// A Clock's `UR3+`.
+    Hours,
+}
+
+/// Writes moves with spaces between them, and a Square-1's turns of both layers as one pair.
+#[derive(Default)]
+pub(super) struct Speller {
+    has_begun: bool,
+    /// A turn of one layer, which waits for one of the other.
+    waiting: Option<(Style, i32)>,
+}
+
+impl Speller {
+    pub(super) fn push(
+        &mut self,
+        out: &mut impl fmt::Write,
+        name: &Name,
+        amount: i32,
+    ) -> fmt::Result {
+        match (self.waiting, name.style()) {
+            (Some((Style::Top, top)), Some(Style::Bottom)) => self.pair(out, top, amount),
+            (Some((Style::Bottom, bottom)), Some(Style::Top)) => self.pair(out, amount, bottom),
+            (_, Some(layer @ (Style::Top | Style::Bottom))) => {
+                self.end(out)?;
+                self.waiting = Some((layer, amount));
+                Ok(())
+            }
+            _ => self.space(out).and_then(|()| name.write(out, amount)),
+        }
+    }
+
+    fn pair(&mut self, out: &mut impl fmt::Write, top: i32, bottom: i32) -> fmt::Result {
+        self.waiting = None;
+        self.space(out)?;
+        write!(out, "({top},{bottom})")
+    }
+
+    /// Writes whatever comes before the next word.
+    pub(super) fn space(&mut self, out: &mut impl fmt::Write) -> fmt::Result {
+        self.end(out)?;
+        match std::mem::replace(&mut self.has_begun, true) {
+            true => out.write_char(' '),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn end(&mut self, out: &mut impl fmt::Write) -> fmt::Result {
+        match self.waiting {
+            Some((Style::Top, top)) => self.pair(out, top, 0),
+            Some((_, bottom)) => self.pair(out, 0, bottom),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Another name in the puzzle, which a move and its amount could be taken for.
@@ -64,6 +129,14 @@ impl Name {
         match self {
             Self::Plain(text) => text,
             Self::Shared(shared) => &shared.0,
+            Self::Styled(styled) => &styled.0,
+        }
+    }
+
+    pub(crate) fn style(&self) -> Option<Style> {
+        match self {
+            Self::Styled(styled) => Some(styled.1),
+            _ => None,
         }
     }
 
@@ -71,6 +144,16 @@ impl Name {
     pub(super) fn write(&self, out: &mut impl fmt::Write, amount: i32) -> fmt::Result {
         let (text, rivals) = match self {
             Self::Shared(shared) if !shared.1.is_empty() && amount != 1 => (&shared.0, &shared.1),
+            Self::Styled(styled) => {
+                let (text, sign) = (&styled.0, if amount < 0 { '-' } else { '+' });
+                return match styled.1 {
+                    Style::Top => write!(out, "({amount},0)"),
+                    Style::Bottom => write!(out, "(0,{amount})"),
+                    Style::Twist if amount.abs() == 1 => out.write_str(text),
+                    Style::Twist => write!(out, "({text}){}", amount.abs()),
+                    Style::Hours => write!(out, "{text}{}{sign}", amount.abs()),
+                };
+            }
             _ => return write_usual(out, self.as_str(), amount),
         };
         let reads_back = |written: &String| {

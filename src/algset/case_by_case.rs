@@ -5,9 +5,13 @@ use std::sync::Mutex;
 use super::best::BestAlgs;
 use super::progress::ProgressFile;
 use super::sweep::Cursor;
+use crate::moves::Combination;
 use crate::runtime::{Context, into_inner, lock, parallel};
+use crate::solve::Visit;
 use crate::solve::{Plan, Setup, Wanted};
 use crate::{Error, ErrorKind, Result};
+use crate::{Goal, Position, Problem, Solver};
+use std::ops::ControlFlow;
 
 /// The ranking chooses among at most this many algs a case.
 const MAX_CANDIDATES: usize = 100_000;
@@ -84,4 +88,62 @@ pub(super) fn case_by_case(
         .iter()
         .for_each(|&case| best_algs.open[case] = false);
     results.into_iter().collect()
+}
+
+/// The same for a bandaged puzzle, whose engines list the algs after each free turn that is possible.
+pub(super) fn by_listing(max_length: u32, best_algs: &mut BestAlgs, solver: &Solver) -> Result<()> {
+    let (problem, space) = (best_algs.problem, best_algs.problem.space);
+    let ends = space
+        .free
+        .iter()
+        .map(|free| space.position(space.puzzle.invert(&free.transform)));
+    let listing = Problem::new(&space.puzzle)
+        .goal(Goal::any_of(ends))
+        .moves(problem.moves.clone())
+        .metric(problem.metric);
+    for case in best_algs.open_cases() {
+        let turned = |free: &Combination| {
+            problem.cases[case]
+                .position
+                .apply(&free.moves.iter().cloned().collect())
+                .ok()
+        };
+        let starts = Vec::from_iter(space.free.iter().filter_map(turned));
+        let within = |length: u32, start: &Position, visit: Visit| match solver.solve_each(
+            &listing.clone().max_length(length),
+            start,
+            visit,
+        ) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NoSolution | ErrorKind::Unreachable) =>
+            {
+                Ok(true)
+            }
+            other => other,
+        };
+        let mut shortest = None;
+        for length in 0..=max_length {
+            if shortest.is_some_and(|it| length > it + best_algs.extra) {
+                break;
+            }
+            for start in &starts {
+                within(length, start, &mut |solution| {
+                    let word = solution
+                        .alg()
+                        .moves()
+                        .ok()
+                        .and_then(|it| problem.turns.read(&it));
+                    if let Some(word) = word.filter(|_| solution.length() == length) {
+                        shortest.get_or_insert(length);
+                        best_algs.offer_to(case, &word, length);
+                    }
+                    ControlFlow::Continue(())
+                })?;
+                solver.context().control.check()?;
+            }
+        }
+        best_algs.count_memory()?;
+        best_algs.open[case] = false;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::best::BestAlgs;
-use super::case_by_case::case_by_case;
+use super::case_by_case::{by_listing, case_by_case};
 use super::ease::Scale;
 use super::key::Key;
 use super::problem::SetProblem;
@@ -166,6 +166,7 @@ impl Solver {
     /// If the moves are not the puzzle's, or the memory is too little.
     pub fn find_algs(&self, query: &AlgQuery) -> Result<AlgSheet> {
         let (set, context, chosen) = (&query.set, self.context(), query.chosen());
+        query.metric.check(set.puzzle())?;
         let slices = matches!(query.metric, Metric::Stm);
         let moves =
             (query.moves.clone()).unwrap_or_else(|| MoveSet::standard(set.puzzle(), slices));
@@ -188,10 +189,12 @@ impl Solver {
         let progress = ProgressFile::new(context, query.key(&problem));
         let mut cursor = progress.restore(&mut best_algs);
 
-        let outcome =
-            sweep(query, &mut best_algs, &mut cursor, &progress, context).and_then(|()| {
+        let outcome = match set.puzzle().is_bandaged() {
+            true => by_listing(query.max_length, &mut best_algs, self),
+            false => sweep(query, &mut best_algs, &mut cursor, &progress, context).and_then(|()| {
                 case_by_case(query.max_length, &mut best_algs, cursor, &progress, context)
-            });
+            }),
+        };
         match outcome {
             Ok(()) => progress.remove(),
             Err(error) => {

@@ -195,7 +195,7 @@ impl AlgRequest {
     }
 
     fn rotation(&self, puzzle: &Puzzle) -> Result<Alg> {
-        let upright = ["y", "Uv"]
+        let upright = ["y", "Uv", "y2"]
             .into_iter()
             .find(|name| puzzle.move_def(name).is_ok());
         let by = match (&self.by, self.from) {
@@ -212,8 +212,8 @@ impl AlgRequest {
                 .map(AlgAnswer::Length);
         }
         let row = |&metric: &Metric| Ok((metric, metric.length_checked(puzzle, alg, check)?));
-        Metric::ALL
-            .iter()
+        let own = puzzle.is_square1().then_some(&Metric::Twist);
+        (Metric::ALL.iter().chain(own))
             .map(row)
             .collect::<Result<_>>()
             .map(AlgAnswer::Lengths)

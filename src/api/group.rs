@@ -8,8 +8,11 @@ use serde_json::{Value, json};
 
 use super::choice::choice;
 use super::options::{Options, move_set};
+use super::options::{check_directed, refuse};
 use super::{PositionValue, ReadRequest};
+use crate::Goal;
 use crate::puzzle::Format;
+use crate::solve::check_options;
 use crate::{Error, ErrorKind, Group, Metric, MoveSet, Problem, Puzzle, Random, Result, Solver};
 
 /// The options that say which group it is.
@@ -18,16 +21,45 @@ pub struct GroupRequest {
     /// By default the puzzle's usual moves, with its slices in `stm`.
     pub moves: Option<String>,
     pub metric: Metric,
+    pub directed: bool,
 }
 
 /// A verb of `group`, with the options that are its own.
 #[derive(Clone, Debug)]
 pub enum GroupVerb {
-    Order { distinct: bool },
-    Contains { position: String },
-    Distances { max_length: Option<u32> },
+    Order {
+        distinct: bool,
+    },
+    Contains {
+        position: String,
+    },
+    Distances {
+        max_length: Option<u32>,
+        goal: Option<String>,
+    },
+    Positions {
+        distance: Distance,
+        count: Option<usize>,
+        goal: Option<String>,
+    },
     FindAlgs(FewPieces),
     Export(ExportForm),
+}
+
+/// A number of moves, or the greatest that any position needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Distance(Option<u32>);
+
+impl std::str::FromStr for Distance {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.parse() {
+            Ok(moves) => Ok(Self(Some(moves))),
+            Err(_) if text.eq_ignore_ascii_case("max") => Ok(Self(None)),
+            Err(_) => Err(Error::usage("expected a number of moves, or `max`")),
+        }
+    }
 }
 
 /// The options of `group find-algs`.
@@ -86,6 +118,8 @@ pub enum GroupAnswer {
         pieces: usize,
     },
     Export(String),
+    /// A shortest way to a position.
+    Scramble(String),
 }
 
 /// A [`GroupRequest`] that has been checked. Its clones share what it works out.
@@ -103,11 +137,16 @@ impl GroupRequest {
         Ok(Self {
             moves: options.spelled("moves")?,
             metric: options.parsed("metric")?.unwrap_or_default(),
+            directed: options.flag("directed")?,
         })
     }
 
     pub fn job(&self, puzzle: &Puzzle) -> Result<GroupJob> {
-        let mut problem = Problem::new(puzzle).metric(self.metric);
+        self.metric.check(puzzle)?;
+        check_directed(puzzle, self.directed, self.moves.as_deref())?;
+        let mut problem = Problem::new(puzzle)
+            .metric(self.metric)
+            .directed(self.directed);
         problem.moves = move_set(puzzle, "--moves", self.moves.as_deref())?;
         let with_slices = || (self.metric == Metric::Stm).then(|| MoveSet::standard(puzzle, true));
         let (group, usual) = match problem.get_moves().cloned().or_else(with_slices) {
@@ -117,9 +156,10 @@ impl GroupRequest {
             ),
             None => (Group::new(puzzle), None),
         };
+        check_options(&problem)?;
         Ok(GroupJob {
             problem,
-            group,
+            group: group.directed(self.directed),
             usual,
         })
     }
@@ -137,6 +177,13 @@ impl GroupVerb {
             },
             "distances" => Self::Distances {
                 max_length: options.take("max_length")?,
+                goal: options.take("goal")?,
+            },
+            "positions" => Self::Positions {
+                distance: (options.parsed("distance")?)
+                    .ok_or_else(|| Error::usage("the request has no `distance`"))?,
+                count: options.take("n")?,
+                goal: options.take("goal")?,
             },
             "find-algs" | "find_algs" => Self::FindAlgs(FewPieces {
                 max_pieces: options.take("max_pieces")?.unwrap_or(usual.max_pieces),
@@ -146,8 +193,7 @@ impl GroupVerb {
             }),
             "export" => Self::Export(options.parsed("as")?.unwrap_or(ExportForm::Tws)),
             _ => {
-                let message =
-                    "`group` has the verbs order, contains, distances, find-algs and export";
+                let message = "`group` has the verbs order, contains, distances, positions, find-algs and export";
                 return Err(Error::usage(message));
             }
         })
@@ -161,8 +207,21 @@ pub(super) fn within(group: &Group, solver: &Solver) -> Group {
     group.clone().within(solver.context())
 }
 
+fn towards(group: Group, goal: &Option<String>) -> Result<Group> {
+    let Some(text) = goal else {
+        return Ok(group);
+    };
+    let goal =
+        Goal::parse(group.puzzle(), text).map_err(|error| error.unplaced().within("--goal"))?;
+    group.towards(&goal)
+}
+
 impl GroupJob {
-    /// Shows `visit` the answer or, for `distances` and `find-algs`, each row as it is found.
+    pub(super) fn parts(&self) -> (&Problem, &Group) {
+        (&self.problem, &self.group)
+    }
+
+    /// Shows `visit` the answer or, for `distances`, `positions` and `find-algs`, each row as it is found.
     pub fn answer(&self, solver: &Solver, verb: &GroupVerb, visit: Visit) -> Result<()> {
         let group = within(&self.group, solver);
         match verb {
@@ -172,9 +231,35 @@ impl GroupJob {
                 visit(GroupAnswer::Order { order, probable })
             }
             GroupVerb::Contains { position } => visit(self.contains(solver, position)?),
-            GroupVerb::Distances { max_length } => {
+            GroupVerb::Distances { max_length, goal } => {
                 let show = |depth, count| visit(GroupAnswer::Distance { depth, count });
-                group.for_each_distance(self.problem.get_metric(), *max_length, show)
+                towards(group, goal)?.for_each_distance(
+                    self.problem.get_metric(),
+                    *max_length,
+                    show,
+                )
+            }
+            GroupVerb::Positions {
+                distance,
+                count,
+                goal,
+            } => {
+                let (mut left, mut visited) = (count.unwrap_or(usize::MAX), Ok(()));
+                refuse([(left == 0, "-n must be at least 1")])?;
+                towards(group, goal)?.for_each_position(
+                    self.problem.get_metric(),
+                    distance.0,
+                    |scramble| {
+                        (left, visited) =
+                            (left - 1, visit(GroupAnswer::Scramble(scramble.to_string())));
+                        if visited.is_ok() && left > 0 {
+                            ControlFlow::Continue(())
+                        } else {
+                            ControlFlow::Break(())
+                        }
+                    },
+                )?;
+                visited
             }
             GroupVerb::FindAlgs(wanted) => self.find_algs(solver, wanted, visit),
             GroupVerb::Export(form) => {
@@ -188,7 +273,7 @@ impl GroupJob {
         }
     }
 
-    /// The object of `group --json` or, if that prints rows, those in `distances` or `algs`.
+    /// The object of `group --json` or, if that prints rows, those in `distances`, `positions` or `algs`.
     pub fn json(&self, solver: &Solver, verb: &GroupVerb) -> Result<Value> {
         let mut rows = Vec::new();
         self.answer(solver, verb, &mut |row| {
@@ -198,6 +283,7 @@ impl GroupJob {
         Ok(match verb {
             GroupVerb::Distances { .. } => json!({"distances": rows}),
             GroupVerb::FindAlgs(_) => json!({"algs": rows}),
+            GroupVerb::Positions { .. } => json!({"positions": rows}),
             _ => rows.pop().unwrap_or_default(),
         })
     }
@@ -242,6 +328,10 @@ impl GroupJob {
     }
 
     fn find_algs(&self, solver: &Solver, wanted: &FewPieces, visit: Visit) -> Result<()> {
+        refuse([(
+            self.problem.is_directed(),
+            "--directed is not for find-algs",
+        )])?;
         let mut problem = self.problem.clone().max_length(wanted.max_length);
         problem.time = wanted.time;
         let (metric, mut left, mut visited) = (problem.get_metric(), wanted.count, Ok(()));
@@ -293,6 +383,7 @@ impl GroupAnswer {
                 ..
             } => json!({"alg": alg, "length": length, "pieces": pieces}),
             Self::Export(text) => json!({"text": text}),
+            Self::Scramble(moves) => json!({"scramble": moves}),
         };
         if let Self::Order { probable: true, .. } | Self::Contains { probable: true, .. } = self {
             object["probable"] = true.into();
@@ -315,6 +406,7 @@ impl fmt::Display for GroupAnswer {
                 metric,
                 pieces,
             } => write!(f, "{alg} // {length} {metric}, {pieces} pieces"),
+            Self::Scramble(moves) => f.write_str(moves),
             Self::Export(text) => f.write_str(text.strip_suffix('\n').unwrap_or(text)),
         }
     }

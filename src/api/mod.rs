@@ -8,6 +8,7 @@
 
 mod alg;
 mod algset;
+mod arrays;
 mod batch;
 #[cfg(feature = "scan-pixels")]
 mod camera;
@@ -25,6 +26,7 @@ pub mod routes;
 #[cfg(feature = "scan-pixels")]
 mod scan;
 mod scramble;
+mod sheet;
 mod solve;
 mod units;
 mod value;
@@ -33,10 +35,11 @@ mod workload;
 pub use crate::runtime::Storage;
 pub use alg::{AlgAnswer, AlgRequest, AlgVerb, Plane};
 pub use algset::{AlgSetAnswer, AlgSetRequest};
+pub use arrays::ArrayJob;
 pub use choice::{Choice, Spelling};
 pub use error::{error_json, failure_json};
 pub use files::{Files, puzzle_source};
-pub use group::{ExportForm, FewPieces, GroupAnswer, GroupJob, GroupRequest, GroupVerb};
+pub use group::{Distance, ExportForm, FewPieces, GroupAnswer, GroupJob, GroupRequest, GroupVerb};
 pub use listing::{Ahead, CUT_SHORT, JsonAnswer};
 pub use notation::{MoveNames, Notation, spell};
 pub use options::Options;
@@ -44,7 +47,7 @@ pub use position::{Centres, Checked, ReadJob, ReadRequest, ShowForm};
 pub use progress::{Event, Summary};
 #[cfg(feature = "scan-pixels")]
 pub use scan::{ScanAnswer, ScanRequest};
-pub use scramble::{ScrambleRequest, Scrambler};
+pub use scramble::{ScrambleForm, ScrambleRequest, Scrambler};
 pub use solve::{ListEnd, SolveJob, SolveRequest};
 pub use units::{parse_duration, parse_size};
 pub use value::PositionValue;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::alg::Item;
 use crate::notation::Naming;
 use crate::text::{list, quote};
 use crate::{Error, MoveSet, Puzzle, Result};
@@ -133,4 +134,16 @@ pub(super) fn named_move_set(
 ) -> Result<Option<MoveSet>> {
     let set = list.map(|list| MoveSet::parse_named(puzzle, list, naming));
     set.transpose().map_err(|error| error.within(option))
+}
+
+/// A list of moves stands for all their powers, so with `--directed` it cannot say which way they go.
+pub(super) fn check_directed(puzzle: &Puzzle, directed: bool, list: Option<&str>) -> Result<()> {
+    let items = list
+        .filter(|_| directed)
+        .and_then(|it| puzzle.parse_list(it, Naming::Own).ok());
+    let is_inverse = |item: &Item| matches!(item, Item::Move(step) if step.amount() < 0);
+    refuse([(
+        items.is_some_and(|alg| alg.items.iter().any(is_inverse)),
+        "with --directed each move goes forwards; to go backwards, name the inverse as a generator in the puzzle's file",
+    )])
 }

@@ -39,6 +39,7 @@ pub(super) fn info() -> Result<Value> {
         "methods": methods(&Puzzle::cube())?,
         "goals": goals.collect::<Value>(),
         "patterns": flubrd::pattern_names().collect::<Value>(),
+        "events": crate::Event::ids().collect::<Value>(),
         "sets": AlgSet::names().collect::<Value>(),
     }))
 }

@@ -1,6 +1,8 @@
 //! Reading a position, and the verbs that need no more than that: `check` and `show`.
 
 use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::{Value, json};
 
@@ -71,6 +73,7 @@ impl ReadRequest {
         Ok(ReadJob {
             reader: self.reader(puzzle)?,
             group: (!puzzle.is_cube()).then(|| Group::new(puzzle)),
+            has_remarked: Arc::default(),
         })
     }
 
@@ -106,6 +109,7 @@ pub struct ReadJob {
     pub reader: PositionReader,
     /// For telling a position that no moves lead to. The reader knows the 3x3x3's laws itself.
     group: Option<Group>,
+    has_remarked: Arc<AtomicBool>,
 }
 
 /// What `check` says of a position that can be solved.
@@ -139,10 +143,22 @@ choice! {
         Twizzle = "twizzle",
         /// An address that shows it on Twizzle
         Link = "link",
+        /// What stands in each slot, from 0
+        Array = "array",
     }
 }
 
 impl ReadJob {
+    /// Says, once, that a list is not read as a state array.
+    pub(super) fn remark(&self, solver: &Solver, text: &str) {
+        if self.reader.reads_images(text) && !self.has_remarked.swap(true, Relaxed) {
+            solver.context().control.note(
+                "a list is read as where each square has gone, which is the inverse of the usual state \
+                 array; for what stands on each square, use --from array",
+            );
+        }
+    }
+
     /// Fails if no moves of the puzzle lead to `position`, which `text` gives.
     pub(super) fn check_laws(
         &self,
@@ -159,6 +175,7 @@ impl ReadJob {
 
     pub fn check(&self, solver: &Solver, text: &str) -> Result<Checked> {
         let reading = self.reader.examine(text)?;
+        self.remark(solver, text);
         if !reading.form.is_moves() {
             self.check_laws(solver, text, &reading.position)?;
         }
@@ -180,7 +197,12 @@ impl ReadJob {
         colour: bool,
     ) -> Result<String> {
         let (position, reading) = (|| self.reader.read(text), || self.reader.examine(text));
+        self.remark(solver, text);
+        let has_net = self.reader.puzzle().net().is_some();
         match form {
+            ShowForm::Net if !has_net => position()?.net(),
+            ShowForm::Svg if !has_net => position()?.svg(),
+            ShowForm::Array => Ok(json!(position()?.to_array()).to_string()),
             ShowForm::Net => Ok(Picture::of(&reading()?)?.net(colour)),
             ShowForm::Svg => Ok(Picture::of(&reading()?)?.svg()),
             ShowForm::Facelets => facelets(&reading()?),

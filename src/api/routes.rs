@@ -135,10 +135,13 @@ fn scramble(call: &mut Call) -> Result<String> {
     let (count, puzzle) = (call.options.take("n")?.unwrap_or(1), call.named_puzzle()?);
     check_count(count)?;
     let request = call.rest(ScrambleRequest::take)?;
-    let scrambles = request
-        .scrambler(puzzle, Files::Forbidden, call.solver)?
-        .take(call.solver, count)?;
-    Ok(json!({"scramble": scrambles[0], "scrambles": scrambles}).to_string())
+    let mut scrambler = request.scrambler(puzzle, Files::Forbidden, call.solver)?;
+    let scrambles = scrambler.take(call.solver, count)?;
+    let mut object = json!({"scramble": scrambles[0], "scrambles": scrambles});
+    if request.form == Some(super::ScrambleForm::Html) {
+        object["html"] = scrambler.sheet(&scrambles)?.into();
+    }
+    Ok(object.to_string())
 }
 
 fn alg(call: &mut Call) -> Result<String> {
@@ -178,8 +181,9 @@ fn algset(call: &mut Call) -> Result<String> {
 
 fn group(call: &mut Call) -> Result<String> {
     let (puzzle, request) = (call.puzzle()?, GroupRequest::take(&mut call.options)?);
-    let verb = call.rest(GroupVerb::take)?;
-    match &verb {
+    let mut verb = call.rest(GroupVerb::take)?;
+    match &mut verb {
+        GroupVerb::Positions { count, .. } => check_count(*count.get_or_insert(MAX_ITEMS))?,
         GroupVerb::Contains { position } => call.input = Some(position.trim().into()),
         GroupVerb::FindAlgs(wanted) => check_count(wanted.count)?,
         _ => {}

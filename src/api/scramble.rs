@@ -1,7 +1,10 @@
-//! `scramble`: random-state scrambles of a puzzle or of an alg set's cases.
+//! `scramble`: random-state scrambles of a puzzle or of an alg set's cases, and those of an event.
 
+use super::choice::choice;
+use super::options::refuse;
 use super::options::{Options, move_set};
-use super::{Files, MoveNames, Notation};
+use super::{Files, Notation};
+use crate::Event;
 use crate::{AlgSet, Error, ErrorKind, Group, Position, Problem, Puzzle, Random, Result, Solver};
 
 /// The options of `scramble`, under the command's names.
@@ -11,12 +14,25 @@ pub struct ScrambleRequest {
     pub moves: Option<String>,
     pub set: Option<String>,
     /// `--as`
-    pub names: Option<MoveNames>,
+    pub form: Option<ScrambleForm>,
+    pub event: Option<String>,
+}
+
+choice! {
+    /// How scrambles are written.
+    ScrambleForm as "form" {
+        Standard = "standard" | "moves",
+        /// In the move names of cubing.js
+        Twizzle = "twizzle",
+        /// A sheet to print, with a picture of each
+        Html = "html",
+    }
 }
 
 /// A stream of scrambles. A seed fixes the positions, however they are asked for.
 pub struct Scrambler {
     problem: Problem,
+    event: Option<Event>,
     set: Option<AlgSet>,
     /// With a set and a choice of moves, the positions that those reach.
     within: Option<Group>,
@@ -33,7 +49,8 @@ impl ScrambleRequest {
             seed: options.take("seed")?,
             moves: options.spelled("moves")?,
             set: options.take("set")?,
-            names: options.parsed("as")?,
+            form: options.parsed("as")?,
+            event: options.spelled("event")?,
         })
     }
 
@@ -44,6 +61,19 @@ impl ScrambleRequest {
         files: Files,
         solver: &Solver,
     ) -> Result<Scrambler> {
+        let event = self.event.as_deref().map(Event::named).transpose()?;
+        let is_other = |event: Event| puzzle.as_ref().is_some_and(|it| *it != event.puzzle());
+        refuse([
+            (
+                event.is_some_and(is_other),
+                "an event has its own puzzle, so leave out --puzzle",
+            ),
+            (
+                event.is_some() && (self.moves.is_some() || self.set.is_some()),
+                "an event has its own rules, so it takes no --moves or --set",
+            ),
+        ])?;
+        let puzzle = puzzle.or(event.map(Event::puzzle));
         let open = |name| files.alg_set(name, puzzle.as_ref(), None, solver);
         let set = self.set.as_deref().map(open).transpose()?;
         let own = set.as_ref().map(|set| set.puzzle().clone());
@@ -55,7 +85,11 @@ impl ScrambleRequest {
             within: moves.map(|moves| Group::generated_by(puzzle, moves).within(solver.context())),
             problem,
             set,
-            notation: self.names.into(),
+            event,
+            notation: match self.form {
+                Some(ScrambleForm::Twizzle) => Notation::Twizzle,
+                _ => Notation::Standard,
+            },
             random: self.seed.map_or_else(Random::new, Random::seeded),
         })
     }
@@ -69,14 +103,26 @@ impl Scrambler {
 
     /// Says that `count` scrambles are coming, so that tables are built if they repay it.
     pub fn prepare(&self, solver: &Solver, count: u64) -> Result<()> {
-        solver.prepare(&self.problem, count)
+        match self.event.map(Event::problem).transpose()? {
+            None => solver.prepare(&self.problem, count),
+            Some(own) => own.map_or(Ok(()), |problem| solver.prepare(&problem, count)),
+        }
+    }
+
+    /// Some of its scrambles as a page to print.
+    pub fn sheet(&self, scrambles: &[String]) -> Result<String> {
+        let name = self
+            .event
+            .map_or_else(|| self.puzzle().to_string(), |it| it.to_string());
+        super::sheet::html(&name, self.puzzle(), scrambles)
     }
 
     /// The next `count` scrambles.
     pub fn take(&mut self, solver: &Solver, count: usize) -> Result<Vec<String>> {
-        let scrambles = match &self.set {
-            None => solver.scrambles(&self.problem, count, &mut self.random)?,
-            Some(set) => {
+        let scrambles = match (self.event, &self.set) {
+            (Some(event), _) => solver.event_scrambles(event, count, &mut self.random)?,
+            (_, None) => solver.scrambles(&self.problem, count, &mut self.random)?,
+            (_, Some(set)) => {
                 let draw = |_| draw_case(set, self.within.as_ref(), &mut self.random);
                 let positions: Vec<_> = (0..count).map(draw).collect::<Result<_>>()?;
                 solver.scrambles_to(&self.problem, &positions)?

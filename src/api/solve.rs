@@ -8,11 +8,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::error::elsewhere;
-use super::options::{Options, named_move_set, refuse};
+use super::options::{Options, check_directed, named_move_set, refuse};
 use super::{Files, MoveNames, Notation, ReadJob, ReadRequest};
 use crate::fingerprint::fingerprint;
 use crate::notation::{NamesUsed, Naming};
-use crate::solve::check_robot;
+use crate::solve::check_options;
 use crate::{
     Alg, Costs, Error, ErrorKind, Form, Goal, Method, Metric, Position, Problem, Puzzle, Result,
 };
@@ -28,6 +28,8 @@ pub struct SolveRequest {
     pub moves: Option<String>,
     pub free: Option<String>,
     pub metric: Option<Metric>,
+    pub directed: bool,
+    pub wildcards: Option<u32>,
     pub costs: Option<String>,
     pub robot: Option<String>,
     pub max_length: Option<u32>,
@@ -83,6 +85,8 @@ impl SolveRequest {
             moves: options.spelled("moves")?,
             free: options.spelled("free")?.filter(|list| !list.is_empty()),
             metric: options.parsed("metric")?,
+            directed: options.flag("directed")?,
+            wildcards: options.take("wildcards")?,
             costs: options.take("costs")?,
             robot: options.take("robot")?,
             max_length: options.take("max_length")?,
@@ -156,6 +160,8 @@ impl SolveRequest {
         let mut problem = Problem::new(puzzle)
             .metric(self.metric.unwrap_or_default())
             .optimal(self.optimal)
+            .directed(self.directed)
+            .wildcards(self.wildcards.unwrap_or(0))
             .at_least_one(self.at_least_one)
             .cancel_moves(!self.no_cancel);
         problem.max_length = self.max_length;
@@ -165,6 +171,7 @@ impl SolveRequest {
             _ => Naming::Own,
         };
         problem.moves = named_move_set(puzzle, "--moves", self.moves.as_deref(), naming)?;
+        check_directed(puzzle, self.directed, self.moves.as_deref())?;
         problem.free = named_move_set(puzzle, "--free", self.free.as_deref(), naming)?;
         for text in &self.goals {
             let goal = self.goal(puzzle, text);
@@ -181,8 +188,8 @@ impl SolveRequest {
         }
         if let Some(name) = &self.robot {
             problem = problem.robot(files.named_or_file(name, Robot::named, Robot::parse)?);
-            check_robot(&problem)?;
         }
+        check_options(&problem)?;
         Ok(problem)
     }
 
@@ -247,8 +254,9 @@ impl SolveJob {
         Ok(Cow::Owned(solver.without_pauses()))
     }
 
-    fn start(&self, text: &str) -> Result<Position> {
+    fn start(&self, solver: &Solver, text: &str) -> Result<Position> {
         let start = self.read.reader.read(text)?;
+        self.read.remark(solver, text);
         if !self.names.is_empty() && self.read.reader.reads_own_names(text) {
             (self.names.clone()).add(start.puzzle(), "the position", text)?;
         }
@@ -257,7 +265,7 @@ impl SolveJob {
 
     /// Reads a position and finds one solution.
     pub fn solve(&self, solver: &Solver, text: &str) -> Result<Solution> {
-        let (start, solver) = (&self.start(text)?, &*self.solver(solver)?);
+        let (start, solver) = (&self.start(solver, text)?, &*self.solver(solver)?);
         let mut problem = Cow::Borrowed(&self.problem);
         // A method speaks of colours, and must mean those in which the stickers were typed.
         if let Some(method) = self.problem.get_method() {
@@ -276,7 +284,7 @@ impl SolveJob {
         text: &str,
         mut visit: impl FnMut(Solution) -> Result<()>,
     ) -> Result<ListEnd> {
-        let (start, solver) = (&self.start(text)?, &*self.solver(solver)?);
+        let (start, solver) = (&self.start(solver, text)?, &*self.solver(solver)?);
         let most = self.request.count.map_or(u64::MAX, NonZero::get);
         let (mut count, mut visited) = (0, Ok(()));
         let listed = solver.solve_each(&self.problem, start, |solution| {

@@ -30,7 +30,7 @@ impl PositionValue {
         if position.puzzle().is_cube() {
             return position.facelets();
         }
-        Ok((position.sticker_text()).unwrap_or_else(|| position.cycles_text()))
+        Ok(position.to_string())
     }
 
     pub fn is_solved(&self) -> bool {
@@ -48,7 +48,7 @@ impl PositionValue {
         let own = &self.position;
         let position = match own.to_cube() {
             Some(cube) => cube.inverse().into(),
-            None if self.by_moves => own.undone(),
+            None if self.by_moves && !own.puzzle().is_bandaged() => own.undone(),
             None => own.inverse()?,
         };
         Ok(Self { position, ..*self })
@@ -59,7 +59,10 @@ impl PositionValue {
         let (own, other) = (&self.position, &next.position);
         let position = match own.to_cube().zip(other.to_cube()) {
             Some((first, second)) => (first * second).into(),
-            None if next.by_moves && own.puzzle() == other.puzzle() => {
+            None if next.by_moves
+                && own.puzzle() == other.puzzle()
+                && !own.puzzle().is_bandaged() =>
+            {
                 own.after(&other.arrangement)
             }
             None => own.then(other)?,

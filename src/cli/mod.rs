@@ -48,7 +48,7 @@ enum Command {
     Show(commands::show::Arguments),
     /// Read a cube from six photos, or from a colour sensor's readings
     Scan(commands::scan::Arguments),
-    /// Print uniform random-state scrambles
+    /// Print uniform random-state scrambles, or those of a competition event
     Scramble(commands::scramble::Arguments),
     /// Expand, invert, simplify, mirror, rotate, measure or compare algs
     Alg(commands::alg::Arguments),

@@ -23,7 +23,8 @@ pub(crate) fn one_of<T: Choice + Send + Sync>() -> impl TypedValueParser<Value =
 
 #[derive(clap::Args)]
 pub(crate) struct PuzzleOption {
-    /// 2x2x2 to 7x7x7, pyraminx, skewb, megaminx, or a .tws or .grp file [default: 3x3x3]
+    /// 2x2x2 to 7x7x7, pyraminx, skewb, megaminx, fto, square1, clock, or a .tws, .grp or .json file
+    /// [default: 3x3x3]
     #[arg(long, global = true, value_name = "NAME|FILE")]
     puzzle: Option<String>,
 }
@@ -47,7 +48,7 @@ impl PuzzleOption {
 pub(crate) struct ReadOptions {
     #[command(flatten)]
     pub(crate) puzzle: PuzzleOption,
-    /// Read moves, twizzle, facelets, reid, flubrd, digicube or cubex [default: detected]
+    /// Read moves, twizzle, facelets, array, reid, flubrd, digicube or cubex [default: detected]
     #[arg(long, value_name = "FORM")]
     from: Option<Form>,
     /// The order of the faces in a list of stickers [default: URFDLB]
@@ -113,7 +114,7 @@ impl Resources {
 
 #[derive(clap::Args)]
 pub(crate) struct MoveOptions {
-    /// How moves are counted: htm, qtm, stm or axial [default: htm]
+    /// How moves are counted: htm, qtm, stm, axial, or twist on the Square-1 [default: htm]
     #[arg(long, global = true, value_name = "NAME")]
     pub(crate) metric: Option<Metric>,
     /// The moves allowed, such as R,U,F2: a bare face stands for all its turns

@@ -1,5 +1,7 @@
 //! Pictures of positions: nets for the terminal, and SVG.
 
+mod clock;
+mod square1;
 mod svg;
 mod terminal;
 
@@ -66,7 +68,11 @@ impl Position {
     ///
     /// If the puzzle came from a file, and so has no stickers.
     pub fn net(&self) -> Result<String> {
-        Ok(Picture::new(self)?.net(false))
+        match &self.puzzle {
+            it if it.is_square1() => Ok(crate::notation::square1::lines(self)),
+            it if it.is_clock() => Ok(crate::notation::clock::lines(self)),
+            _ => Ok(Picture::new(self)?.net(false)),
+        }
     }
 
     /// The puzzle unfolded, as an SVG image.
@@ -75,6 +81,10 @@ impl Position {
     ///
     /// If the puzzle came from a file, and so has no stickers.
     pub fn svg(&self) -> Result<String> {
-        Ok(Picture::new(self)?.svg())
+        match &self.puzzle {
+            it if it.is_square1() => Ok(square1::svg(self)),
+            it if it.is_clock() => Ok(clock::svg(self)),
+            _ => Ok(Picture::new(self)?.svg()),
+        }
     }
 }

@@ -144,6 +144,19 @@ impl Chain {
         self.levels.iter().map(|level| level.orbit.len()).product()
     }
 
+    pub(super) fn contains(&self, element: &[u16]) -> bool {
+        let sifted = self
+            .levels
+            .iter()
+            .try_fold(element.to_vec(), |rest, level| {
+                Some(match level.find(&rest)? {
+                    0 => rest,
+                    step => then(&level.steps[step], &rest),
+                })
+            });
+        sifted.is_some_and(|rest| perm::is_identity(&rest))
+    }
+
     /// A uniform random element. Each choice is among the base point's possible images in their own
     /// order, so that a seed's meaning does not depend on which steps the chain happens to hold.
     pub(super) fn random(&self, random: &mut Random) -> Perm {

@@ -12,6 +12,48 @@ pub(super) struct Edge {
     pub(super) cost: usize,
     pub(super) perm: Perm,
     pub(super) undo: Perm,
+    /// On a bandaged puzzle, the shape that it makes of each shape, or 0 where it is impossible. A
+    /// colouring then ends in the two halves of its shape's number.
+    pub(super) shapes: Vec<u32>,
+}
+
+/// The shape of a bandaged puzzle's colouring.
+#[inline]
+pub(super) fn shape_of(colours: &[u16]) -> u32 {
+    u32::from(colours[colours.len() - 2]) | u32::from(colours[colours.len() - 1]) << 16
+}
+
+pub(super) fn halves(shape: u32) -> [u16; 2] {
+    [shape as u16, (shape >> 16) as u16]
+}
+
+impl Edge {
+    /// The shape after it, or 0 if the puzzle has no shapes, unless it is impossible.
+    #[inline]
+    pub(super) fn next_shape(&self, colours: &[u16]) -> Option<u32> {
+        match self.shapes.is_empty() {
+            true => Some(0),
+            false => Some(self.shapes[shape_of(colours) as usize]).filter(|&it| it != 0),
+        }
+    }
+
+    /// Adds the colouring after it to `out`, and says whether it was possible.
+    #[inline]
+    pub(super) fn apply(&self, colours: &[u16], out: &mut Vec<u16>) -> bool {
+        let Some(shape) = self.next_shape(colours) else {
+            return false;
+        };
+        out.extend(self.undo.iter().map(|&from| colours[usize::from(from)]));
+        if shape != 0 {
+            out.extend(halves(shape));
+        }
+        true
+    }
+
+    pub(super) fn after(&self, colours: &[u16]) -> Option<Vec<u16>> {
+        let mut out = Vec::with_capacity(colours.len());
+        self.apply(colours, &mut out).then_some(out)
+    }
 }
 
 pub(super) struct Generators {
@@ -77,6 +119,7 @@ impl Generators {
             cost: self.families.cost(letter) as usize,
             perm: self.perm(letter),
             undo: self.perm(letter.inverse()),
+            shapes: Vec::new(),
         };
         letters.map(edge).collect()
     }

@@ -9,10 +9,12 @@ mod chain;
 mod complete;
 mod generators;
 mod giant;
+mod graph;
 mod limits;
 mod mixer;
 mod perm;
 mod reason;
+mod shapes;
 mod subgroup;
 mod target;
 #[cfg(test)]
@@ -20,5 +22,6 @@ mod tests;
 mod transporter;
 mod words;
 
+pub(crate) use graph::{Bounds, Route};
 pub use subgroup::Group;
 pub(crate) use words::Effort;

@@ -21,7 +21,7 @@ pub(crate) struct Refusal {
 }
 
 impl Refusal {
-    fn by_law(reason: String) -> Self {
+    pub(super) fn by_law(reason: String) -> Self {
         Self {
             reason,
             proven: true,

@@ -7,6 +7,7 @@ use super::giant::Giant;
 use super::limits::Limits;
 use super::perm::Orbits;
 use super::reason::{Refusal, Verdict};
+use super::shapes::Shapes;
 use super::target::Targets;
 use crate::alg::Natural;
 use crate::fingerprint::fingerprint;
@@ -26,6 +27,8 @@ impl GroupMove {
         self.generator.turn(1).to_string()
     }
 }
+
+type Sampler<'a> = Box<dyn Fn(&mut Random) -> Transform + Sync + 'a>;
 
 /// How many positions there are.
 pub(crate) struct Count {
@@ -57,6 +60,11 @@ pub struct Group {
     pub(super) giant: Arc<OnceLock<Option<Giant>>>,
     pub(super) targets: Arc<Mutex<Targets>>,
     pub(super) limits: Limits,
+    /// Those that a bandaged puzzle takes from solved.
+    pub(super) shapes: Arc<OnceLock<Arc<Shapes>>>,
+    pub(super) is_directed: bool,
+    /// The positions that distances are counted from, unless they are the solved ones.
+    pub(super) centre: Option<Arc<[Position]>>,
 }
 
 impl Group {
@@ -89,6 +97,9 @@ impl Group {
             giant: Arc::default(),
             targets: Arc::default(),
             limits: Limits::default(),
+            shapes: Arc::default(),
+            is_directed: false,
+            centre: None,
         }
     }
 
@@ -99,6 +110,27 @@ impl Group {
         let key = format!("group-{:x}", fingerprint(&(puzzle.fingerprint(), moves)));
         let shared = context.cached(&key, 0, make)?;
         Ok(Self::clone(&shared).within(context))
+    }
+
+    /// Whether distances are counted in the generators without their inverses, each use as one.
+    ///
+    /// ```
+    /// use turnwise::{Group, Metric, Puzzle};
+    ///
+    /// let ring = Group::new(&Puzzle::parse("ring", "a := (1,2,3,4);")?);
+    /// assert_eq!(ring.directed(true).distances(Metric::Htm, None)?, [1, 1, 1, 1]);
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    #[must_use]
+    pub fn directed(mut self, is_directed: bool) -> Self {
+        self.is_directed = is_directed;
+        self
+    }
+
+    /// Counts distances to the nearest of `goals`, which have one mask.
+    pub(crate) fn around(mut self, goals: Vec<Position>) -> Self {
+        self.centre = Some(goals.into());
+        self
     }
 
     /// The puzzle whose moves these are.
@@ -178,7 +210,10 @@ impl Group {
     }
 
     /// How many different positions `goal` leads to, ignoring what it ignores.
-    fn positions(&self, goal: &Position) -> Result<Count> {
+    pub(super) fn positions(&self, goal: &Position) -> Result<Count> {
+        if let Some(shapes) = self.shapes_of(goal)? {
+            return shapes.positions(goal, self);
+        }
         let (value, proven) = match self.giant()? {
             Some(giant) => (giant.positions(&goal.mask, &goal.arrangement), true),
             None => {
@@ -253,12 +288,23 @@ impl Group {
     /// As for [`order`](Self::order).
     pub fn random(&self, random: &mut Random) -> Result<Position> {
         let solved = self.puzzle.solved();
+        if let Some(shapes) = self.shapes_of(&solved)? {
+            return shapes.random(random, self);
+        }
+        Ok(solved.after(&self.sampler()?(random)))
+    }
+
+    /// What draws elements uniformly, for a puzzle that is not bandaged.
+    pub(crate) fn sampler(&self) -> Result<Sampler<'_>> {
         if let Some(giant) = self.giant()? {
-            return Ok(solved.after(&giant.random(&solved.mask, random)));
+            return Ok(Box::new(|random| {
+                giant.random(&self.puzzle.definition.mask, random)
+            }));
         }
         let target = self.whole_target()?;
-        let element = target.chain().random(random);
-        Ok(solved.after(&target.action.transform(&element)))
+        Ok(Box::new(move |random| {
+            target.action.transform(&target.chain().random(random))
+        }))
     }
 
     /// The text of a file that defines the puzzle with just these moves.

@@ -73,7 +73,7 @@ impl Target {
 }
 
 /// The mask in which all pieces of a class have one modulus, if that is not `mask` itself.
-fn level_moduli(mask: &Mask) -> Option<Mask> {
+pub(super) fn level_moduli(mask: &Mask) -> Option<Mask> {
     let mut out = std::borrow::Cow::Borrowed(mask);
     for pass in 0..2 {
         for (piece, &class) in mask.class.iter().enumerate() {
@@ -231,6 +231,12 @@ impl Group {
         }
     }
 
+    /// An element of the group that takes `goal` to `start`, as far as they show.
+    pub(crate) fn quotient(&self, start: &Position, goal: &Position) -> Result<Transform> {
+        let task = self.task(start, goal)?.map_err(Refusal::unreachable)?;
+        Ok(task.target.action.transform(&task.element))
+    }
+
     /// Whether there is such a task. No chain is built if the answer is plain without one.
     pub(super) fn judge(&self, start: &Position, goal: &Position) -> Result<Verdict> {
         let pair = match self.pair(start, goal)? {
@@ -238,6 +244,9 @@ impl Group {
             Ok(pair) => pair,
             Err(refusal) => return Ok(Err(refusal)),
         };
+        if let Some(shapes) = self.shapes_of(start)? {
+            return Ok(shapes.link(start, goal, self)?.map(drop));
+        }
         Ok(match self.giant()? {
             Some(giant) if giant.connects(&pair.mask, pair.start, pair.goal) => Ok(()),
             Some(_) => Err(self.explain(&pair, true)),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::alg::{CHECK_EVERY, Check};
 use crate::puzzle::{Layers, Transform};
-use crate::{Alg, Error, ErrorKind, Puzzle, Result};
+use crate::{Alg, Error, ErrorKind, Move, Puzzle, Result};
 
 /// What counts as one move. Turning the whole puzzle never counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,6 +20,9 @@ pub enum Metric {
     Stm,
     /// A run of turns about one axis, which a robot can make at once, is one move.
     Axial,
+    /// On the Square-1 alone: each `/` is one move, and turning the layers is free. There the other
+    /// metrics but [`Qtm`](Self::Qtm) are the WCA's count, in which a `(1,-3)` is one move too.
+    Twist,
 }
 
 impl Metric {
@@ -28,7 +31,7 @@ impl Metric {
         if self == Self::Stm { Self::Htm } else { self }
     }
 
-    /// Every metric.
+    /// The metrics that every puzzle has.
     pub const ALL: &[Self] = &[Self::Htm, Self::Qtm, Self::Stm, Self::Axial];
 
     /// Its name on the command line.
@@ -38,7 +41,33 @@ impl Metric {
             Self::Qtm => "qtm",
             Self::Stm => "stm",
             Self::Axial => "axial",
+            Self::Twist => "twist",
         }
+    }
+
+    /// Fails if `puzzle` does not have it.
+    pub(crate) fn check(self, puzzle: &Puzzle) -> Result<()> {
+        match self == Self::Twist && !puzzle.is_square1() {
+            true => Err(Error::usage(format!(
+                "the twist metric is for the square1, not the {puzzle}"
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    /// The length of a Square-1's alg, in twists or as the WCA counts.
+    fn square1_length(self, alg: &Alg) -> Result<u64> {
+        let (mut total, mut unpaired) = (0, None);
+        for step in alg.checked_iter()?.filter(|step| step.amount() != 0) {
+            let before = unpaired.take();
+            if step.name() == "/" {
+                total += 1;
+            } else if self != Self::Twist && before.is_none_or(|it: Move| it.name() == step.name())
+            {
+                (total, unpaired) = (total + 1, Some(step));
+            }
+        }
+        Ok(total)
     }
 
     /// The price of one move that is `steps` smallest steps, the short way round.
@@ -51,7 +80,7 @@ impl Metric {
         match self {
             Self::Htm => cuts,
             Self::Qtm => cuts * steps,
-            Self::Stm | Self::Axial => cuts.min(1),
+            Self::Stm | Self::Axial | Self::Twist => cuts.min(1),
         }
     }
 
@@ -66,6 +95,12 @@ impl Metric {
 
     /// [`length`](Self::length), which stops when `check` fails.
     pub(crate) fn length_checked(self, puzzle: &Puzzle, alg: &Alg, check: Check) -> Result<u64> {
+        self.check(puzzle)?;
+        if puzzle.is_square1() && self != Self::Qtm {
+            return puzzle
+                .checked_transform(alg, check)
+                .and_then(|_| self.square1_length(alg));
+        }
         let mut total = 0;
         let mut run: Vec<&Transform> = Vec::new();
         for (index, step) in alg.checked_iter()?.enumerate() {
@@ -108,11 +143,18 @@ impl FromStr for Metric {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let found = Self::ALL
-            .iter()
-            .find(|metric| metric.name().eq_ignore_ascii_case(name));
-        let unknown =
-            || format!("unknown metric `{name}`; the metrics are htm, qtm, stm and axial");
+        let name = if name.eq_ignore_ascii_case("wca") {
+            "htm"
+        } else {
+            name
+        };
+        let mut all = Self::ALL.iter().chain([&Self::Twist]);
+        let found = all.find(|metric| metric.name().eq_ignore_ascii_case(name));
+        let unknown = || {
+            format!(
+                "unknown metric `{name}`; the metrics are htm, qtm, stm and axial, and the Square-1's twist"
+            )
+        };
         found
             .copied()
             .ok_or_else(|| Error::new(ErrorKind::Usage, unknown()))

@@ -61,8 +61,9 @@ fn names(puzzle: &Puzzle) -> HashMap<String, Stop> {
         if let Some(net) = puzzle.net().filter(|_| !name.contains('#')) {
             let face = |&sticker: &usize| net.faces[net.stickers[sticker].face].name;
             let mut faces: Vec<&str> = net.slots[slot].iter().map(face).collect();
-            for twist in 1..faces.len() as u8 {
-                faces.rotate_left(1);
+            let stride = crate::puzzle::Net::stride(faces.len());
+            for twist in 1..(faces.len() / stride) as u8 {
+                faces.rotate_left(stride);
                 let turned = faces.join(if name.contains('-') { "-" } else { "" });
                 names.insert(turned, Stop { slot, twist });
             }

@@ -24,6 +24,8 @@ pub enum Form {
     Cubex,
     /// Moves by the names of Twizzle and cubing.js, or a link to Twizzle or alg.cubing.net.
     Twizzle,
+    /// A JSON or spaced list of what stands in each slot, from 0.
+    Array,
 }
 
 impl Form {
@@ -36,12 +38,13 @@ impl Form {
         Self::Digicube,
         Self::Cubex,
         Self::Twizzle,
+        Self::Array,
     ];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
         [
-            "moves", "facelets", "reid", "flubrd", "digicube", "cubex", "twizzle",
+            "moves", "facelets", "reid", "flubrd", "digicube", "cubex", "twizzle", "array",
         ][self as usize]
     }
 

@@ -1,6 +1,8 @@
 //! Text to values and back. Nothing here knows of solvers.
 
+mod array;
 mod batch;
+pub(crate) mod clock;
 pub(crate) mod cubex;
 mod cycles;
 // Much of it serves Digicube's session alone.
@@ -13,9 +15,11 @@ pub(crate) mod likeliest;
 mod moves;
 mod reader;
 mod reid;
+pub(crate) mod square1;
 pub(crate) mod stickers;
 mod wrapping;
 
+pub(crate) use array::Cells;
 pub use batch::{Batch, BatchEntry, Column};
 pub use form::Form;
 pub(crate) use moves::{NamesUsed, Naming};

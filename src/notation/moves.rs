@@ -5,6 +5,7 @@
 
 mod mixing;
 mod single;
+mod styled;
 #[cfg(test)]
 mod tests;
 mod twizzle;
@@ -52,7 +53,7 @@ impl Puzzle {
 
     /// With `niss`, moves in round brackets are done on the inverse, so that `A (B)` is `B' A`.
     pub(crate) fn parse_moves(&self, text: &str, naming: Naming, niss: bool) -> Result<Alg> {
-        let parser = Parser {
+        let mut parser = Parser {
             naming,
             inverse: niss.then(Vec::new),
             ..Parser::new(self, text)
@@ -60,9 +61,33 @@ impl Puzzle {
         parser.read()
     }
 
+    /// Fails, with its place, at the first move in `text` that is impossible on the solved puzzle.
+    pub(crate) fn check_scramble(&self, text: &str) -> Result<()> {
+        let mut parser = Parser {
+            spans: Some(Vec::new()),
+            ..Parser::new(self, text)
+        };
+        let alg = parser.read()?;
+        let Some((index, _, cause)) = self.first_jam(&self.identity(), &alg, &|| Ok(()))? else {
+            return Ok(());
+        };
+        let mut before = 0;
+        let holds_it = |item: &Item| {
+            before += item.clone().alone().move_count();
+            before > index as u64
+        };
+        let place = alg.items.iter().position(holds_it).unwrap_or_default();
+        let what = match alg.items[place] {
+            Item::Move(_) => "impossible move",
+            _ => "an impossible move in",
+        };
+        let span = parser.spans.take().unwrap_or_default().swap_remove(place);
+        Err(parser.error(ErrorKind::ImpossibleMove, span, what, &format!(": {cause}")))
+    }
+
     /// Reads an alg in which each word is one item: the 4x4x4's `M` is a group of its two moves.
     pub(crate) fn parse_list(&self, text: &str, naming: Naming) -> Result<Alg> {
-        let parser = Parser {
+        let mut parser = Parser {
             keeps_words: true,
             naming,
             ..Parser::new(self, text)
@@ -109,6 +134,8 @@ struct Parser<'a> {
     /// The first word that is ours and not the same in cubing.js, and the first that is only its own.
     own_word: Option<Range<usize>>,
     twizzle_word: Option<Range<usize>>,
+    /// Where each item outside all brackets is, if that is wanted.
+    spans: Option<Vec<Range<usize>>>,
 }
 
 impl<'a> Parser<'a> {
@@ -124,16 +151,17 @@ impl<'a> Parser<'a> {
             switched: false,
             own_word: None,
             twizzle_word: None,
+            spans: None,
         }
     }
 
-    fn read(mut self) -> Result<Alg> {
+    fn read(&mut self) -> Result<Alg> {
         if self.text.len() > MAX_POSITION {
             return Err(too_long("the alg", MAX_POSITION));
         }
         let alg = self.sequence(false)?;
         match self.peek() {
-            None => Ok(match self.inverse {
+            None => Ok(match self.inverse.take() {
                 Some(items) if self.switched => alg.inverse().then(&Alg { items }),
                 Some(items) => Alg { items }.inverse().then(&alg),
                 None => alg,
@@ -171,14 +199,15 @@ impl<'a> Parser<'a> {
     fn sequence(&mut self, square: bool) -> Result<Alg> {
         let mut items = Vec::new();
         while let Some(c) = self.peek() {
-            let rest = self.rest();
+            let (start, rest) = (self.at, self.rest());
             if is_blank(c) {
                 self.at += c.len_utf8();
             } else if self.switch(&mut items)?
-                || self.named_move(&mut items)?
+                || self.styled_move(&mut items)?
+                || !self.at_comment() && self.named_move(&mut items)?
                 || self.carrot(&mut items)?
+                || self.negated(&mut items)
             {
-                continue;
             } else if rest.starts_with("//") || c == '#' {
                 self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
             } else if let Some(comment) = rest.strip_prefix("/*") {
@@ -193,11 +222,13 @@ impl<'a> Parser<'a> {
                     '(' if self.skip_length_note(items.len()) => {}
                     '(' | '[' => self.brackets(c, &mut items)?,
                     _ => {
-                        let start = self.at;
                         let parts = self.layered()?;
                         self.turn(start, &parts, true, &mut items)?;
                     }
                 }
+            }
+            if let (Some(spans), 0) = (&mut self.spans, self.depth) {
+                spans.resize(items.len(), start..self.at);
             }
         }
         Ok(Alg { items })

@@ -250,6 +250,9 @@ impl PositionReader {
 
     /// Fails if the options do not suit the puzzle or each other.
     pub(crate) fn check_options(&self) -> Result<()> {
+        if self.inverse || self.niss {
+            self.puzzle.refuse_bandaged("the inverse of a position")?;
+        }
         let has_six_faces = || self.puzzle.net().is_some_and(|net| net.faces.len() == 6);
         let (option, puzzles) = match self.form {
             _ if self.puzzle.is_cube() => return Ok(()),
@@ -270,7 +273,7 @@ impl PositionReader {
         )))
     }
 
-    pub(super) fn puzzle(&self) -> &Puzzle {
+    pub(crate) fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }
 

@@ -19,11 +19,14 @@ const GREEN: Colour = ("green", [0, 158, 84]);
 const YELLOW: Colour = ("yellow", [255, 213, 0]);
 const ORANGE: Colour = ("orange", [255, 128, 0]);
 const BLUE: Colour = ("blue", [20, 90, 210]);
+const PURPLE: Colour = ("purple", [130, 50, 180]);
+const GREY: Colour = ("grey", [150, 150, 150]);
 
 impl Puzzle {
     /// The names of the built-in puzzles.
     pub const NAMES: &[&str] = &[
         "2x2x2", "3x3x3", "4x4x4", "5x5x5", "6x6x6", "7x7x7", "pyraminx", "skewb", "megaminx",
+        "fto", "square1", "clock",
     ];
 
     /// A built-in puzzle. Case does not matter, and `4x4` or `444` will do for `4x4x4`.
@@ -39,11 +42,15 @@ impl Puzzle {
     /// If there is none of that name.
     pub fn named(name: &str) -> Result<Self> {
         let wanted = name.trim().to_lowercase().replace('×', "x");
+        let wanted = match &*wanted {
+            "sq1" | "square-1" => "square1",
+            other => other,
+        };
         let index = Self::NAMES.iter().position(|&known| {
             wanted == known
                 || known.len() == 5
                     && known.contains('x')
-                    && (wanted == known[..3] || wanted == known.replace('x', ""))
+                    && (*wanted == known[..3] || wanted == known.replace('x', ""))
         });
         let unknown = || {
             let (name, known) = (quote(name), list(Self::NAMES));
@@ -53,10 +60,10 @@ impl Puzzle {
         Ok(built(index.ok_or_else(unknown)?).0.clone())
     }
 
-    /// Its stickers laid out flat, if it is built in.
+    /// Its stickers laid out flat, if it is built in and keeps its shape.
     pub(crate) fn net(&self) -> Option<&'static Net> {
         match *self.origin {
-            Origin::BuiltIn(index) => Some(&built(index).1),
+            Origin::BuiltIn(index) => built(index).1.as_ref(),
             _ => None,
         }
     }
@@ -71,20 +78,26 @@ impl FromStr for Puzzle {
     }
 }
 
-fn built(index: usize) -> &'static (Puzzle, Net) {
-    static BUILT: [OnceLock<(Puzzle, Net)>; Puzzle::NAMES.len()] =
+fn built(index: usize) -> &'static (Puzzle, Option<Net>) {
+    static BUILT: [OnceLock<(Puzzle, Option<Net>)>; Puzzle::NAMES.len()] =
         [const { OnceLock::new() }; Puzzle::NAMES.len()];
     BUILT[index].get_or_init(|| {
         let name = Puzzle::NAMES[index];
         let shape = match name {
-            "3x3x3" => return (Puzzle::cube(), standard_net()),
+            "3x3x3" => return (Puzzle::cube(), Some(standard_net())),
+            "square1" => return (super::square1::build(Origin::BuiltIn(index)), None),
+            "clock" => return (super::clock::build(Origin::BuiltIn(index)), None),
+            "fto" => fto(),
             "pyraminx" => pyraminx(),
             "skewb" => skewb(),
             "megaminx" => megaminx(),
             _ => cube(index + 2),
         };
         let (definition, net) = shape.build(name);
-        (Puzzle::with_origin(definition, Origin::BuiltIn(index)), net)
+        (
+            Puzzle::with_origin(definition, Origin::BuiltIn(index)),
+            Some(net),
+        )
     })
 }
 
@@ -251,8 +264,8 @@ fn megaminx() -> Shape {
         side("R", RED, upper(1.0), "U"),
         side("BR", BLUE, upper(2.0), "U"),
         side("BL", YELLOW, upper(3.0), "U"),
-        side("L", ("purple", [130, 50, 180]), upper(4.0), "U"),
-        side("D", ("grey", [150, 150, 150]), -up, "DBR"),
+        side("L", PURPLE, upper(4.0), "U"),
+        side("D", GREY, -up, "DBR"),
         side("B", ("lime", [140, 220, 60]), -upper(0.0), "D"),
         side("DBL", ORANGE, -upper(1.0), "D"),
         side("DL", ("sky blue", [120, 205, 250]), -upper(2.0), "D"),
@@ -276,5 +289,46 @@ fn megaminx() -> Shape {
         sides,
         turns,
         orbit_name,
+    }
+}
+
+/// The face-turning octahedron, as csTimer names and colours it. Each face is four places from its
+/// opposite, and a list of stickers calls them `A` to `H`.
+fn fto() -> Shape {
+    let (radius, tilt) = (1.5, (1f64 / 3.0).acos().to_degrees());
+    let up = Vector(0., 1., 0.);
+    let [right, left, back] = [60.0, -60.0, 180.0].map(|round| Vector::towards(tilt, round));
+    let mut sides = vec![
+        side("U", WHITE, up, ""),
+        side("F", GREEN, -back, "R"),
+        side("R", RED, right, "U"),
+        side("L", PURPLE, left, "U"),
+        side("D", YELLOW, -up, "F"),
+        side("B", BLUE, back, "U"),
+        side("BL", ORANGE, -right, "L"),
+        side("BR", GREY, -left, "R"),
+    ];
+    for (side, symbol) in sides.iter_mut().zip('A'..) {
+        side.face.symbol = symbol;
+    }
+    let face = |side: &Side| {
+        turn(
+            side.face.name,
+            side.normal,
+            radius / 3.0..FAR,
+            3,
+            Layers::Face,
+        )
+    };
+    let whole = |side: &Side| rotation(&format!("{}v", side.face.name), side.normal, 3);
+    Shape {
+        radius,
+        turns: sides
+            .iter()
+            .map(face)
+            .chain(sides[..4].iter().map(whole))
+            .collect(),
+        sides,
+        orbit_name: |stickers, _| orbit_name(stickers, 2),
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::names::Names;
-use super::{Mask, MoveDef, Position, Transform};
+use super::{Bandaging, Mask, MoveDef, Position, Transform};
 use crate::alg::{Check, Item};
 use crate::{Alg, Error, ErrorKind, Move, Result};
 
@@ -35,7 +35,7 @@ pub(crate) enum Origin {
     Made,
     /// Its place in [`Puzzle::NAMES`].
     BuiltIn(usize),
-    /// A `.tws` file: each slot's label and orientation in its `Solved` block.
+    /// A `.tws` or JSON file: each slot's label and orientation in its `Solved` block.
     Sets(Vec<(u32, u8)>),
     /// A `.grp` or GAP file, whose slots are its squares.
     Squares {
@@ -63,6 +63,7 @@ pub struct Puzzle {
     pub(crate) definition: Arc<Definition>,
     pub(crate) origin: Arc<Origin>,
     pub(crate) names: Arc<Names>,
+    pub(crate) bandaging: Option<Arc<Bandaging>>,
     fingerprint: u64,
     pub(super) source: Option<Arc<Source>>,
     pub(super) rotations: Arc<OnceLock<Vec<Transform>>>,
@@ -81,9 +82,23 @@ impl Puzzle {
             origin: Arc::new(origin),
             definition: Arc::new(definition),
             names: Arc::new(names),
+            bandaging: None,
             source: None,
             rotations: Arc::default(),
         }
+    }
+
+    /// The same puzzle, with moves that are possible only as `rules` allow.
+    pub(super) fn bandaged(self, rules: Bandaging) -> Self {
+        Self {
+            fingerprint: crate::fingerprint::fingerprint(&(self.fingerprint, &rules)),
+            bandaging: Some(Arc::new(rules)),
+            ..self
+        }
+    }
+
+    pub(crate) fn is_built_in(&self, name: &str) -> bool {
+        matches!(*self.origin, Origin::BuiltIn(_)) && self.name() == name
     }
 
     /// The name it is known by, such as `3x3x3`.
@@ -190,8 +205,9 @@ impl Puzzle {
 
 impl PartialEq for Puzzle {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.definition, &other.definition)
-            || self.fingerprint == other.fingerprint && self.definition == other.definition
+        self.fingerprint == other.fingerprint
+            && (Arc::ptr_eq(&self.definition, &other.definition)
+                || self.definition == other.definition)
     }
 }
 

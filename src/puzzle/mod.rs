@@ -2,7 +2,9 @@
 //!
 //! Slots are numbered straight through all orbits, and piece `i` is the one that belongs in slot `i`.
 
+mod bandaging;
 mod built_in;
+pub(crate) mod clock;
 mod cube3;
 mod definition;
 mod file;
@@ -14,11 +16,13 @@ mod names;
 mod net;
 pub(crate) mod pieces;
 mod position;
+pub(crate) mod square1;
 mod sticker;
 #[cfg(test)]
 mod tests;
 mod transform;
 
+pub(crate) use bandaging::{Bandaging, Shape};
 pub use definition::Puzzle;
 pub(crate) use definition::{Definition, Orbit, Origin};
 pub use file::Format;
@@ -30,4 +34,4 @@ pub(crate) use net::{Net, NetFace, NetSticker, NetTurn};
 pub(crate) use position::Mask;
 pub use position::Position;
 pub use sticker::Sticker;
-pub(crate) use transform::{Transform, gcd};
+pub(crate) use transform::{Transform, conjugator, gcd};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Transform;
 use crate::Move;
-use crate::alg::Name;
+use crate::alg::{Name, Style};
 
 /// Which part of the puzzle a move turns. Metrics price moves by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +45,16 @@ impl MoveDef {
             standard: layers != Layers::Rotation,
             spelling: Name::among(name, &[], |_, _| false),
         }
+    }
+
+    /// The same move, with its amounts written in a way of its puzzle's own.
+    pub(super) fn styled(self, style: Style) -> Self {
+        let spelling = Name::Styled((self.name.clone(), style).into());
+        Self { spelling, ..self }
+    }
+
+    pub(crate) fn style(&self) -> Option<Style> {
+        self.spelling.style()
     }
 
     /// The name that is printed, such as `Rw`.

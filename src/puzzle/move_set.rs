@@ -70,6 +70,7 @@ impl Generator {
 
 impl Bracketed {
     fn new(puzzle: &Puzzle, alg: Alg) -> Result<Self> {
+        puzzle.refuse_bandaged("an alg in a list of moves")?;
         let name = match &alg.items[..] {
             [Item::Commutator(..) | Item::Conjugate(..)] => alg.to_string(),
             _ => format!("({alg})"),

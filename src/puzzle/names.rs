@@ -36,6 +36,9 @@ impl Names {
     /// Tells each move which other names it could be taken for when it has an amount.
     pub(super) fn spell(&self, defs: &mut [MoveDef], orbits: &[Orbit]) {
         for index in 0..defs.len() {
+            if defs[index].style().is_some() {
+                continue;
+            }
             let def = &defs[index];
             let is_power = |name: usize, amount: i32| {
                 defs[self.moves[name]].transform == def.transform.power(amount.into(), orbits)

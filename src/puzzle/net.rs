@@ -10,7 +10,7 @@ pub(crate) struct Net {
     pub(crate) faces: Vec<NetFace>,
     /// Face by face, and in reading order within a face.
     pub(crate) stickers: Vec<NetSticker>,
-    /// The stickers of each slot. A twist of one moves each to the place of the next.
+    /// The stickers of each slot. A twist of one moves each on by a [`stride`](Self::stride).
     pub(crate) slots: Vec<Vec<usize>>,
     pub(crate) turns: Vec<NetTurn>,
 }
@@ -163,7 +163,14 @@ impl Net {
     /// The sticker of `piece` that shows at the `place`-th sticker of its slot.
     pub(crate) fn showing(&self, piece: usize, twist: u8, place: usize) -> usize {
         let own = &self.slots[piece];
-        own[(place + own.len() - usize::from(twist) % own.len()) % own.len()]
+        let shift = usize::from(twist) * Self::stride(own.len());
+        own[(place + own.len() - shift % own.len()) % own.len()]
+    }
+
+    /// How many places a twist moves the stickers of a piece that has so many. An octahedron's
+    /// corner can only be turned half way round.
+    pub(crate) fn stride(stickers: usize) -> usize {
+        if stickers == 4 { 2 } else { 1 }
     }
 }
 

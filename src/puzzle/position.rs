@@ -153,8 +153,9 @@ impl Position {
     ///
     /// # Errors
     ///
-    /// If the alg has a move that the puzzle does not.
+    /// If the alg has a move that the puzzle does not, or one that is impossible when its turn comes.
     pub fn apply(&self, alg: &Alg) -> Result<Self> {
+        (self.puzzle).check_possible(&self.arrangement, alg, &|| Ok(()))?;
         Ok(self.after_moves(&self.puzzle.alg_transform(alg)?, Some(alg)))
     }
 
@@ -185,6 +186,7 @@ impl Position {
     /// If pieces that look alike, such as a 4x4x4's centres, leave it with several. Invert the
     /// [`Alg`] that leads to it instead.
     pub fn inverse(&self) -> Result<Self> {
+        self.puzzle.refuse_bandaged("the inverse of a position")?;
         let (puzzle, mask, mut undone) = (&self.puzzle, &self.mask, self.undone());
         let mut moved = Mask::exact(puzzle.orbits());
         for (slot, &piece) in self.arrangement.piece.iter().enumerate() {
@@ -220,6 +222,7 @@ impl Position {
             let message = format!("a position of the {other} cannot follow one of the {own}");
             return Err(Error::usage(message));
         }
+        self.puzzle.refuse_bandaged("the product of positions")?;
         // What `next` hides of its piece `slot`, this position must hide of the piece in that slot.
         let look = |slot: usize| {
             let piece = usize::from(self.arrangement.piece[slot]);

@@ -127,3 +127,33 @@ impl Puzzle {
         transform.power(times, self.orbits())
     }
 }
+
+/// A renaming of the points that turns the first permutation of every pair into the second.
+pub(crate) fn conjugator(pairs: &[[Vec<usize>; 2]]) -> Option<Vec<usize>> {
+    let points = pairs.first().map_or(0, |pair| pair[0].len());
+    let mut renamed: Vec<Option<usize>> = vec![None; points];
+    let mut taken = vec![false; points];
+    for start in 0..points {
+        // The name of one point settles those of all the points that it can be taken to.
+        let mut candidates = 0..points;
+        while renamed[start].is_none() {
+            let first = candidates.find(|&it| !taken[it])?;
+            let (mut pending, mut settled) = (vec![(start, first)], Vec::new());
+            while let Some((point, name)) = pending.pop() {
+                if renamed[point] == Some(name) {
+                    continue;
+                }
+                if renamed[point].is_some() || taken[name] {
+                    for (point, name) in settled {
+                        (renamed[point], taken[name]) = (None, false);
+                    }
+                    break;
+                }
+                (renamed[point], taken[name]) = (Some(name), true);
+                settled.push((point, name));
+                pending.extend(pairs.iter().map(|[a, b]| (a[point], b[name])));
+            }
+        }
+    }
+    renamed.into_iter().collect()
+}

@@ -1,12 +1,17 @@
 //! Problems, the engines, and the planner that picks an engine for each problem.
 //!
 //! A module uses only those before it in this order: [`problem`] with its [`goal`] and
-//! [`shard`], and [`solution`]; the engines [`cube3`], [`general`], [`phases`], [`staged`] and
-//! [`ordered`]; then [`robot`], [`planner`], and [`solver`] with its [`scramble`]s.
+//! [`shard`], and [`solution`]; the engines [`cube3`], [`general`], [`clock`], [`square1`], [`graph`],
+//! [`disguise`], [`phases`], [`staged`] and
+//! [`ordered`]; then [`robot`], [`planner`], and [`solver`] with its [`scramble`]s, also for an [`event`].
 
+mod clock;
 mod cube3;
+mod disguise;
+mod event;
 mod general;
 mod goal;
+mod graph;
 #[cfg(feature = "cli")]
 pub(crate) mod ordered;
 mod phases;
@@ -17,15 +22,19 @@ mod scramble;
 mod shard;
 mod solution;
 mod solver;
+mod square1;
 mod staged;
 
 pub use cube3::{Costs, Robot};
+pub use event::Event;
 #[cfg(feature = "cli")]
 pub(crate) use general::{Anytime, Found, free_combinations};
 pub(crate) use general::{Plan, Setup, Wanted};
 pub use goal::Goal;
+pub(crate) use planner::check_options;
+#[cfg(feature = "cli")]
+pub(crate) use planner::in_disguise;
 pub use problem::{Problem, TableKind};
-pub(crate) use robot::check as check_robot;
 pub use shard::Shard;
 pub(crate) use solution::Visit;
 pub use solution::{Solution, Solutions, Stage};

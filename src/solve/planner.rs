@@ -9,7 +9,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::staged::Definition;
-use super::{Problem, Solution, TableKind, Visit, cube3, general, phases, robot, staged};
+use super::{
+    Problem, Solution, TableKind, Visit, clock, cube3, disguise, general, graph, phases, robot,
+    square1, staged,
+};
 use crate::runtime::Context;
 use crate::{Error, ErrorKind, MoveSet, Position, Random, Result};
 
@@ -25,7 +28,19 @@ fn check(problem: &Problem, start: &Position) -> Result<()> {
         let message = format!("the position is of the {theirs}, and the problem of the {ours}");
         return Err(Error::new(ErrorKind::Usage, message));
     }
+    check_options(problem)
+}
+
+/// Fails if the problem's options do not go together.
+pub(crate) fn check_options(problem: &Problem) -> Result<()> {
+    problem.metric.check(&problem.puzzle)?;
+    graph::check(problem)?;
     robot::check(problem)
+}
+
+/// [`solve`], for an engine that has a part of its problem for another.
+fn solve_part(problem: &Problem, start: &Position, context: Context) -> Result<Solution> {
+    solve(problem, start, true, context)
 }
 
 /// Whether `error` says only that the time ran out, and the problem wants a solution all the same.
@@ -74,7 +89,13 @@ fn by_engine(
             false => robot::solve(own, problem, start, context),
         };
     }
-    if staged::fits(problem, start) {
+    if let Some(job) = square1::Job::new(problem, start) {
+        return job.solve(context);
+    } else if graph::fits(problem) {
+        return graph::solve(problem, start, context, solve_part);
+    } else if problem.method.is_none() && clock::fits(problem, start) {
+        return clock::solve(problem, start, context);
+    } else if staged::fits(problem, start) {
         return staged::solve(problem, start, in_batch, context);
     }
     cube3::solve_with(problem, start, in_batch, general::shorten, context)
@@ -85,7 +106,17 @@ fn by_engine(
 /// A solution of any length, for a start that is too deep for the general search.
 fn fallback(problem: &Problem, start: &Position, context: Context) -> Result<Solution> {
     phases::any_solution(problem, start, context)
+        .or_else(|| in_disguise(problem, start, context).transpose())
         .unwrap_or_else(|| general::long_solution(problem, start, context))
+}
+
+/// A solution by a built-in puzzle's engine, if the problem's puzzle is one under other names.
+pub(crate) fn in_disguise(
+    problem: &Problem,
+    start: &Position,
+    context: Context,
+) -> Result<Option<Solution>> {
+    disguise::solve(problem, start, context, solve_part)
 }
 
 /// Whether the general engine lists this whole cube's solutions sooner. It needs no stored table,
@@ -123,7 +154,13 @@ pub(crate) fn solve_each(
 }
 
 fn list(problem: &Problem, start: &Position, context: Context, visit: Visit) -> Result<bool> {
-    if staged::fits(problem, start) {
+    if let Some(job) = square1::Job::new(problem, start) {
+        return job.solve_each(context, visit);
+    } else if graph::fits(problem) {
+        return graph::solve_each(problem, start, context, visit);
+    } else if problem.method.is_none() && clock::fits(problem, start) {
+        return clock::solve_each(problem, start, context, visit);
+    } else if staged::fits(problem, start) {
         return staged::solve_each(problem, start, context, visit);
     }
     if is_near_cube(problem, start, context) {
@@ -155,6 +192,9 @@ pub(crate) fn build_tables(kind: TableKind, problem: &Problem, context: Context)
     }
     let folder = &context.folder.insisting();
     let context = Context { folder, ..context };
+    if problem.puzzle.is_square1() {
+        return square1::prepare(u64::MAX, context);
+    }
     match chain(problem)?.filter(|_| kind == TableKind::Short) {
         Some(chain) => phases::build_tables(&chain, context),
         None => cube3::build_tables(kind, problem, context),
@@ -162,8 +202,12 @@ pub(crate) fn build_tables(kind: TableKind, problem: &Problem, context: Context)
 }
 
 pub(crate) fn prepare(problem: &Problem, count: u64, context: Context) -> Result<()> {
-    robot::check(problem)?;
-    if let Ok(Some(chain)) = chain(problem) {
+    check_options(problem)?;
+    if problem.puzzle.is_square1() {
+        return square1::prepare(count, context);
+    } else if graph::fits(problem) || problem.puzzle.is_clock() {
+        return Ok(());
+    } else if let Ok(Some(chain)) = chain(problem) {
         return phases::prepare(&chain, problem, count, context);
     }
     if problem.method.is_some() {
@@ -179,7 +223,9 @@ pub(crate) fn prepare(problem: &Problem, count: u64, context: Context) -> Result
 /// the whole 3x3x3's are known beforehand, so other engines are given a scramble to solve.
 pub(crate) fn get_tables(problem: &Problem, count: u64, context: Context) -> Result<()> {
     prepare(problem, count, context)?;
-    if problem.method.is_none()
+    if problem.puzzle.is_bandaged() {
+        return Ok(());
+    } else if problem.method.is_none()
         && let Some(outcome) = cube3::prepare_proofs(problem, count, context)
     {
         return outcome;

@@ -23,6 +23,8 @@ pub struct Problem {
     pub(crate) optimal: bool,
     pub(crate) method: Option<Method>,
     pub(crate) cancel_moves: bool,
+    pub(crate) directed: bool,
+    pub(crate) wildcards: u32,
     /// `None` means the whole search.
     pub(crate) shard: Option<Shard>,
 }
@@ -54,6 +56,8 @@ impl Problem {
             optimal: false,
             method: None,
             cancel_moves: true,
+            directed: false,
+            wildcards: 0,
             shard: None,
         }
     }
@@ -74,6 +78,20 @@ impl Problem {
     #[must_use]
     pub fn moves(mut self, moves: MoveSet) -> Self {
         self.moves = Some(moves);
+        self
+    }
+
+    /// Whether the moves come without their inverses. Each use of one then counts, and is written apart.
+    #[must_use]
+    pub fn directed(mut self, directed: bool) -> Self {
+        self.directed = directed;
+        self
+    }
+
+    /// Lets up to this many slots end wrong, whichever they are.
+    #[must_use]
+    pub fn wildcards(mut self, slots: u32) -> Self {
+        self.wildcards = slots;
         self
     }
 
@@ -183,6 +201,16 @@ impl Problem {
     /// The turns that cost nothing before and after the solution.
     pub fn get_free(&self) -> Option<&MoveSet> {
         self.free.as_ref()
+    }
+
+    /// Whether the moves come without their inverses.
+    pub fn is_directed(&self) -> bool {
+        self.directed
+    }
+
+    /// How many slots may end wrong.
+    pub fn get_wildcards(&self) -> u32 {
+        self.wildcards
     }
 
     /// How length is counted.

@@ -1,7 +1,7 @@
 //! Random-state scrambles: draw a position uniformly, solve it, and undo the solution.
 
 use super::{Problem, Solver};
-use crate::{Alg, Cube, Group, Move, MoveSet, Position, Puzzle, Random, Result};
+use crate::{Alg, Cube, Error, Group, Move, MoveSet, Position, Puzzle, Random, Result};
 
 impl Solver {
     /// A scramble of the problem's puzzle in its moves. Every position that those lead to is as
@@ -35,16 +35,30 @@ impl Solver {
         count: usize,
         random: &mut Random,
     ) -> Result<Vec<Alg>> {
-        let (puzzle, draws) = (&problem.puzzle, 0..count);
-        let positions: Vec<Position> = if puzzle.is_cube() && problem.moves.is_none() {
-            draws.map(|_| Cube::random(random).into()).collect()
-        } else {
-            let moves = problem.moves.clone();
-            let moves = moves.unwrap_or_else(|| MoveSet::standard(puzzle, false));
-            let group = Group::shared(puzzle, &moves, self.context())?;
-            draws.map(|_| group.random(random)).collect::<Result<_>>()?
-        };
-        self.scrambles_to(problem, &positions)
+        if problem.directed || problem.wildcards > 0 {
+            return Err(Error::usage(
+                "a scramble is a solution undone, and so takes no directed moves or wildcards",
+            ));
+        }
+        let positions = (0..count).map(|_| self.random_position(problem, random));
+        self.scrambles_to(problem, &positions.collect::<Result<Vec<_>>>()?)
+    }
+
+    /// One of the positions that the problem's moves lead to, each as likely as any other.
+    pub(super) fn random_position(
+        &self,
+        problem: &Problem,
+        random: &mut Random,
+    ) -> Result<Position> {
+        let puzzle = &problem.puzzle;
+        if puzzle.is_cube() && problem.moves.is_none() {
+            return Ok(Cube::random(random).into());
+        }
+        let moves = problem
+            .moves
+            .clone()
+            .unwrap_or_else(|| MoveSet::standard(puzzle, false));
+        Group::shared(puzzle, &moves, self.context())?.random(random)
     }
 
     /// For each position, moves that lead to it from the problem's goal.
@@ -66,7 +80,7 @@ impl Solver {
 }
 
 /// The inverse of `alg`, with no prime on a turn that is its own inverse.
-fn undone(puzzle: &Puzzle, alg: &Alg) -> Result<Alg> {
+pub(super) fn undone(puzzle: &Puzzle, alg: &Alg) -> Result<Alg> {
     let undo = |step: Move| {
         let half = 2 * step.amount().unsigned_abs() == puzzle.move_def(step.name())?.order;
         Ok(if half { step } else { step.inverse() })

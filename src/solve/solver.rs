@@ -184,6 +184,9 @@ impl Solver {
         max_pieces: usize,
         mut visit: impl FnMut(&Alg, u32, usize) -> ControlFlow<()>,
     ) -> Result<()> {
+        problem
+            .puzzle
+            .refuse_bandaged("the search for algs that disturb few pieces")?;
         general::few_piece_algs(problem, max_pieces, self.context(), &mut visit)
     }
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 use clap::Subcommand;
 
 use crate::api::{
-    ExportForm, FewPieces, GroupAnswer, GroupRequest, GroupVerb, failure_json, parse_duration,
+    Distance, ExportForm, FewPieces, GroupAnswer, GroupRequest, GroupVerb, failure_json,
+    parse_duration,
 };
 use crate::cli::options::{PuzzleOption, Resources, input_text, one_of};
 use crate::cli::output::print;
@@ -25,6 +26,9 @@ pub(crate) struct Arguments {
     /// How moves are counted: htm, qtm or stm
     #[arg(long, global = true, value_name = "NAME", default_value = "htm")]
     metric: Metric,
+    /// Use the moves without their inverses, and count each use
+    #[arg(long, global = true)]
+    directed: bool,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     json: bool,
@@ -50,6 +54,21 @@ enum Verb {
         /// Stop after this distance
         #[arg(long, value_name = "N")]
         max_length: Option<u32>,
+        /// Count the distances to this goal, such as cross:d
+        #[arg(long, value_name = "GOAL")]
+        goal: Option<String>,
+    },
+    /// Print a shortest scramble of each position at some distance from solved
+    Positions {
+        /// A number of moves, or max for the farthest positions
+        #[arg(long, value_name = "N|max")]
+        distance: Distance,
+        /// Stop after this many
+        #[arg(short = 'n', long, value_name = "N")]
+        count: Option<usize>,
+        /// Measure from this goal, and print the moves that lead from it
+        #[arg(long, value_name = "GOAL")]
+        goal: Option<String>,
     },
     /// List short algs that disturb few pieces, shortest first
     FindAlgs {
@@ -82,7 +101,22 @@ impl Verb {
             Self::Contains { ref position } => GroupVerb::Contains {
                 position: input_text(position)?,
             },
-            Self::Distances { max_length } => GroupVerb::Distances { max_length },
+            Self::Distances {
+                max_length,
+                ref goal,
+            } => GroupVerb::Distances {
+                max_length,
+                goal: goal.clone(),
+            },
+            Self::Positions {
+                distance,
+                count,
+                ref goal,
+            } => GroupVerb::Positions {
+                distance,
+                count,
+                goal: goal.clone(),
+            },
             Self::FindAlgs {
                 max_pieces,
                 max_length,
@@ -100,9 +134,19 @@ impl Verb {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
-    let Arguments { metric, json, .. } = *arguments;
+    let Arguments {
+        metric,
+        json,
+        directed,
+        ..
+    } = *arguments;
     let moves = arguments.moves.clone();
-    let job = GroupRequest { moves, metric }.job(&arguments.puzzle.load()?)?;
+    let job = GroupRequest {
+        moves,
+        metric,
+        directed,
+    }
+    .job(&arguments.puzzle.load()?)?;
     let (verb, mut last) = (arguments.verb.request()?, None);
     let outcome = job.answer(&arguments.resources.solver(), &verb, &mut |answer| {
         watch::clear();

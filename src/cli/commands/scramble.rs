@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::Result;
-use crate::api::{Files, MoveNames, ScrambleRequest};
+use crate::api::{Files, ScrambleForm, ScrambleRequest};
 use crate::cli::options::{PuzzleOption, Resources, one_of};
 use crate::cli::output::Output;
 use crate::cli::{report, watch};
+
+const MAX_ON_SHEET: u64 = 10_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -24,9 +26,13 @@ pub(crate) struct Arguments {
     /// Draw from the cases of an alg set, such as pll or zbll
     #[arg(long, value_name = "NAME|FILE")]
     set: Option<String>,
-    /// The names of the moves that are printed [default: standard]
-    #[arg(long = "as", value_name = "FORM", ignore_case = true, value_parser = one_of::<MoveNames>())]
-    names: Option<MoveNames>,
+    /// Follow the WCA's rules for this event: 222, 333, 333oh, 333bf, 333mbf, 333fm, 444, 444bf, 555,
+    /// 555bf, 666, 777, clock, minx, pyram, skewb, sq1 or fto
+    #[arg(long, value_name = "ID")]
+    event: Option<String>,
+    /// How to write them [default: standard]
+    #[arg(long = "as", value_name = "FORM", ignore_case = true, value_parser = one_of::<ScrambleForm>())]
+    form: Option<ScrambleForm>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -41,13 +47,25 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
         seed: arguments.seed,
         moves: arguments.moves.clone(),
         set: arguments.set.clone(),
-        names: arguments.names,
+        form: arguments.form,
+        event: arguments.event.clone(),
     };
     let solver = arguments.resources.solver();
     let mut scrambler = request.scrambler(arguments.puzzle.named()?, Files::Allowed, &solver)?;
     report::puzzle_notes(scrambler.puzzle());
     scrambler.prepare(&solver, arguments.count)?;
     let mut output = Output::new();
+    if arguments.form == Some(ScrambleForm::Html) {
+        if arguments.count > MAX_ON_SHEET || arguments.json {
+            return Err(crate::Error::usage(format!(
+                "a sheet has at most {MAX_ON_SHEET} scrambles, and is not JSON"
+            )));
+        }
+        let scrambles = scrambler.take(&solver, arguments.count as usize)?;
+        watch::clear();
+        output.text(&scrambler.sheet(&scrambles)?)?;
+        return output.flush().map(|()| 0);
+    }
     let (mut left, mut chunk) = (arguments.count, solver.context().threads as u64);
     while left > 0 {
         let (start, count) = (Instant::now(), chunk.min(left));

@@ -50,6 +50,12 @@ pub(crate) struct Arguments {
     goal: Vec<String>,
     #[command(flatten, next_help_heading = "Goal and moves")]
     moves: MoveOptions,
+    /// Use the moves without their inverses, and count each use
+    #[arg(long, help_heading = "Goal and moves")]
+    directed: bool,
+    /// Let up to N slots end wrong
+    #[arg(long, value_name = "N", help_heading = "Goal and moves")]
+    wildcards: Option<u32>,
     /// Minimise your own cost for each move and each pair of moves: six-motor, five-motor,
     /// flip-and-turn, or a file
     #[arg(long, value_name = "NAME|FILE", help_heading = "Goal and moves")]
@@ -88,6 +94,8 @@ impl Arguments {
             moves: self.moves.moves.clone(),
             free: self.moves.free.clone(),
             metric: self.moves.metric,
+            directed: self.directed,
+            wildcards: self.wildcards,
             costs: self.costs.clone(),
             robot: self.robot.clone(),
             max_length: self.max_length,

@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::super::action::Action;
-use super::super::generators::Edge;
-use super::super::perm::then;
+use super::super::generators::{Edge, halves, shape_of};
 use crate::Result;
 use crate::moves::Letter;
 use crate::runtime::{Buffer, Deadline, Reservation, parallel, prefetch};
@@ -25,6 +24,8 @@ pub(in crate::group) struct Packing {
     successor: Vec<u16>,
     bits: usize,
     len: usize,
+    /// Whether it ends in the four bytes of a shape.
+    has_shape: bool,
 }
 
 impl Packing {
@@ -44,7 +45,23 @@ impl Packing {
             slots,
             successor,
             bits,
+            has_shape: false,
         }
+    }
+
+    /// For the colourings of a bandaged puzzle.
+    pub(in crate::group) fn with_shapes(self) -> Self {
+        Self {
+            len: self.len + 4,
+            has_shape: true,
+            ..self
+        }
+    }
+
+    #[inline]
+    fn pack_whole(&self, colours: &[u16], out: &mut Vec<u8>) {
+        let shape = if self.has_shape { shape_of(colours) } else { 0 };
+        self.pack(|point| colours[point], shape, out);
     }
 
     /// The memory that each colouring takes in a ball.
@@ -53,7 +70,7 @@ impl Packing {
     }
 
     #[inline]
-    fn pack(&self, colour: impl Fn(usize) -> u16, out: &mut Vec<u8>) {
+    fn pack(&self, colour: impl Fn(usize) -> u16, shape: u32, out: &mut Vec<u8>) {
         let end = out.len() + self.len;
         let (mut waiting, mut count) = (0u64, 0);
         for slot in &self.slots {
@@ -65,6 +82,10 @@ impl Packing {
             }
         }
         out.extend_from_slice(&waiting.to_le_bytes());
+        if self.has_shape {
+            out.truncate(end - 4);
+            out.extend_from_slice(&shape.to_le_bytes());
+        }
         out.truncate(end);
     }
 
@@ -83,6 +104,9 @@ impl Packing {
                 colour = self.successor[usize::from(colour)];
             }
         }
+        if let Some(&shape) = record.last_chunk().filter(|_| self.has_shape) {
+            colours.extend(halves(u32::from_le_bytes(shape)));
+        }
     }
 }
 
@@ -97,7 +121,7 @@ pub(in crate::group) struct ColouringBall {
     /// Where each distance ends.
     ends: Vec<usize>,
     /// It grows with the ball, if it is one of a solver's.
-    pub(super) memory: Reservation,
+    pub(in crate::group) memory: Reservation,
 }
 
 impl ColouringBall {
@@ -122,7 +146,7 @@ impl ColouringBall {
         };
         let mut records = Vec::new();
         for source in sources {
-            ball.packing.pack(|point| source[point], &mut records);
+            ball.packing.pack_whole(source, &mut records);
         }
         ball.insert(&records, deadline)?;
         ball.ends.push(ball.count);
@@ -219,8 +243,13 @@ impl ColouringBall {
         for number in numbers.clone() {
             self.packing.unpack(self.record(number), &mut colours);
             for edge in edges.iter().filter(|edge| edge.cost == cost) {
-                self.packing
-                    .pack(|point| colours[usize::from(edge.undo[point])], &mut batch);
+                if let Some(shape) = edge.next_shape(&colours) {
+                    self.packing.pack(
+                        |point| colours[usize::from(edge.undo[point])],
+                        shape,
+                        &mut batch,
+                    );
+                }
             }
             if batch.len() >= 64 * self.packing.len || number + 1 == numbers.end {
                 for (record, home) in batch.chunks(self.packing.len).zip(self.homes(&batch)) {
@@ -284,9 +313,9 @@ impl ColouringBall {
         self.ends.partition_point(|&end| end <= number)
     }
 
-    fn distance(&self, colours: &[u16]) -> Option<usize> {
+    pub(in crate::group) fn distance(&self, colours: &[u16]) -> Option<usize> {
         let mut record = Vec::new();
-        self.packing.pack(|point| colours[point], &mut record);
+        self.packing.pack_whole(colours, &mut record);
         Some(self.depth(self.find(&record, self.home(&record)).ok()?))
     }
 
@@ -294,7 +323,9 @@ impl ColouringBall {
     pub(in crate::group) fn descend(&self, colours: &[u16], edges: &[Edge]) -> Vec<Letter> {
         let (mut colours, mut letters) = (colours.to_vec(), Vec::new());
         while let Some(depth @ 1..) = self.distance(&colours) {
-            let mut moved = edges.iter().map(|edge| (edge, then(&edge.undo, &colours)));
+            let mut moved = edges
+                .iter()
+                .filter_map(|edge| Some((edge, edge.after(&colours)?)));
             let closer = moved.find(|(edge, next)| {
                 self.distance(next)
                     .is_some_and(|rest| rest + edge.cost == depth)
@@ -313,9 +344,13 @@ impl ColouringBall {
             let theirs = other.find(record, other.home(record)).ok()?;
             Some((self.depth(number) + other.depth(theirs), number))
         });
+        Some(self.colouring(shared.min()?.1))
+    }
+
+    /// The colouring that was added as this number.
+    pub(in crate::group) fn colouring(&self, number: usize) -> Vec<u16> {
         let mut colours = Vec::new();
-        self.packing
-            .unpack(self.record(shared.min()?.1), &mut colours);
-        Some(colours)
+        self.packing.unpack(self.record(number), &mut colours);
+        colours
     }
 }

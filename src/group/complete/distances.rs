@@ -71,6 +71,10 @@ impl Group {
             let message = "distances are counted in htm, qtm or stm, not in axial";
             return Err(Error::new(ErrorKind::Usage, message));
         }
+        metric.check(&self.puzzle)?;
+        if self.puzzle.is_bandaged() || self.is_directed || self.centre.is_some() {
+            return self.spread(metric, deepest, &mut visit).map(drop);
+        }
         let (families, context) = (self.families(metric), self.context());
         let edge_count = count_edges(&families)?;
         let mut tally = Tally {

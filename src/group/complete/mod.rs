@@ -17,8 +17,11 @@ use super::generators::{Edge, Generators, edge_count};
 use super::giant::Giant;
 use super::perm::{self, Perm, then};
 use super::target::Target;
+use super::target::Task;
 use crate::fingerprint::fingerprint;
+use crate::moves::Letter;
 use crate::moves::{Families, Family, Metric};
+use crate::puzzle::Transform;
 use crate::runtime::{Spec, describe_bytes};
 use crate::{Error, ErrorKind, Move, Position, Progress, Result};
 
@@ -59,7 +62,16 @@ struct CompleteTable {
     entries: Entries,
 }
 
-fn count_edges(families: &[Family]) -> Result<usize> {
+impl CompleteTable {
+    fn descend(&self, have: &[u16], element: &[u16]) -> Vec<Letter> {
+        match &self.entries {
+            Entries::Dense(dense) => dense.descend(element, &self.edges),
+            Entries::Hashed(ball) => ball.descend(have, &self.edges),
+        }
+    }
+}
+
+pub(super) fn count_edges(families: &[Family]) -> Result<usize> {
     let edges = families.iter().map(|it| edge_count(it) as usize).sum();
     let refusal = if families.iter().any(|family| family.unit == 0) {
         "a rotation costs nothing, so it cannot be among the moves whose distances are counted"
@@ -251,6 +263,46 @@ impl Group {
         Ok(Some(total))
     }
 
+    /// What gives the shortest words of many positions, if a table of them all takes at most `seconds`.
+    /// Its letters are powers of the [generators](crate::MoveSet::generators). It passes over a
+    /// position that it cannot take to the solved puzzle as that is usually held.
+    pub(crate) fn shortest_words(
+        &self,
+        metric: Metric,
+        seconds: f64,
+    ) -> Result<Option<impl Fn(&Transform) -> Option<Vec<Letter>> + Sync + '_>> {
+        let (solved, holds) = (self.puzzle.solved(), self.puzzle.solved_positions());
+        if self.puzzle.is_bandaged() || self.is_directed {
+            return Ok(None);
+        }
+        let size = self.complete_table_size(&solved, &holds, metric)?;
+        if size.is_none_or(|it| it.seconds > seconds || it.bytes > self.context().memory) {
+            return Ok(None);
+        }
+        let Ok([Task { target, .. }]) = <[Task; 1]>::try_from(self.tasks(&solved, &holds)?) else {
+            return Ok(None);
+        };
+        let table = self.complete_table(&target, &self.families(metric))?;
+        let sizes = target.action.slots().map(|points| points.len());
+        let unseen = Vec::from_iter((0..).zip(sizes).filter(|it| it.1 == 0).map(|it| it.0));
+        let deadline = self.table_deadline();
+        Ok(Some(move |arrangement: &Transform| {
+            let mask = &solved.mask;
+            let is_home = |&slot: &usize| {
+                let piece = usize::from(arrangement.piece[slot]);
+                mask.class[piece] == mask.class[slot]
+                    && arrangement.twist[slot] % mask.modulus[piece] == 0
+            };
+            unseen.iter().all(is_home).then_some(())?;
+            let have = target
+                .action
+                .colourings(mask, arrangement, &solved.arrangement)
+                .0;
+            let element = target.transporter.find(&have, deadline).ok()??;
+            Some(table.descend(&have, &element))
+        }))
+    }
+
     /// A shortest way to any of `goals`, read off a table of all positions.
     pub(crate) fn shortest_word(
         &self,
@@ -263,10 +315,11 @@ impl Group {
         for task in self.tasks(start, goals)? {
             task.check_faithful()?;
             let table = self.complete_table(&task.target, &families)?;
-            words.push(table.families.word(match &table.entries {
-                Entries::Dense(dense) => dense.descend(&task.element, &table.edges),
-                Entries::Hashed(ball) => ball.descend(&task.have, &table.edges),
-            }));
+            words.push(
+                table
+                    .families
+                    .word(table.descend(&task.have, &task.element)),
+            );
         }
         let best = words.into_iter().min_by_key(|word| word.cost);
         Ok(self.spell(&best.unwrap_or_default()))

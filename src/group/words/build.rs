@@ -12,6 +12,7 @@ use super::super::transporter::Transporter;
 use super::symmetry::Conjugation;
 use super::table::{self, Level, Material, WHAT, WordTable};
 use super::{NEAR, Words, base};
+use crate::Position;
 use crate::fingerprint::fingerprint;
 use crate::moves::{Families, Family, Letter, Metric, Word};
 use crate::puzzle::Origin;
@@ -122,6 +123,23 @@ impl Group {
             self.forecast(giant.cells() as u64, giant.degree(), level)?;
         }
         Ok(())
+    }
+
+    /// About how long the table of words for `goal` takes to build, if it fits at all.
+    pub(in crate::group) fn word_time(&self, goal: &Position, level: u8) -> Result<Duration> {
+        let (cells, points) = match self.giant()? {
+            Some(giant) => (giant.cells() as u64, giant.degree()),
+            None => {
+                let target = self
+                    .tasks(goal, std::slice::from_ref(goal))?
+                    .remove(0)
+                    .target;
+                (table::cells(target.chain()), target.want().len())
+            }
+        };
+        Ok(self
+            .forecast(cells, points, level)
+            .map_or(Duration::MAX, |it| it.time))
     }
 
     /// The points in the order of the file's `*` line, if it has one.

@@ -7,7 +7,7 @@ use crate::notation::reader::Setting;
 use crate::{Error, ErrorKind, PositionReader, Puzzle, Result};
 
 /// How the names of Twisty Timer's puzzles and of csTimer's scramble types begin.
-const EVENTS: [(&str, &str); 11] = [
+const EVENTS: [(&str, &str); 16] = [
     ("222", "2x2x2"),
     ("333", "3x3x3"),
     ("444", "4x4x4"),
@@ -19,6 +19,11 @@ const EVENTS: [(&str, &str); 11] = [
     ("skb", "skewb"),
     ("mega", "megaminx"),
     ("mgm", "megaminx"),
+    ("fto", "fto"),
+    ("sq1", "square1"),
+    ("sqr", "square1"),
+    ("clk", "clock"),
+    ("clock", "clock"),
 ];
 
 /// Fails if `event` is one built-in puzzle and the reader is for another.
@@ -27,7 +32,7 @@ pub(super) fn check(reader: &PositionReader, event: &str) -> Result<()> {
     let timed = EVENTS.iter().find(|it| event.starts_with(it.0));
     let named = Puzzle::NAMES.iter().find(|name| **name == event);
     match timed.map(|it| &it.1).or(named) {
-        Some(&other) if puzzle.net().is_some() && other != puzzle.name() => {
+        Some(&other) if puzzle.source().is_none() && other != puzzle.name() => {
             let (own, advice) = (puzzle.name(), reader.advise(Setting::Puzzle, other));
             let message =
                 format!("this scramble is for the {other}, and the puzzle is the {own}; {advice}");

@@ -118,6 +118,20 @@ impl Parser<'_> {
         Ok(true)
     }
 
+    /// Adds the inverse of a file's move, if its name is next after a minus, as in `-f0`.
+    pub(super) fn negated(&mut self, items: &mut Vec<Item>) -> bool {
+        let starts_word = !self.text[..self.at].ends_with(char::is_alphanumeric);
+        let rest = self.rest().strip_prefix('-');
+        let rest = rest.filter(|_| starts_word && self.puzzle.source().is_some());
+        let Some((length, (index, sign))) = rest.and_then(|it| self.puzzle.names.longest(it))
+        else {
+            return false;
+        };
+        self.at += 1 + length;
+        items.push(Item::Move(self.puzzle.moves()[index].turn(-sign)));
+        true
+    }
+
     /// Reads the amount of the move that began at `start`, and adds its `parts`.
     pub(super) fn turn(
         &mut self,

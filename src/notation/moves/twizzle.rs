@@ -73,7 +73,7 @@ impl Puzzle {
     }
 
     fn link(&self, start: (&str, &str), alg: &Alg) -> Result<String> {
-        if self.net().is_none() {
+        if self.source().is_some() {
             let message = format!("Twizzle shows only the built-in puzzles, not the {self}");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }

@@ -47,7 +47,7 @@ impl Puzzle {
     }
 
     pub(in crate::notation) fn is_megaminx(&self) -> bool {
-        matches!(*self.origin, Origin::BuiltIn(_)) && self.name() == "megaminx"
+        self.is_built_in("megaminx")
     }
 }
 
@@ -65,6 +65,7 @@ impl Words {
                 ("skewb", _) => list.skewb(),
                 ("pyraminx", _) => list.pyraminx(),
                 ("megaminx", _) => list.megaminx(),
+                ("fto", _) => list.fto(),
                 _ => {}
             }
         }
@@ -184,6 +185,25 @@ impl List<'_> {
         // Only cubing.js names edges and corners, and under our names `FRv` would be an edge.
         if self.naming == Naming::Twizzle {
             self.rotations(&sides);
+        }
+    }
+
+    /// `Uw` or `u` for two layers, `Us` or `2U` for the slice, and `Uv` for all.
+    fn fto(&mut self) {
+        for face in 0..8 {
+            let own = |face: usize| self.puzzle.moves()[face].name();
+            let (name, sign) = (own(face), if face < 4 { 1 } else { -1 });
+            let whole = self.step(&format!("{}v", own(face % 4)), sign);
+            let two = vec![((face + 4) % 8, 1), whole];
+            self.add(name.to_lowercase(), two.clone(), true);
+            self.add(format!("{name}w"), two.clone(), true);
+            self.add(format!("{name}s"), [&two[..], &[(face, -1)]].concat(), true);
+            self.add(format!("{name}v"), vec![whole], true);
+            self.layers(
+                name,
+                &name.to_lowercase(),
+                [vec![(face, 1)], two, vec![whole]],
+            );
         }
     }
 

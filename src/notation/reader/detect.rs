@@ -8,6 +8,8 @@ use crate::notation::stickers::{Likeness, Sheet, Source, Stickers, Written};
 use crate::notation::stickers::{is_plainly_moves, is_svg, labelled_faces};
 use crate::notation::wrapping::{uncommented, unwrapped};
 use crate::notation::{Form, cubex, cycles, digicube, flubrd, reid};
+use crate::notation::{array, clock, square1};
+use crate::puzzle::Origin;
 use crate::text::{MAX_POSITION, is_blank, list, quote, too_long};
 use crate::{Alg, Cube, Error, ErrorKind, Face, Position, Puzzle, Result};
 
@@ -51,6 +53,10 @@ impl PositionReader {
         let position = match form {
             Form::Moves | Form::Twizzle if link::looks_like(text) => return link::read(self, text),
             Form::Moves | Form::Twizzle => return self.moves(text, form),
+            Form::Array => array::read(&self.puzzle, &uncommented(text))?,
+            Form::Facelets if self.puzzle.is_square1() && !cycles::looks_like(text) => {
+                square1::read(&self.puzzle, text)?
+            }
             Form::Facelets => return self.places(text).unwrap_or_else(|| self.stickers(text)),
             Form::Reid => return Ok(Parsed::sheet(form, reid::read(&uncommented(text))?)),
             Form::Flubrd => flubrd::parse_position(text)?,
@@ -86,9 +92,47 @@ impl PositionReader {
             Some(net) => self.stickers_or_moves(text, &Written::scan(text, net)),
             None => match built_in_with_stickers(text) {
                 Some(other) => Err(self.of_puzzle(text, "the stickers", &other)),
-                None => self.moves(text, Form::Moves),
+                None => self.array_or_moves(text),
             },
         }
+    }
+
+    /// Numbers may be the names of moves, too.
+    fn array_or_moves(&self, text: &str) -> Result<Parsed> {
+        let (moves, numbers) = (self.moves(text, Form::Moves), uncommented(text));
+        if !array::looks_like(&numbers) || self.puzzle.source().is_none() {
+            return moves;
+        }
+        if matches!(*self.puzzle.origin, Origin::Squares { .. }) {
+            let advice = self.advise(Setting::Form, Form::Array);
+            let message = format!(
+                "a list in brackets is ambiguous: if it says what stands on each square, {advice}; \
+                 without its brackets it says where each square has gone"
+            );
+            return moves.map_err(|_| Error::new(ErrorKind::Syntax, message));
+        }
+        let array = array::read(&self.puzzle, &numbers).map(|it| Parsed::position(Form::Array, it));
+        match (array, moves) {
+            (Ok(_), Ok(_))
+                if !numbers.trim_start().starts_with('[') && self.puzzle.is_from_arrays() =>
+            {
+                let [array, moves] =
+                    [Form::Array, Form::Moves].map(|it| self.advise(Setting::Form, it));
+                let message =
+                    format!("these numbers are both an array and moves; {array}, or {moves}");
+                Err(Error::new(ErrorKind::Syntax, message))
+            }
+            (Ok(array), _) if self.puzzle.is_from_arrays() => Ok(array),
+            (array, moves) => moves.or(array),
+        }
+    }
+
+    /// Whether `text` is read as a `.grp` file's list, which is the inverse of a state array.
+    pub(crate) fn reads_images(&self, text: &str) -> bool {
+        matches!(*self.puzzle.origin, Origin::Squares { .. })
+            && self.form.is_none()
+            && array::looks_like(text)
+            && !text.contains(['(', '['])
     }
 
     /// Whether `text` is surely meant as the puzzle's stickers, right or wrong. One face of a big
@@ -214,6 +258,13 @@ impl PositionReader {
     fn places(&self, text: &str) -> Option<Result<Parsed>> {
         let position = match text.trim_start_matches(is_blank).chars().next()? {
             _ if cycles::looks_like(text) => cycles::read(&self.puzzle, text),
+            _ if self.puzzle.is_square1() => {
+                square1::looks_like(text).then(|| square1::read(&self.puzzle, text))?
+            }
+            _ if self.puzzle.is_clock() => {
+                let text = &uncommented(text);
+                clock::looks_like(text).then(|| clock::read(&self.puzzle, text))?
+            }
             'S' | '(' | '#' | ',' | '0'..='9' => self.puzzle.read_position(text)?,
             _ => return None,
         };
@@ -231,6 +282,9 @@ impl PositionReader {
 
     fn moves(&self, text: &str, form: Form) -> Result<Parsed> {
         let text = &*json::unlisted(text);
+        if self.puzzle.is_bandaged() {
+            self.puzzle.check_scramble(text)?;
+        }
         self.scrambled(self.alg(text, form)?, form)
     }
 
@@ -251,7 +305,7 @@ impl PositionReader {
         let quick = self.puzzle.is_cube() && self.centres != Centres::Tracked;
         let position = match quick.then(|| face_turns(&alg)).flatten() {
             Some(cube) => Position::from(cube),
-            None => (self.puzzle.solved()).after(&self.puzzle.alg_transform(&alg)?),
+            None => self.puzzle.solved().apply(&alg)?,
         };
         Ok(Parsed::position(form, position.with_scramble(alg)))
     }

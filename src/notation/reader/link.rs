@@ -89,7 +89,7 @@ fn unescaped(moves: &str) -> String {
 pub(super) fn read(reader: &PositionReader, text: &str) -> Result<Parsed> {
     let (link, puzzle) = (Link::parse(text)?, &reader.puzzle);
     // A puzzle from a file may well be the one that the link names.
-    if let Some(name) = link.puzzle.as_ref().filter(|_| puzzle.net().is_some()) {
+    if let Some(name) = link.puzzle.as_ref().filter(|_| puzzle.source().is_none()) {
         let linked = Puzzle::named(name).map_err(|error| error.within("the link"))?;
         if linked != *puzzle {
             let advice = reader.advise(Setting::Puzzle, &linked);

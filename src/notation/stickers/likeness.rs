@@ -27,8 +27,8 @@ pub(super) struct Size {
 }
 
 impl Size {
-    /// Those of [`Puzzle::NAMES`], which are known here without building the puzzles.
-    pub(super) const ALL: [Self; 9] = [
+    /// Those of [`Puzzle::NAMES`] that have a net, which are known here without building the puzzles.
+    pub(super) const ALL: [Self; 10] = [
         Self::new(6, 4),
         Self::new(6, 9),
         Self::new(6, 16),
@@ -38,6 +38,7 @@ impl Size {
         Self::new(4, 9),
         Self::new(6, 5),
         Self::new(12, 11),
+        Self::new(8, 9),
     ];
 
     const fn new(faces: usize, each: usize) -> Self {
@@ -403,7 +404,13 @@ mod tests {
 
     #[test]
     fn the_sizes_are_those_of_the_built_in_puzzles() {
-        let net = |name: &&str| Puzzle::named(name).unwrap().net().unwrap();
-        assert!(Puzzle::NAMES.iter().map(net).map(Size::of).eq(Size::ALL));
+        let net = |name: &&str| Puzzle::named(name).unwrap().net();
+        assert!(
+            Puzzle::NAMES
+                .iter()
+                .filter_map(net)
+                .map(Size::of)
+                .eq(Size::ALL)
+        );
     }
 }

@@ -50,7 +50,7 @@ impl Sheet {
         let mut naming = vec![BLANK; net.faces.len()];
         let seen = |slot: usize| net.slots[slot].iter().map(|&it| self.colours[it]);
         let known = |&slot: &usize| seen(slot).all(|colour| colour < STRAY);
-        let corners = (0..net.slots.len()).filter(|&slot| net.slots[slot].len() == 3);
+        let corners = (0..net.slots.len()).filter(|&slot| net.slots[slot].len() >= 3);
         let mut anchors: Vec<usize> = fixed_slots(&self.puzzle).filter(known).collect();
         if anchors.is_empty() {
             anchors.extend(corners.clone().find(known));
@@ -68,11 +68,13 @@ impl Sheet {
             for (piece, twist) in corners.clone().flat_map(|it| [(it, 0), (it, 1), (it, 2)]) {
                 let pairs = net.look(piece, twist).zip(seen(slot));
                 let new: Vec<_> = pairs.filter(|it| naming[it.0] != it.1).collect();
-                if let [(face, colour)] = new[..]
-                    && naming[face] == BLANK
-                    && !naming.contains(&colour)
-                {
-                    naming[face] = colour;
+                // The corner next to a known one has two of its colours.
+                let is_free = |&(face, colour): &(usize, u8)| {
+                    naming[face] == BLANK && !naming.contains(&colour)
+                };
+                if new.len() + 2 == net.slots[slot].len() && new.iter().all(is_free) {
+                    new.into_iter()
+                        .for_each(|(face, colour)| naming[face] = colour);
                 }
             }
         }

@@ -16,6 +16,12 @@ impl fmt::Display for Cube {
 impl Puzzle {
     /// The error for asking a puzzle from a file for its stickers.
     pub(crate) fn no_stickers(&self) -> Error {
+        if self.is_square1() || self.is_clock() {
+            let message = format!(
+                "the {self} has no fixed stickers; it is shown as `facelets`, `net` or `svg`"
+            );
+            return Error::new(ErrorKind::Unsupported, message);
+        }
         let message = format!(
             "the {} has no stickers; its positions are shown as cycles",
             self.name()
@@ -75,12 +81,18 @@ impl Position {
     }
 
     /// The stickers, face by face, with `?` for those that do not matter. A 3x3x3 is written in
-    /// `URFDLB` order and letters, with its centres naming the faces.
+    /// `URFDLB` order and letters, with its centres naming the faces. A Square-1 is its pieces, as
+    /// in `A1B2C3D45E6F7G8H-`, and a Clock the hours of its dials.
     ///
     /// # Errors
     ///
     /// If the puzzle came from a file, and so has no stickers.
     pub fn facelets(&self) -> Result<String> {
+        if self.puzzle.is_square1() {
+            return Ok(crate::notation::square1::write(self));
+        } else if self.puzzle.is_clock() {
+            return Ok(crate::notation::clock::write(self));
+        }
         if !self.puzzle.is_cube() {
             return self.sticker_text().ok_or_else(|| self.puzzle.no_stickers());
         }

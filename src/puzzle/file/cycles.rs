@@ -88,7 +88,7 @@ pub(super) fn write(images: &[u16]) -> String {
 
 impl Puzzle {
     /// The points of each slot.
-    pub(super) fn points(&self) -> Vec<Range<usize>> {
+    pub(crate) fn points(&self) -> Vec<Range<usize>> {
         let mut points = Vec::new();
         let mut next = 0;
         for orbit in self.orbits() {

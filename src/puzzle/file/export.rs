@@ -48,9 +48,15 @@ fn labels(moves: &[Named], keep: fn(&char) -> bool) -> Vec<String> {
 impl Puzzle {
     /// The text of a file that defines this puzzle with just `generators` as its moves.
     pub(crate) fn export(&self, generators: &[Move], format: Format) -> Result<String> {
+        if format != Format::Tws {
+            self.refuse_bandaged("a file of generators")?;
+        }
         let named = |step: &Move| {
             let name = match format {
                 Format::Tws => self.tws_name(step)?,
+                Format::Grp | Format::Gap if self.is_clock() && step.amount() == 1 => {
+                    step.name().into()
+                }
                 Format::Grp | Format::Gap => step.to_string(),
             };
             Ok((name, self.move_transform(step)?))
@@ -73,11 +79,20 @@ impl Puzzle {
             Format::Grp => self.write_grp(&moves, &mut lines),
             Format::Gap => self.write_gap(&moves, &mut lines),
         }
+        if let Some(rules) = &self.bandaging {
+            rules.write(self, &tws::solved_labels(self), &mut lines);
+        }
         Ok(lines.join("\n") + "\n")
     }
 
     /// One word, which the file will not take for a rotation's name unless it is one.
     fn tws_name(&self, step: &Move) -> Result<String> {
+        let plain = Move::new(step.name().to_owned(), step.amount());
+        let step = if self.move_def(step.name())?.style().is_some() {
+            &plain
+        } else {
+            step
+        };
         let mut name = step.to_string().replace(' ', "_");
         if tws::is_rotation(&name) && !self.move_def(step.name())?.is_rotation() {
             name.push('_');
@@ -97,7 +112,8 @@ impl Puzzle {
                     || !transform.twist[it].is_multiple_of(ways(orbit))
             })
         };
-        let moving = |orbit: &&Orbit| moves.iter().any(|it| disturbs(&it.1, orbit));
+        let moving =
+            |orbit: &&Orbit| self.is_bandaged() || moves.iter().any(|it| disturbs(&it.1, orbit));
         let orbits: Vec<&Orbit> = self.orbits().iter().filter(moving).collect();
         for orbit in &orbits {
             let (name, size) = (&orbit.name, orbit.slots.len());
@@ -115,13 +131,27 @@ impl Puzzle {
         for (name, transform) in moves {
             lines.push(format!("\nMove {name}"));
             let undone = self.invert(transform);
-            for orbit in orbits.iter().filter(|orbit| disturbs(transform, orbit)) {
+            let def = self.move_def(name).ok();
+            let carried = self
+                .bandaging
+                .as_ref()
+                .zip(def)
+                .map(|(rules, def)| rules.carried(def));
+            let pivots =
+                |it: usize| carried.as_ref().is_some_and(|all| all[it]) && transform.fixes(it);
+            let turns = |orbit: &Orbit| ways(orbit) == 1 && orbit.slots.clone().any(pivots);
+            for orbit in orbits
+                .iter()
+                .filter(|it| disturbs(transform, it) || turns(it))
+            {
                 let (slots, first) = (|| orbit.slots.clone(), orbit.slots.start as u16);
                 let twist =
                     |it: usize| transform.twist[usize::from(undone.piece[it])] % ways(orbit);
                 lines.push(orbit.name.clone());
                 lines.push(row(slots().map(|slot| transform.piece[slot] - first + 1)));
-                lines.push(row(slots().map(twist)));
+                lines.push(row(
+                    slots().map(|it| twist(it) + u8::from(turns(orbit) && pivots(it)))
+                ));
             }
             lines.push("End".into());
         }

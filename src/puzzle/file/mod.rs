@@ -1,9 +1,11 @@
 //! Puzzle files, and positions written as those files write them.
 
+mod bandages;
 mod cycles;
 mod export;
 mod forbidden;
 mod gap;
+mod json;
 mod squares;
 #[cfg(test)]
 mod tests;
@@ -127,7 +129,7 @@ fn add_move<'a>(
 }
 
 impl Puzzle {
-    /// Reads the text of a `.tws`, `.grp` or GAP file, telling which from the text itself.
+    /// Reads the text of a `.tws`, `.grp`, GAP or JSON file, telling which from the text itself.
     ///
     /// ```
     /// use turnwise::{Group, Puzzle};
@@ -145,7 +147,9 @@ impl Puzzle {
             return Err(bad("the file defines no puzzle: it is empty"));
         };
         let mut notes = Vec::new();
-        let mut puzzle = if tws::looks_like(&first, text) {
+        let mut puzzle = if json::looks_like(text) {
+            json::parse(name, text, &mut notes)
+        } else if tws::looks_like(&first, text) {
             tws::parse(name, text, &mut notes)
         } else if gap::looks_like(&first, text) {
             gap::parse(name, text, &mut notes)

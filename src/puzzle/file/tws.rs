@@ -91,7 +91,7 @@ fn rows<'a>(body: Vec<Line<'a>>, orbits: &'a [Orbit]) -> Result<Vec<Rows<'a>>> {
     Ok(sets)
 }
 
-fn corrected(twist: u8, piece: u8, slot: u8, orbit: &Orbit) -> u8 {
+pub(super) fn corrected(twist: u8, piece: u8, slot: u8, orbit: &Orbit) -> u8 {
     let ways = u16::from(orbit.orientations);
     ((u16::from(twist) + u16::from(piece) + ways - u16::from(slot)) % ways) as u8
 }
@@ -116,6 +116,8 @@ struct TwsReader {
     orbits: Vec<Orbit>,
     solved: Option<(Vec<(u32, u8)>, Mask)>,
     moves: Vec<MoveDef>,
+    /// In a file with blocks, the slots that each move turns on the spot.
+    pivots: Option<Vec<(String, usize)>>,
 }
 
 impl TwsReader {
@@ -188,6 +190,22 @@ impl TwsReader {
         Ok(out)
     }
 
+    /// ksolve has a move turn a centre by giving it an orientation that its set does not have. This
+    /// notes each such centre, and takes its twist out of `body`.
+    fn take_pivots(&mut self, name: &str, body: &mut [Line]) {
+        for index in 2..body.len() {
+            let is_plain = |it: &&Orbit| it.name == body[index - 2].text && it.orientations == 1;
+            let orbit = self.orbits.iter().find(is_plain);
+            if let (Some(pivots), Some(orbit)) = (&mut self.pivots, orbit) {
+                let twists = body[index].words.iter_mut().zip(orbit.slots.clone());
+                for (word, slot) in twists.filter(|it| *it.0 == "1") {
+                    *word = "0";
+                    pivots.push((name.into(), slot));
+                }
+            }
+        }
+    }
+
     fn add(&mut self, line: &Line, transform: Transform) -> Result<&mut MoveDef> {
         let name = line.words[1];
         let layers = if is_rotation(name) {
@@ -244,7 +262,7 @@ pub(super) fn looks_like(first: &Line, text: &str) -> bool {
 }
 
 /// Says which moves are rotations for no reason but their names.
-fn rotation_note(puzzle: &Puzzle) -> Option<String> {
+pub(super) fn rotation_note(puzzle: &Puzzle) -> Option<String> {
     let rotations = puzzle.moves().iter().filter(|def| def.is_rotation());
     let mut names: Vec<String> = rotations.map(|def| quote(&def.name)).collect();
     let (taken, them) = match names.len() {
@@ -265,7 +283,8 @@ fn rotation_note(puzzle: &Puzzle) -> Option<String> {
 
 pub(super) fn parse(name: &str, text: &str, notes: &mut Vec<String>) -> Result<Puzzle> {
     let (mut reader, mut sequences, mut bans) = (TwsReader::default(), Vec::new(), Vec::new());
-    let mut rest = lines(text);
+    let (mut rest, mut bandages) = (lines(text), super::bandages::Bandages::default());
+    reader.pivots = lines(text).any(|line| line.text == "Block").then(Vec::new);
     while let Some(line) = rest.next() {
         match line.words[..] {
             ["Name", ..] => {}
@@ -279,12 +298,14 @@ pub(super) fn parse(name: &str, text: &str, notes: &mut Vec<String>) -> Result<P
                 let first = usize::from(word == "Solved");
                 reader.solved = Some(reader.solved(body(&line, &mut rest)?, first)?);
             }
-            [word @ ("Move" | "MoveTransformation"), _] => {
+            [word @ ("Move" | "MoveTransformation"), name] => {
+                let mut body = body(&line, &mut rest)?;
+                reader.take_pivots(name, &mut body);
                 let Some((solved, _)) = &reader.solved else {
                     return Err(line.error("`Solved` must come before the moves"));
                 };
                 let first = usize::from(word == "Move");
-                let transform = reader.transform(body(&line, &mut rest)?, first, solved)?;
+                let transform = reader.transform(body, first, solved)?;
                 reader.add(&line, transform)?;
             }
             ["MoveAlias", _, _] | ["MoveSequence", _, _, ..] => sequences.push(line),
@@ -295,10 +316,13 @@ pub(super) fn parse(name: &str, text: &str, notes: &mut Vec<String>) -> Result<P
             ["Ignore" | "ParallelMoves" | "Multiplicators"] => {
                 body(&line, &mut rest)?;
             }
-            [word @ ("Illegal" | "Block" | "MoveLimits"), ..] => {
-                let message = format!(
-                    "`{word}` is not supported: every move must be possible in every position"
-                );
+            ["Illegal", ..] => bandages.illegal.push(line),
+            ["Block"] => {
+                let body = body(&line, &mut rest)?;
+                bandages.blocks.push((line, body));
+            }
+            ["MoveLimits", ..] => {
+                let message = "`MoveLimits` is not supported: a solution may use each move any number of times";
                 return Err(line.blame(Error::new(ErrorKind::Unsupported, message)));
             }
             _ => {
@@ -313,7 +337,7 @@ pub(super) fn parse(name: &str, text: &str, notes: &mut Vec<String>) -> Result<P
         }
     }
     reader.sequences(sequences)?;
-    let puzzle = reader.puzzle(name)?;
+    let puzzle = bandages.bind(reader.puzzle(name)?, reader.pivots.unwrap_or_default())?;
     if !puzzle.moves().iter().any(|def| def.standard) {
         let why = rotation_note(&puzzle).map_or(String::new(), |note| format!(": {note}"));
         return Err(bad(format!("the file has no move{why}")));

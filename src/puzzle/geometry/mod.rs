@@ -74,11 +74,14 @@ impl Shape {
             }
         }
         for piece in &mut pieces {
-            if let [a, b, c] = piece[..]
-                && centres[a].dot(centres[b].cross(centres[c])) < 0.0
-            {
-                piece.swap(1, 2);
-            }
+            let middle = Vector::mean(&Vec::from_iter(piece.iter().map(|&it| centres[it]))).unit();
+            let across = |it: usize| centres[it] - middle * middle.dot(centres[it]);
+            let first = across(piece[0]);
+            let angle = |&it: &usize| {
+                let sine = middle.dot(first.cross(across(it)));
+                sine.atan2(first.dot(across(it))).rem_euclid(TAU)
+            };
+            piece[1..].sort_by(|a, b| angle(a).total_cmp(&angle(b)));
         }
         pieces.sort_by_key(|piece| std::cmp::Reverse(piece.len()));
         pieces
@@ -96,7 +99,9 @@ impl Shape {
                 for image in images {
                     let moved: Vec<usize> = slots[next].iter().map(|&it| image[it]).collect();
                     match slots.iter().find(|slot| slot.contains(&moved[0])) {
-                        Some(slot) if *slot != moved => orientations = moved.len() as u8,
+                        Some(slot) if *slot != moved => {
+                            orientations = (moved.len() / Net::stride(moved.len())) as u8
+                        }
                         Some(_) => {}
                         None => slots.push(moved),
                     }
@@ -109,7 +114,8 @@ impl Shape {
                 (-(y.abs() * 1e6 + z.abs() * 1e3).round() as i64, sticker)
             };
             for slot in slots.iter_mut().filter(|_| orientations > 1) {
-                let first = (0..slot.len()).min_by_key(|&place| rank(slot[place]));
+                let places = (0..slot.len()).step_by(Net::stride(slot.len()));
+                let first = places.min_by_key(|&place| rank(slot[place]));
                 slot.rotate_left(first.unwrap_or(0));
             }
             slots.sort_unstable();
@@ -135,8 +141,8 @@ impl Shape {
 
         let mut places = vec![(0, 0); centres.len()];
         for (slot, stickers) in net.slots.iter().enumerate() {
-            for (&sticker, place) in stickers.iter().zip(0..) {
-                places[sticker] = (slot, place);
+            for (place, &sticker) in stickers.iter().enumerate() {
+                places[sticker] = (slot, (place / Net::stride(stickers.len())) as u8);
             }
         }
         let moves = self.turns.iter().zip(&images).map(|(turn, image)| {

@@ -16,6 +16,9 @@ pub(super) const BEFORE_GROUP: f64 = 1e5;
 const FOR_SHORTEST: f64 = 3e7;
 /// Look-ups to spend on a proof before finding a solution to fall back on.
 const BEFORE_FALLBACK: f64 = 1e9;
+/// A number of positions with more digits than this is beyond meeting in the middle.
+const VAST_DIGITS: usize = 15;
+
 /// The most moves in a scramble that is undone in preference to building a table.
 const SHORT_SCRAMBLE: u64 = 30;
 
@@ -129,7 +132,20 @@ impl<'a> Attempt<'a> {
         self.offer_found(short.and_then(|it| self.plan.by_undoing(&self.start, it)))
     }
 
-    /// Gets a solution of any length, in half the time that is left.
+    /// The part of the time that goes to the fallback: nearly all, if the puzzle is from a file and
+    /// has too many positions for a search to get far.
+    fn fallback_share(&self) -> f64 {
+        let order = || self.plan.group(self.time, self.context)?.order();
+        let is_vast = || order().is_ok_and(|digits| digits.len() > VAST_DIGITS);
+        let is_from_file = self.problem.puzzle.source().is_some();
+        if self.time.is_some() && !self.problem.optimal && is_from_file && is_vast() {
+            0.97
+        } else {
+            0.5
+        }
+    }
+
+    /// Gets a solution of any length, in its share of the time that is left.
     fn fall_back(&mut self, fallback: &dyn Fn(&Problem) -> Result<Solution>) -> Result<()> {
         if self.problem.shard.is_some() {
             return Ok(());
@@ -138,13 +154,15 @@ impl<'a> Attempt<'a> {
         if self.is_settled() || self.lower_bound > self.ceiling() {
             return Ok(());
         }
-        let (watch, time) = (Stopwatch::start(), self.time.map(|time| time / 2));
+        let time = self.time.map(|time| time.mul_f64(self.fallback_share()));
+        let watch = Stopwatch::start();
         self.offer(fallback(&Problem {
             time,
             ..self.problem.clone()
         })?);
-        // Whatever that took beyond its half was for tables.
-        self.time = (self.time.zip(time)).map(|(left, half)| left - watch.elapsed().min(half));
+        // Whatever that took beyond its share was for tables.
+        self.time = (self.time.zip(time))
+            .map(|(left, share)| left.saturating_sub(watch.elapsed().min(share)));
         Ok(())
     }
 
@@ -230,7 +248,7 @@ impl<'a> Attempt<'a> {
 }
 
 /// Why there is no solution to give, when none is shorter than `lower_bound`.
-pub(super) fn no_solution(problem: &Problem, lower_bound: u32, context: Context) -> Error {
+pub(crate) fn no_solution(problem: &Problem, lower_bound: u32, context: Context) -> Error {
     let most = problem
         .max_length
         .unwrap_or(u32::MAX)

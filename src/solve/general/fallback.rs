@@ -5,6 +5,8 @@ use std::time::Duration;
 use super::engine::{Found, Setup, Wanted};
 use super::plan::{Opening, Plan};
 use crate::group::Effort;
+use crate::group::Route;
+use crate::puzzle::Origin;
 use crate::puzzle::Transform;
 use crate::runtime::{Context, Stopwatch};
 use crate::solve::cube3;
@@ -15,7 +17,7 @@ const OPENINGS: usize = 4;
 /// A complete table that takes longer than this to build is slower than meeting in the middle.
 const QUICK_TABLE_SECONDS: f64 = 1.0;
 /// How hard the group looks for a short word, from 0 to 9.
-const WORD_EFFORT: u8 = 2;
+pub(crate) const WORD_EFFORT: u8 = 2;
 /// Look-ups to spend on replacing each ending of a quick answer by a shorter one.
 const ENDING_EFFORT: f64 = 1e6;
 /// The most moves in a scramble that is written out to be undone, with no regard for the limits.
@@ -88,7 +90,16 @@ impl Plan {
                 time,
                 enough,
             };
-            let moves = group.good_word(start, ends, self.setup.metric, effort)?;
+            let route = Route {
+                start,
+                goals: ends,
+                metric: self.setup.metric,
+                wildcards: 0,
+            };
+            let moves = match *self.setup.puzzle.origin {
+                Origin::BuiltIn(_) => group.good_word(start, ends, route.metric, effort)?,
+                _ => group.short_word(&route, None, effort)?,
+            };
             answers.push(self.assemble(&openings[0], moves)?);
         }
         answers.sort_by_key(|found| found.length);

@@ -18,11 +18,11 @@ mod tests;
 
 #[cfg(feature = "cli")]
 pub(crate) use anytime::{Anytime, improve};
-pub(crate) use attempt::{prepare, shorten, solve, solve_with};
+pub(crate) use attempt::{no_solution, prepare, shorten, solve, solve_with};
 #[cfg(feature = "cli")]
 pub(crate) use engine::{Found, free_combinations};
 pub(crate) use engine::{Setup, Wanted};
-pub(crate) use fallback::long_solution;
+pub(crate) use fallback::{WORD_EFFORT, long_solution};
 pub(crate) use find_algs::few_piece_algs;
 pub(crate) use list::{affordable_length, lists_quickly, solve_each};
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, allowed_moves};

@@ -33,7 +33,7 @@ pub(super) struct Opening {
     pub(super) aim: usize,
 }
 
-pub(super) fn allowed_moves(problem: &Problem) -> MoveSet {
+pub(crate) fn allowed_moves(problem: &Problem) -> MoveSet {
     let standard = || MoveSet::standard(&problem.puzzle, problem.metric == Metric::Stm);
     problem.moves.clone().unwrap_or_else(standard)
 }

@@ -3,8 +3,11 @@
 mod clauses;
 mod names;
 
+pub(super) use names::cube_shapes;
+
 use std::sync::Arc;
 
+use crate::Group;
 use crate::fingerprint::fingerprint;
 use crate::notation::flubrd;
 use crate::puzzle::{Mask, Transform};
@@ -75,6 +78,36 @@ impl Mask {
 impl From<Position> for Goal {
     fn from(position: Position) -> Self {
         Self::any_of([position])
+    }
+}
+
+impl Group {
+    /// The same group, with its distances counted to `goal`. Positions then differ only in what the
+    /// goal asks about.
+    ///
+    /// ```
+    /// use turnwise::{Goal, Group, Metric, Puzzle};
+    ///
+    /// let cube = Puzzle::cube();
+    /// let crosses = Group::new(&cube).towards(&Goal::parse(&cube, "cross:d")?)?;
+    /// assert_eq!(crosses.distances(Metric::Htm, Some(2))?, [1, 15, 158]);
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the goal asks about different pieces in its different forms, as `cross` on any face does.
+    pub fn towards(self, goal: &Goal) -> Result<Self> {
+        let first = &goal.aims[0];
+        let is_alike = |aim: &Aim| {
+            aim.position.mask == first.position.mask && aim.twist_offset == first.twist_offset
+        };
+        if !goal.aims.iter().all(is_alike) {
+            return Err(Error::usage(
+                "distances are counted to one goal; narrow it to a face or an axis, as in `cross:d`",
+            ));
+        }
+        Ok(self.around(goal.aims.iter().map(|aim| aim.position.clone()).collect()))
     }
 }
 

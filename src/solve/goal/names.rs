@@ -9,6 +9,7 @@ use super::Aim;
 use crate::Face::{self, B, D, F, L, R, U};
 use crate::cube::layout::{CORNERS, EDGES};
 use crate::notation::flubrd;
+use crate::puzzle::square1;
 use crate::puzzle::{Mask, Transform};
 use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Position, Puzzle, Result};
@@ -208,6 +209,7 @@ pub(super) fn known(puzzle: &Puzzle) -> Vec<String> {
             .iter()
             .map(|orbit| orbit.name.to_lowercase()),
     );
+    known.extend(puzzle.is_square1().then(|| "cubeshape".into()));
     if puzzle.is_cube() {
         known.extend(CUBE.iter().map(|name| name.name.to_owned()));
         known.extend(flubrd::pattern_names().map(String::from));
@@ -223,7 +225,31 @@ pub(super) fn aims(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<Aim>>> {
     if let Some(name) = CUBE.iter().find(is_meant).filter(|_| puzzle.is_cube()) {
         return Some(name.aims(puzzle, &parts.collect::<Vec<_>>()));
     }
+    if puzzle.is_square1()
+        && ["cubeshape", "cube-shape", "cube shape", "cube", "shape"].contains(&text)
+    {
+        return Some(Ok(cube_shapes(puzzle)));
+    }
     Some(Ok(vec![orbits_alone(puzzle, text)?.into()]))
+}
+
+/// A Square-1 whose layers are both squares, however they and the middle are turned.
+pub(in crate::solve) fn cube_shapes(puzzle: &Puzzle) -> Vec<Aim> {
+    let mut mask = Mask::anything(puzzle);
+    (0..square1::WEDGES).for_each(|wedge| mask.class[wedge] = square1::part(wedge) as u16);
+    let (mask, [top, bottom]) = (
+        Arc::new(mask),
+        [0, 1].map(|it| &puzzle.moves()[it].transform),
+    );
+    let turned = |turns: i64| {
+        puzzle.compose(
+            &puzzle.power(top, turns / 3),
+            &puzzle.power(bottom, turns % 3),
+        )
+    };
+    (0..9)
+        .map(|it| Position::new(puzzle, turned(it), Arc::clone(&mask)).into())
+        .collect()
 }
 
 /// The solved position as far as the orbits with this name go, such as `corners` or `edges`, which

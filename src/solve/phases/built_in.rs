@@ -30,7 +30,8 @@ macro_rules! files {
     };
 }
 
-static PHASES_FILES: [File; 5] = files!("phases": "4x4x4", "5x5x5", "6x6x6", "7x7x7", "megaminx");
+static PHASES_FILES: [File; 6] =
+    files!("phases": "4x4x4", "5x5x5", "6x6x6", "7x7x7", "megaminx", "fto");
 static REDUCTION_FILES: [File; 2] = files!("reduction": "4x4x4", "5x5x5");
 
 /// What a solve without a method uses.

@@ -9,9 +9,12 @@ use std::path::Path;
 
 use squares::Squares;
 
+use crate::Problem;
 use crate::cli::output::{Output, is_closed_pipe, print};
 use crate::cli::{report, watch};
 use crate::group::Effort;
+use crate::group::Route;
+use crate::solve::in_disguise;
 use crate::text::{Lines, is_blank, quote};
 use crate::{
     Alg, Error, ErrorKind, Group, Metric, Move, Position, Puzzle, Result, Solver, TableFolder,
@@ -33,6 +36,9 @@ F and R. A position is a list of 24 squares, a word, or the colours.
 
 /// Each use of a generator or its inverse counts one.
 const METRIC: Metric = Metric::Qtm;
+
+/// From this effort, a built-in puzzle under other names gets its own engine.
+const ENGINE_LEVEL: u8 = 4;
 
 fn refuse(fault: &str, usage: &str) -> u8 {
     report::say(format_args!("error: {fault}\n{usage}"));
@@ -108,7 +114,28 @@ fn analyse(file: &Path, describe: bool, level: u8) -> Result<u8> {
     };
     let goal = [puzzle.solved()];
     session(&Squares::new(&puzzle), &group, |position| {
-        group.good_word(position, &goal, METRIC, effort)
+        let route = Route {
+            start: position,
+            goals: &goal,
+            metric: METRIC,
+            wildcards: 0,
+        };
+        let problem = Problem::new(&puzzle).metric(METRIC);
+        let by_engine =
+            (level >= ENGINE_LEVEL).then(|| in_disguise(&problem, position, solver.context()));
+        let (word, other) = (
+            group.short_word(&route, None, effort)?,
+            by_engine.transpose()?.flatten(),
+        );
+        match other {
+            Some(other)
+                if u64::from(other.length())
+                    < METRIC.length(&puzzle, &word.iter().cloned().collect())? =>
+            {
+                other.alg().moves()
+            }
+            _ => Ok(word),
+        }
     })
 }
 

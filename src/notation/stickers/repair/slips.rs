@@ -65,7 +65,7 @@ impl Slip {
         let sticker = |at: usize| format!("{} ({})", quote(typed(at)), sheet.place(at));
         match self {
             Self::Turned(slot, twist) => match sheet.net().slots[slot].len() {
-                2 => format!("flip {}", sheet.piece_words(slot)),
+                2 | 4 => format!("flip {}", sheet.piece_words(slot)),
                 _ => format!("twist {} {}", sheet.piece_words(slot), direction(twist)),
             },
             Self::Swapped(a, b) => {

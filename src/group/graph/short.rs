@@ -1,0 +1,351 @@
+//! A short word by whichever way wins: the table of words or 3-cycles, or a beam with some guide.
+//!
+//! Each guide gets a narrow trial, whose beam is finished by the first way if it gets lost. The
+//! winner gets the time that is left, and shortcuts the end of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::beam::{Beam, bytes_a_node};
+use super::cycles::Cycles;
+use super::guide::{Closeness, Guide, Kind};
+use super::{Graph, Path, Route};
+use crate::group::complete::ColouringBall;
+use crate::group::perm::Orbits;
+use crate::group::{Effort, Group};
+use crate::runtime::{Deadline, parallel};
+use crate::{Error, ErrorKind, Metric, Move, Position, Random, Result};
+
+/// A table of words that takes longer to build gives way to 3-cycles.
+const SLOW_TABLE: Duration = Duration::from_secs(5);
+/// A puzzle with more points gets no beam.
+const MAX_BEAM_POINTS: usize = 512;
+/// From this time or this level of effort, guides are fitted and the perimeter is large.
+const THOROUGH_TIME: Duration = Duration::from_secs(1);
+const THOROUGH_LEVEL: u8 = 6;
+/// The positions in a small perimeter and a large one.
+const PERIMETERS: [u64; 2] = [50_000, 3_000_000];
+/// The children that a trial looks at in a typical distance: for each second, or at the least effort.
+const TRIAL_CHILDREN: f64 = 250_000.0;
+const LEAST_CHILDREN: f64 = 50_000.0;
+/// The positions that shortcuts look at, likewise.
+const SHORTCUT_NODES: f64 = 30_000.0;
+const LEAST_SHORTCUT_NODES: usize = 5_000;
+/// The shares of the time that one trial may take, and that is kept for shortcuts.
+const TRIAL_SHARE: f64 = 0.1;
+const SHORTCUT_SHARE: f64 = 0.06;
+
+/// What the beams of one graph share.
+struct Guides {
+    perimeter: ColouringBall,
+    /// About how far a typical position is.
+    distance: usize,
+    /// Each with a score that few positions in the perimeter exceed.
+    guides: Vec<(Guide, i32)>,
+}
+
+/// The logarithm of how many ways there are to arrange `want` within the orbits.
+fn log_arrangements(graph: &Graph) -> f64 {
+    let orbits = Orbits::of(graph.points(), graph.forth.iter().map(|edge| &edge.perm));
+    let (names, want) = (orbits.names(), &graph.wants[0]);
+    let choices = graph.firsts.iter().map(|&point| {
+        let before = (0..=point).filter(|&it| names[it] == names[point]);
+        before.clone().count() as f64 / before.filter(|&it| want[it] == want[point]).count() as f64
+    });
+    choices.map(f64::ln).sum()
+}
+
+impl Group {
+    fn guides(&self, graph: &Graph, is_thorough: bool) -> Result<Arc<Guides>> {
+        let context = self.context();
+        let (most, bytes) = (PERIMETERS[usize::from(is_thorough)], context.memory / 8);
+        let make = || {
+            let deadline = Deadline::new(context.control, None);
+            let (mut perimeter, mut growth) = (graph.ball(most, bytes, deadline)?, 2.0);
+            let mut last = perimeter.len();
+            while let Some(count @ 1..) = perimeter.grow(&graph.back, context.threads, deadline)? {
+                (growth, last) = (count as f64 / last as f64, count);
+            }
+            let distance =
+                ((log_arrangements(graph) / f64::max(growth, 1.5).ln()) as usize).clamp(4, 400);
+            let closeness = Closeness::measure(graph, distance, context.control)?;
+            let kinds =
+                &[Kind::Adjacencies, Kind::Near, Kind::Wide][..if is_thorough { 3 } else { 1 }];
+            let guides = parallel::map(context.threads, kinds, |&kind| {
+                Guide::new(graph, kind, &closeness, distance, context)
+            });
+            let guides = guides
+                .into_iter()
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+                .map(|guide| {
+                    let (mut random, mut values) = (Random::seeded(0), Vec::new());
+                    let draws =
+                        (0..200).map(|_| perimeter.colouring(random.below(perimeter.len())));
+                    let ceiling = draws.map(|node| guide.score(&node, &mut values)).max();
+                    (guide, ceiling.unwrap_or(i32::MAX))
+                });
+            Ok(Guides {
+                guides: guides.collect(),
+                perimeter,
+                distance,
+            })
+        };
+        context.cached_sized(
+            &format!("guides-{:x}-{most}", graph.fingerprint),
+            make,
+            |it: &Guides| {
+                let perimeter = (it.perimeter.len() * (graph.stride() + 6)) as u64;
+                perimeter.min(bytes) + it.guides.iter().map(|guide| guide.0.bytes()).sum::<u64>()
+            },
+        )
+    }
+
+    /// Moves along `route` by 3-cycles, if there are enough of them.
+    fn by_cycles(&self, route: &Route) -> Result<Option<Vec<Move>>> {
+        let route = Route {
+            metric: Metric::Qtm,
+            wildcards: 0,
+            ..*route
+        };
+        let (graph, context) = (self.clone().directed(false).graph(&route)?, self.context());
+        let make = || Cycles::new(&graph, context.control);
+        let cycles = context.cached_sized(
+            &format!("cycles-{:x}", graph.fingerprint),
+            make,
+            Cycles::bytes,
+        )?;
+        let path = cycles.solve(&graph, &graph.node(route.start), context.control)?;
+        Ok(path.map(|path| graph.spell(&path)))
+    }
+
+    /// Moves that take the start to a goal itself, with no beam. Any of them may be an inverse.
+    fn any_word(&self, route: &Route, effort: Effort) -> Result<Vec<Move>> {
+        if let Some(shapes) = self.shapes_of(route.start)? {
+            let mut links = route
+                .goals
+                .iter()
+                .map(|goal| shapes.link(route.start, goal, self));
+            let link = links
+                .find(|it| !matches!(it, Ok(Err(_))))
+                .transpose()?
+                .and_then(Result::ok);
+            let link = link.ok_or_else(|| {
+                Error::new(ErrorKind::Unreachable, "no possible moves lead to the goal")
+            })?;
+            return shapes.word(&link, effort, self);
+        }
+        if self.word_time(&route.goals[0], effort.level)? > SLOW_TABLE
+            && self.puzzle.slots() <= 2 * MAX_BEAM_POINTS
+            && let Ok(Some(moves)) = self.by_cycles(route)
+        {
+            return Ok(moves);
+        }
+        let metric = if self.is_directed {
+            Metric::Qtm
+        } else {
+            route.metric
+        };
+        self.good_word(route.start, route.goals, metric, effort)
+    }
+
+    /// Moves along `route`: few, but with no promise of how few. `known` is a way that needs no search.
+    pub(crate) fn short_word(
+        &self,
+        route: &Route,
+        known: Option<Vec<Move>>,
+        effort: Effort,
+    ) -> Result<Vec<Move>> {
+        let graph = match self.graph(route) {
+            Err(error)
+                if error.kind() == ErrorKind::Unsupported
+                    && !self.is_directed
+                    && !self.puzzle.is_bandaged() =>
+            {
+                return known.map_or_else(|| self.any_word(route, effort), Ok);
+            }
+            other => other?,
+        };
+        let mut search = Search {
+            group: self,
+            start: graph.node(route.start),
+            graph: &graph,
+            best: Path::new(),
+            route,
+            effort,
+        };
+        let has_beams = known.is_none() && graph.points() <= MAX_BEAM_POINTS;
+        search.best = match known {
+            Some(moves) => search.read(&moves)?,
+            None => search.finished(Path::new(), None)?,
+        };
+        let is_thorough = effort
+            .time
+            .map_or(effort.level >= THOROUGH_LEVEL, |it| it >= THOROUGH_TIME);
+        let guides = (has_beams && !search.has_enough()).then(|| self.guides(&graph, is_thorough));
+        let deadline = Deadline::new(&self.limits.control, effort.time);
+        if let Some(Ok(guides)) = guides {
+            search.with_beams(&guides, deadline.within(search.share(1.0 - SHORTCUT_SHARE)))?;
+        }
+        let nodes = effort
+            .time
+            .map_or(LEAST_SHORTCUT_NODES << effort.level, |it| {
+                (it.as_secs_f64() * SHORTCUT_NODES) as usize
+            });
+        let nodes = nodes.min((self.context().memory / 512) as usize);
+        Ok(graph.spell(&graph.shortened(&search.start, search.best, nodes, deadline)))
+    }
+}
+
+struct Search<'a> {
+    group: &'a Group,
+    graph: &'a Graph,
+    route: &'a Route<'a>,
+    effort: Effort,
+    start: Vec<u16>,
+    best: Path,
+}
+
+/// What a guide's last beam gave.
+struct Trial {
+    guide: usize,
+    is_lost: bool,
+    /// With the rest of the way, if it got lost.
+    cost: u32,
+    levels: usize,
+}
+
+impl Search<'_> {
+    fn share(&self, share: f64) -> Duration {
+        self.effort
+            .time
+            .map_or(Duration::MAX, |time| time.mul_f64(share))
+    }
+
+    fn has_enough(&self) -> bool {
+        self.best.is_empty()
+            || self
+                .effort
+                .enough
+                .is_some_and(|it| self.graph.cost(&self.best) <= it)
+    }
+
+    fn read(&self, moves: &[Move]) -> Result<Path> {
+        let stray = || Error::new(ErrorKind::Internal, "a word has a move that is not allowed");
+        self.graph.read(moves).ok_or_else(stray)
+    }
+
+    /// `path` and a way on from its end, which may take `time` to find.
+    fn finished(&self, path: Path, time: Option<Duration>) -> Result<Path> {
+        let after =
+            |position: Position, &edge: &usize| position.after(&self.graph.turns[edge].transform);
+        let start = &path.iter().fold(self.route.start.clone(), after);
+        let effort = Effort {
+            time,
+            enough: self.effort.enough.filter(|_| path.is_empty()),
+            ..self.effort
+        };
+        let rest = self.group.any_word(
+            &Route {
+                start,
+                ..*self.route
+            },
+            effort,
+        )?;
+        Ok([path, self.read(&rest)?].concat())
+    }
+
+    fn offer(&mut self, path: Path) {
+        if self.graph.cost(&path) < self.graph.cost(&self.best) {
+            self.best = path;
+        }
+    }
+
+    /// Runs a beam for each of `guides` at once, with any levels that it is likely to need.
+    fn race(
+        &mut self,
+        all: &Guides,
+        guides: &[(usize, Option<usize>)],
+        width: usize,
+        deadline: Deadline,
+    ) -> Result<Vec<Trial>> {
+        let (context, most_levels) = (self.group.context(), self.best.len());
+        let each = bytes_a_node(self.graph, most_levels.min(4 * all.distance));
+        let beams = context.threads.min(guides.len()) as u64;
+        let width = width
+            .min((context.room() / 2 / beams / each) as usize)
+            .clamp(1, 1 << 22);
+        let Ok(_memory) = context.reserve("a beam", beams * each * width as u64) else {
+            return Ok(Vec::new());
+        };
+        let endings = parallel::map(context.threads, guides, |&(guide, levels)| {
+            let (guide, ceiling) = &all.guides[guide];
+            let beam = Beam {
+                graph: self.graph,
+                perimeter: &all.perimeter,
+                ceiling: *ceiling,
+                patience: all.distance / 2 + 10,
+                deadline: levels
+                    .map_or_else(|| deadline.within(self.share(TRIAL_SHARE)), |_| deadline),
+                guide,
+                width,
+                levels,
+                most_levels,
+            };
+            beam.search(&self.start)
+        });
+        let mut trials = Vec::new();
+        for (ending, &(guide, _)) in endings.into_iter().zip(guides) {
+            let (levels, is_lost) = (ending.path.len(), !ending.is_solved);
+            let path = match is_lost && !self.group.limits.control.is_cancelled() {
+                true => self.finished(ending.path, None)?,
+                false if is_lost => continue,
+                false => ending.path,
+            };
+            trials.push(Trial {
+                guide,
+                is_lost,
+                cost: self.graph.cost(&path),
+                levels,
+            });
+            self.offer(path);
+        }
+        Ok(trials)
+    }
+
+    fn with_beams(&mut self, all: &Guides, deadline: Deadline) -> Result<()> {
+        let (graph, unguided) = (self.graph, self.graph.cost(&self.best));
+        let children = match self.effort.time {
+            Some(time) => time.as_secs_f64() * TRIAL_CHILDREN,
+            None => LEAST_CHILDREN * f64::from(1 << self.effort.level),
+        };
+        let width = (children / (graph.forth.len() * all.distance) as f64) as usize;
+        let guides = Vec::from_iter((0..all.guides.len()).map(|guide| (guide, None)));
+        if guides.is_empty() {
+            return Ok(());
+        }
+        let mut trials = self.race(all, &guides, width.max(16), deadline)?;
+        // A guide that gets lost and gains nothing by the way sees too little of this puzzle.
+        trials.retain(|it| !it.is_lost || it.cost < unguided);
+        trials.sort_by_key(|it| it.cost);
+        let Some(time) = self.effort.time else {
+            return Ok(());
+        };
+        for racing in trials.chunks(self.group.context().threads) {
+            if self.has_enough() || deadline.seconds_left() < TRIAL_SHARE * time.as_secs_f64() {
+                return Ok(());
+            }
+            let guides = Vec::from_iter(
+                racing
+                    .iter()
+                    .map(|it| (it.guide, Some(it.levels.min(self.best.len())))),
+            );
+            self.race(all, &guides, usize::MAX, deadline)?;
+        }
+        if trials.is_empty() && !self.has_enough() && !deadline.reached() {
+            self.offer(self.finished(Path::new(), deadline.time_left())?);
+        }
+        Ok(())
+    }
+}
