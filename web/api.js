@@ -18,6 +18,7 @@ import { call } from "./transport.js";
  * @property {string} solved A colour's symbol for each sticker.
  * @property {{name: string, order: number, standard: boolean}[]} moves
  * @property {Named[]} methods
+ * @property {Record<string, string>} [pictures] Only if it has no fixed stickers. A position is then any text, and has a picture.
  *
  * @typedef {{name: string, summary: string}} Named
  * @typedef {{puzzles: string[], methods: Named[], goals: Named[], patterns: string[], sets: string[]}} Info
@@ -43,6 +44,9 @@ import { call } from "./transport.js";
  * @property {{puzzle: string, cases: Case[]}} algset
  */
 
+/** The SVG of each position that a route has drawn. @type {Map<string, string>} */
+export const pictures = new Map();
+
 /** A route's error. */
 class Refusal extends Error {
   /** @param {Fault} fault */
@@ -64,6 +68,7 @@ class Refusal extends Error {
 export async function ask(route, options, signal, onProgress) {
   const answer = await call(route, JSON.stringify(options, (_, value) => (value === "" ? undefined : value)), signal, onProgress);
   if (answer.error) throw new Refusal(answer.error);
+  for (const [position, image] of Object.entries(answer.pictures ?? {})) pictures.set(position, image);
   return answer;
 }
 

@@ -64,10 +64,15 @@ export class Choices {
     const steps = goals.map(({ name, summary }) => html("option", { value: name }, `${name}: ${summary.replaceAll("`", "")}`));
     this.#goal.replaceChildren(
       html("option", { value: "" }, "Solved"),
-      html("option", { value: PAINTED }, "Paint a goal…"),
+      ...(net.pictures ? [] : [html("option", { value: PAINTED }, "Paint a goal…")]),
+      ...(net.puzzle === "square1" ? [html("option", { value: "cubeshape" }, "Cube shape")] : []),
       ...(net.size === 3 ? [html("optgroup", { label: "Steps" }, ...steps), group("Patterns", patterns)] : []),
     );
     this.#colour.replaceChildren(html("option", { value: "" }, "Whichever is shortest"), ...net.colours.map(({ name }) => html("option", { value: name }, capitalised(name))));
+    for (const { value } of this.#metric.options) {
+      const isOffered = !value || (net.pictures ? value === "twist" && net.puzzle === "square1" : value !== "twist");
+      this.#metric.querySelector(`[value="${value}"]`)?.toggleAttribute("hidden", !isOffered);
+    }
     const listed = [...this.#goal.options].some(({ value }) => value === goal);
     if (!listed && !typedStickers(net, goal)) this.#goal.append(option(goal));
     this.#painter = new Painter(find("goal-painter", HTMLElement), net, {
@@ -116,7 +121,7 @@ export class Choices {
   #addToggles() {
     const toggle = (/** @type {string} */ name) => button({ value: name }, () => this.#toggle(name), name);
     const { moves, size } = this.#net;
-    const offered = moves.filter((move) => move.standard || (size === 3 && /^[MES]$|^Rw$/.test(move.name)));
+    const offered = moves.filter((move) => (move.standard && !this.#net.pictures) || (size === 3 && /^[MES]$|^Rw$/.test(move.name)));
     const halved = offered.filter((move) => move.order === 4);
     find("allowed", HTMLElement).replaceChildren(...offered.map(({ name }) => toggle(name)));
     find("allowed-halves", HTMLElement).replaceChildren(...halved.map(({ name }) => toggle(`${name}2`)));

@@ -27,6 +27,7 @@ export class Entry {
   #onChange;
   #painter;
   #field = find("position", HTMLTextAreaElement);
+  #placeholder = this.#field.placeholder;
   #verdict = find("verdict", HTMLElement);
   #latest = new Latest();
   /** Earlier positions with their solutions, for Undo. @type {Record<string, string>[]} */
@@ -108,6 +109,8 @@ export class Entry {
     }
     this.staged = true;
     for (const id of ["scan", "start-scanning"]) find(id, HTMLElement).hidden = !net.size;
+    find("blank", HTMLElement).hidden = Boolean(net.pictures);
+    this.#field.placeholder = net.pictures ? `Paste a scramble, or type the position, as in ${net.solved}` : this.#placeholder;
     this.#stage.onTap = (sticker) => this.staged && this.#painter.tap(sticker);
     this.#take(address.get("position"));
   }
@@ -167,7 +170,7 @@ export class Entry {
     this.text = text;
     if (this.#field.value !== text) this.#field.value = text;
     find("undo", HTMLButtonElement).disabled = !this.#history.length;
-    find("welcome", HTMLElement).hidden = Boolean(text) || this.#history.length > 0;
+    find("welcome", HTMLElement).hidden = Boolean(text || this.#net.pictures) || this.#history.length > 0;
     const typed = typedStickers(this.#net, text);
     if (typed) this.#show(typed);
     set(this.#verdict, { "aria-busy": true });

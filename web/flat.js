@@ -20,6 +20,7 @@ export class Flat {
    * @param {Point[][]} [polygons] Another layout than the net's. An empty polygon leaves a sticker out.
    */
   constructor(element, net, polygons = spaced(net)) {
+    if (!polygons.length) return;
     const [xs, ys] = [0, 1].map((axis) => polygons.flat().map((point) => point[axis]));
     const [left, top] = [Math.min(...xs), Math.min(...ys)];
     const scale = WIDTH / (Math.max(...xs) - left);

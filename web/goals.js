@@ -45,5 +45,6 @@ export async function crossColours(net, stickers, signal) {
 
 /** Whether no face has two colours. @param {Net} net @param {string} stickers */
 export function looksSolved(net, stickers) {
+  if (net.pictures) return stickers === net.solved;
   return facesOf(net).every((face) => new Set([BLANK, ...face.stickers.map((at) => stickers[at])]).size <= 2);
 }

@@ -45,6 +45,8 @@ export class Painter {
     this.#perFace = net.solved.length / net.colours.length;
     this.symbols = net.solved;
     this.#flat = new Flat(this.#drawing, net);
+    container.hidden = Boolean(net.pictures);
+    if (net.pictures) return;
     this.#flat.stickers.forEach(({ element }, index) => set(element, { role: "button", tabindex: index ? -1 : 0 }));
     this.#guide.textContent = purpose.advice;
     const swatches = [...net.colours, undefined].map((colour) => this.#swatch(container.id, colour));

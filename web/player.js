@@ -2,7 +2,7 @@
 
 import { ask, orNothing } from "./api.js";
 import { button, capitalised, copy, find, html, onClick, sentence, set } from "./dom.js";
-import { inWords, turnOf, undoing } from "./turn.js";
+import { inWords, ownMoveInWords, turnOf, undoing } from "./turn.js";
 
 /** @import { Start } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
@@ -169,7 +169,7 @@ export class Player {
     const [done, { net }] = [this.#done, this.#stage];
     const move = undone ? undoing(net, moves[done]) : (moves[done - 1] ?? "");
     const turn = turnOf(net, move);
-    this.#say(move, turn ? `${undone ? "to go back: " : ""}${inWords(net, turn)}` : move ? "" : opening);
+    this.#say(move, turn ? `${undone ? "to go back: " : ""}${inWords(net, turn)}` : move ? ownMoveInWords(move) : opening);
     const finished = done === moves.length;
     find("count", HTMLElement).textContent = finished && ending ? ending : `${done} of ${moves.length}`;
     this.#seek.value = String(done);

@@ -54,7 +54,7 @@ export class SolveView {
   /** @param {Net} net */
   open(net) {
     this.#net = net;
-    this.#stage.hint("Drag to look round. Tap a sticker to paint it.");
+    this.#stage.hint(net.pictures ? "" : "Drag to look round. Tap a sticker to paint it.");
     this.#choices.open(net);
     this.#reopen();
   }

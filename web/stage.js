@@ -1,5 +1,6 @@
 // The large picture of the puzzle, in 3D or unfolded.
 
+import { pictures } from "./api.js";
 import { find, onClick, prefersStillness, set } from "./dom.js";
 import { Flat } from "./flat.js";
 import { Solid, animate, viewOf } from "./solid.js";
@@ -31,14 +32,15 @@ export class Stage {
   setNet(net) {
     this.net = net;
     this.#solid.setNet(net);
-    this.#flat = new Flat(find("flat", SVGSVGElement), net);
+    this.#flat = net.pictures ? undefined : new Flat(find("flat", SVGSVGElement), net);
+    find("scene-tools", HTMLElement).hidden = Boolean(net.pictures);
     this.#arrange();
     this.show(net.solved);
     this.look();
   }
 
   #arrange() {
-    const flat = this.#unfolded;
+    const flat = this.#unfolded || Boolean(this.net.pictures);
     find("cube", SVGSVGElement).classList.toggle("gone", flat);
     find("flat", SVGSVGElement).classList.toggle("gone", !flat);
     set(find("unfold", HTMLElement), { "aria-pressed": this.#unfolded });
@@ -46,6 +48,12 @@ export class Stage {
 
   /** @param {string} symbols @param {number[]} [faults] */
   show(symbols, faults) {
+    const image = this.net.pictures && pictures.get(symbols);
+    if (image) {
+      const drawn = new DOMParser().parseFromString(image, "image/svg+xml").documentElement;
+      set(find("flat", SVGSVGElement), { viewBox: drawn.getAttribute("viewBox") ?? "" }).replaceChildren(...drawn.children);
+      return;
+    }
     this.#solid.show(symbols, faults);
     this.#flat?.show(symbols, faults);
   }

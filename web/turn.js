@@ -50,6 +50,8 @@ export function turnOf(net, move) {
 
 /** The move that undoes one. @param {Net} net @param {string} move */
 export function undoing(net, move) {
+  if (net.puzzle === "clock") return move.replace(/[+-]$/, (sign) => (sign === "+" ? "-" : "+"));
+  if (net.puzzle === "square1") return move.replace(/-?\d+/g, (amount) => String(0 - Number(amount)));
   if (/\+\+$|--$/.test(move)) return move.slice(0, -2) + (move.endsWith("++") ? "--" : "++");
   if (Math.abs(turnOf(net, move)?.degrees ?? 0) === 180) return move;
   return move.endsWith("'") ? move.slice(0, -1) : `${move}'`;
@@ -75,4 +77,17 @@ export function inWords(net, { axis, depths: [low, high], degrees }) {
   const layers = net.size ? Math.round(((1 - low) * net.size) / 2) : 1;
   if (!net.size && low < 0) return `all but the ${net.colours[faceTowards(net, axis.map((x) => -x))].face} face, ${way} seen from the ${name}`;
   return layers === 1 ? `${name} face, ${way}` : `${layers} ${name} layers, ${way}`;
+}
+
+/** @type {Record<string, string>} */
+const PINS = { U: "top", D: "bottom", L: "left", R: "right" };
+
+/** The same for a move of the Square-1 or the Clock, and nothing for any other. @param {string} move */
+export function ownMoveInWords(move) {
+  const steps = (/** @type {string} */ amount) => `${Math.abs(Number(amount))} ${Number(amount) < 0 ? "anticlockwise" : "clockwise"}`;
+  const layers = /^\((-?\d+),(-?\d+)\)$/.exec(move)?.slice(1);
+  if (layers) return layers.flatMap((amount, at) => (Number(amount) ? `${at ? "bottom" : "top"} ${steps(amount)}` : [])).join(", ") + ", in twelfths";
+  const [, pins, hours, sign] = /^(ALL|[UDLR]{1,2})(\d+)([+-])$/.exec(move) ?? [];
+  if (pins) return `${pins === "ALL" ? "all" : [...pins].map((side) => PINS[side]).join(" ")} pin${pins.length === 2 ? "" : "s"} up, wheel ${steps(sign + hours)}`;
+  return { "/": "right half, half a turn", y2: "turn it over, with 12 still on top" }[move] ?? "";
 }

@@ -30,7 +30,7 @@ function marksOf(text) {
  */
 export function typedStickers(net, text) {
   const marks = marksOf(text);
-  if (marks.length !== net.solved.length) return undefined;
+  if (net.pictures || marks.length !== net.solved.length) return undefined;
   const symbols = net.colours.map(({ symbol }) => symbol);
   const upper = marks.map((mark) => mark.toUpperCase());
   const alphabets = [symbols, net.colours.map((colour) => letterOf(net, colour)), ...(symbols.length === 6 ? EMOJI : [])];

@@ -18,7 +18,7 @@ const PLAINER = [
 ];
 
 /** @type {Record<string, string | undefined>} */
-export const METRICS = { htm: "face turns", qtm: "quarter turns", stm: "slice turns", axial: "axial turns" };
+export const METRICS = { htm: "face turns", qtm: "quarter turns", stm: "slice turns", axial: "axial turns", twist: "twists" };
 
 /** @param {string} message */
 export function plain(message) {
@@ -43,6 +43,7 @@ function faceInWords(net, symbols, face) {
 
 /** How to hold a puzzle that shows these stickers. @param {Net} net @param {string} symbols */
 export function holdInWords(net, symbols) {
+  if (net.pictures) return net.puzzle === "clock" ? "Hold it with 12 on top, and the left picture towards you." : "Hold it with the short part of the middle at the front left.";
   const [top, front] = [[0, 1, 0], [0, 0.3, 1]].map((way) => faceInWords(net, symbols, faceTowards(net, way)));
   if (top.endsWith("centre")) return `Hold the ${top} on top and the ${front} towards you.`;
   return `Hold it ${net.colours.length === 4 ? "point up, " : ""}as in the picture.`;

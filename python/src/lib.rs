@@ -1,6 +1,7 @@
 //! `turnwise._native`: the library behind text and JSON. The package's Python files give it its
 //! types, and `_native.pyi` lists what is here.
 
+mod arrays;
 mod fork;
 mod position;
 mod puzzle;
@@ -95,6 +96,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("ALG_SETS", AlgSet::names().collect::<Vec<_>>())?;
     module.add("GOALS", Goal::names().collect::<Vec<_>>())?;
     module.add("MILESTONES", MILESTONES)?;
+    module.add_class::<arrays::Arrays>()?;
     module.add_class::<position::Position>()?;
     module.add_class::<position::Reader>()?;
     module.add_class::<scan::Photo>()?;

@@ -92,7 +92,7 @@ impl Listing {
     }
 }
 
-/// The puzzle, and `count` scrambles of it.
+/// The puzzle, and `count` scrambles of it or else their sheet.
 #[pyfunction]
 pub(crate) fn scramble(
     py: Python<'_>,
@@ -110,6 +110,9 @@ pub(crate) fn scramble(
         let mut scrambles = Vec::new();
         while scrambles.len() < count {
             scrambles.extend(scrambler.take(solver, (count - scrambles.len()).min(4096))?);
+        }
+        if request.form == Some(turnwise::api::ScrambleForm::Html) {
+            scrambles = vec![scrambler.sheet(&scrambles)?];
         }
         Ok((Puzzle(scrambler.puzzle().clone()), scrambles))
     })

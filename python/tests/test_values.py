@@ -11,6 +11,8 @@ from turnwise import Alg, Cube, Group, Position, Puzzle
 
 FIVE = "Group((1,2,3,4,5), (1,2));"
 
+WITH_STICKERS = [name for name in Puzzle.NAMES if name not in ("square1", "clock")]
+
 
 def test_cubes_obey_the_group_laws() -> None:
     a, b, c = (Cube.random(seed) for seed in range(3))
@@ -19,7 +21,7 @@ def test_cubes_obey_the_group_laws() -> None:
     assert a * Cube("R U") == a.apply("R U")
 
 
-@pytest.mark.parametrize("name", Puzzle.NAMES)
+@pytest.mark.parametrize("name", WITH_STICKERS)
 def test_positions_of_every_puzzle_obey_the_group_laws(name: str) -> None:
     a, b = Position("R U", name), Position("U R' U", name)
     assert a * b == Position("R U U R' U", name) != b * a
@@ -87,7 +89,7 @@ def test_a_bad_alg_is_located() -> None:
         Alg("(" * 100_000)
 
 
-@pytest.mark.parametrize("name", Puzzle.NAMES)
+@pytest.mark.parametrize("name", WITH_STICKERS)
 def test_a_position_reads_back_and_draws_itself(name: str) -> None:
     position = Position("R U", name)
     assert Position(str(position), name) == position != Position("", name)
@@ -145,3 +147,12 @@ def test_stickers_are_an_alg_only_if_they_are_said_to_be() -> None:
     alg = turnwise.Alg(stickers, from_="standard")
     assert len(alg) == 54
     assert alg == alg.expand() == alg[:] == alg + "" == turnwise.Alg(alg) == pickle.loads(pickle.dumps(alg))
+
+
+@pytest.mark.parametrize("event", ["sq1", "clock"])
+def test_an_event_scramble_is_solved_and_drawn(event: str) -> None:
+    scramble = turnwise.scramble(event=event, seed=1)
+    position = Position(scramble)
+    assert position.apply(turnwise.solve(position)).is_solved and not position.is_solved
+    assert ElementTree.fromstring(position._repr_svg_()).tag.endswith("svg")
+    assert str(scramble) in turnwise.scramble_sheet(2, event=event, seed=1)

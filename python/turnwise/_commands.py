@@ -43,6 +43,8 @@ class Options(Reading, Resources, total=False):
     moves: Moves | None
     free: Moves | None
     metric: Metric | None
+    directed: bool
+    wildcards: int | None
     costs: Path | None
     robot: Path | None
     max_length: int | None
@@ -297,6 +299,7 @@ class _Scrambling(Resources, total=False):
     puzzle: Puzzle | Path | None
     moves: Moves | None
     set: Path | None
+    event: str | int | None
 
 
 @overload
@@ -306,7 +309,8 @@ def scramble(n: int, **options: "Unpack[_Scrambling]") -> list[Alg]: ...
 def scramble(n: int | None = None, **options: "Unpack[_Scrambling]") -> Alg | list[Alg]:
     """A uniform random-state scramble, or a list of `n`.
 
-    `seed` fixes the positions, `moves` keeps within a subgroup, and `set` draws an alg set's cases.
+    `seed` fixes the positions, `moves` keeps within a subgroup, `set` draws an alg set's cases, and
+    `event` follows the WCA's rules for an event such as `333fm`.
     """
     rest: dict[str, Any] = {**options, "seed": checked_seed(options.get("seed"))}
     if rest.get("as_") is not None:
@@ -318,6 +322,14 @@ def scramble(n: int | None = None, **options: "Unpack[_Scrambling]") -> Alg | li
     puzzle = named or Puzzle._of(native)._log_notes()
     scrambles = [Alg(text, puzzle) for text in texts]
     return scrambles[0] if n is None else scrambles
+
+
+def scramble_sheet(n: int = 5, **options: "Unpack[_Scrambling]") -> str:
+    """`n` scrambles as an HTML page to print, with a picture of each."""
+    rest: dict[str, Any] = {**options, "seed": checked_seed(options.get("seed")), "as_": "html"}
+    resources, named = worker(rest), named_puzzle(rest)
+    native = None if named is None else named._native
+    return _native.scramble(resources, native, as_json(rest), whole("n", n))[1][0]
 
 
 def methods(puzzle: Puzzle | Path | None = None) -> dict[str, str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from datetime import timedelta
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._algs import Alg
@@ -33,11 +33,13 @@ class Group:
         self._moves = moves if moves is None or isinstance(moves, str) else ",".join(moves)
         self._native = self._counted_in("htm")
 
-    def _counted_in(self, metric: Metric) -> _native.Group:
-        return _native.Group(self._puzzle._native, as_json({"moves": self._moves, "metric": metric}))
+    def _counted_in(self, metric: Metric, directed: object = False) -> _native.Group:
+        request = as_json({"moves": self._moves, "metric": metric, "directed": directed})
+        return _native.Group(self._puzzle._native, request)
 
     def _ask(self, verb: str, resources: Mapping[str, Any], metric: Metric = "htm", **options: object) -> Any:
-        group = self._native if metric == "htm" else self._counted_in(metric)
+        directed = options.pop("directed", False)
+        group = self._native if metric == "htm" and not directed else self._counted_in(metric, directed)
         return json.loads(group.ask(only_resources(resources), as_json({"verb": verb, **options})))
 
     def order(self, *, distinct: bool = False, **resources: "Unpack[Resources]") -> int:
@@ -60,12 +62,37 @@ class Group:
         return kind._of(self._puzzle, self._native.random(worker({}), checked_seed(seed)))
 
     def distances(
-        self, *, metric: Metric = "htm", max_length: int | None = None, **resources: "Unpack[Resources]"
+        self,
+        *,
+        metric: Metric = "htm",
+        max_length: int | None = None,
+        goal: PositionLike | None = None,
+        directed: bool = False,
+        **resources: "Unpack[Resources]",
     ) -> list[int]:
-        """How many positions lie at each distance from solved, from 0. `stm` adds the usual slices."""
-        rows = self._ask("distances", resources, metric, max_length=max_length)["distances"]
+        """How many positions lie at each distance from solved or `goal`, from 0. `stm` adds the slices."""
+        options = {"max_length": max_length, "goal": self._text(goal), "directed": directed}
+        rows = self._ask("distances", resources, metric, **options)["distances"]
         counts = {row["depth"]: row["count"] for row in rows}
         return [counts.get(depth, 0) for depth in range(max(counts) + 1)]
+
+    def positions(
+        self,
+        distance: int | Literal["max"],
+        n: int | None = None,
+        *,
+        metric: Metric = "htm",
+        goal: PositionLike | None = None,
+        directed: bool = False,
+        **resources: "Unpack[Resources]",
+    ) -> list[Alg]:
+        """A shortest scramble of each position at this distance, or of the first `n`."""
+        options = {"distance": distance, "n": n, "goal": self._text(goal), "directed": directed}
+        rows = self._ask("positions", resources, metric, **options)["positions"]
+        return [Alg(row["scramble"], self._puzzle) for row in rows]
+
+    def _text(self, goal: PositionLike | None) -> str | None:
+        return None if goal is None else text_of(goal, self._puzzle, {})
 
     def find_algs(
         self,

@@ -166,6 +166,8 @@ def text_of(position: PositionLike, puzzle: Puzzle, options: Mapping[str, Any]) 
         fields = {str(key): " ".join(_flat(value)) for key, value in position.items()}
         return json.dumps(fields, ensure_ascii=False)
     words = list(_flat(position))
+    if (puzzle._native.source or "").lstrip().startswith("{") and all(map(str.isdigit, words)):
+        return f"[{','.join(words)}]"
     colours = list(dict.fromkeys(words))
     # Anything but a cube's stickers is a list of words: moves, pieces, or a puzzle file's numbers.
     if len(words) != 54 or puzzle != CUBE or len(colours) > 7 or all(len(word) == 1 for word in colours):

@@ -1,17 +1,18 @@
 """Puzzles: the built-in ones, and those that a file defines."""
 
 import os
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 from . import _native
 from ._errors import Error
 from ._native import Puzzle as NativePuzzle
-from ._options import LOG
+from ._options import LOG, as_json
 from ._words import Path
 
 
 class Puzzle:
-    """A permutation puzzle: a built-in name, or the path of a `.tws`, `.grp` or GAP file.
+    """A permutation puzzle: a built-in name, or the path of a `.tws`, `.grp`, GAP or JSON file.
 
     A puzzle from a file pickles with its definition, so the other side needs no such file.
 
@@ -33,8 +34,26 @@ class Puzzle:
 
     @classmethod
     def parse(cls, definition: str, name: str = "puzzle") -> "Puzzle":
-        """The puzzle that the text of a `.tws`, `.grp` or GAP file defines."""
+        """The puzzle that the text of a `.tws`, `.grp`, GAP or JSON file defines."""
         return cls._of(_native.Puzzle.parse(name, definition))._log_notes()
+
+    @classmethod
+    def from_generators(
+        cls,
+        generators: Mapping[str, Iterable[int]] | Iterable[Iterable[int]],
+        solved: Iterable[int] | None = None,
+        name: str = "puzzle",
+    ) -> "Puzzle":
+        """The puzzle whose move `g` takes the array `a` to `[a[i] for i in g]`.
+
+        Generators without names become `g0`, `g1` and so on. Equal numbers in `solved` look alike.
+        """
+        if not isinstance(generators, Mapping):
+            generators = {f"g{index}": array for index, array in enumerate(generators)}
+        arrays = {str(key): list(array) for key, array in generators.items()}
+        return cls.parse(
+            as_json({"generators": arrays, "solved": solved if solved is None else list(solved)}), name
+        )
 
     @classmethod
     def _of(cls, native: NativePuzzle) -> "Puzzle":

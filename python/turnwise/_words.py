@@ -7,10 +7,12 @@ from typing import Literal
 Path = str | os.PathLike[str]
 Moves = str | Sequence[str]
 
-Metric = Literal["htm", "qtm", "stm", "axial"]
-Form = Literal["moves", "twizzle", "facelets", "reid", "flubrd", "digicube", "cubex"]
+Metric = Literal["htm", "qtm", "stm", "axial", "twist"]
+Form = Literal["moves", "twizzle", "facelets", "reid", "flubrd", "digicube", "cubex", "array"]
 """A notation that a position is read in."""
-ShowForm = Literal["net", "facelets", "reid", "digicube", "cubex", "cycles", "svg", "twizzle", "link"]
+ShowForm = Literal[
+    "net", "facelets", "reid", "digicube", "cubex", "cycles", "svg", "twizzle", "link", "array"
+]
 Notation = Literal["standard", "twizzle", "flubrd", "digicube", "cubex"]
 """A notation for algs."""
 MoveNames = Literal["standard", "twizzle"]

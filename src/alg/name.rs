@@ -16,8 +16,7 @@ const USUAL: [&str; 18] = [
 #[derive(Clone)]
 pub(crate) enum Name {
     Plain(&'static str),
-    Shared(Arc<(String, Vec<Rival>)>),
-    Styled(Arc<(String, Style)>),
+    Shared(Arc<(String, Vec<Rival>, Option<Style>)>),
 }
 
 /// A way to write amounts that belongs to one puzzle.
@@ -121,7 +120,7 @@ impl Name {
         let rivals: Vec<Rival> = others.filter_map(rival).collect();
         match USUAL.into_iter().find(|&usual| usual == text) {
             Some(usual) if rivals.is_empty() => Self::Plain(usual),
-            _ => Self::Shared(Arc::new((text.into(), rivals))),
+            _ => Self::Shared(Arc::new((text.into(), rivals, None))),
         }
     }
 
@@ -129,24 +128,25 @@ impl Name {
         match self {
             Self::Plain(text) => text,
             Self::Shared(shared) => &shared.0,
-            Self::Styled(styled) => &styled.0,
         }
     }
 
     pub(crate) fn style(&self) -> Option<Style> {
         match self {
-            Self::Styled(styled) => Some(styled.1),
-            _ => None,
+            Self::Shared(shared) => shared.2,
+            Self::Plain(_) => None,
         }
     }
 
     /// Writes `amount` steps of this move, in the first spelling that no rival would claim.
     pub(super) fn write(&self, out: &mut impl fmt::Write, amount: i32) -> fmt::Result {
-        let (text, rivals) = match self {
-            Self::Shared(shared) if !shared.1.is_empty() && amount != 1 => (&shared.0, &shared.1),
-            Self::Styled(styled) => {
-                let (text, sign) = (&styled.0, if amount < 0 { '-' } else { '+' });
-                return match styled.1 {
+        let (text, rivals) = match (self, self.style()) {
+            (Self::Shared(shared), None) if !shared.1.is_empty() && amount != 1 => {
+                (&shared.0, &shared.1)
+            }
+            (_, Some(style)) => {
+                let (text, sign) = (self.as_str(), if amount < 0 { '-' } else { '+' });
+                return match style {
                     Style::Top => write!(out, "({amount},0)"),
                     Style::Bottom => write!(out, "(0,{amount})"),
                     Style::Twist if amount.abs() == 1 => out.write_str(text),
@@ -201,7 +201,7 @@ impl From<Cow<'static, str>> for Name {
     fn from(text: Cow<'static, str>) -> Self {
         match text {
             Cow::Borrowed(text) => Self::Plain(text),
-            Cow::Owned(text) => Self::Shared(Arc::new((text, Vec::new()))),
+            Cow::Owned(text) => Self::Shared(Arc::new((text, Vec::new(), None))),
         }
     }
 }

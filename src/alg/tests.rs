@@ -15,6 +15,7 @@ fn puzzles() -> impl Iterator<Item = Puzzle> {
     Puzzle::NAMES
         .iter()
         .map(|name| Puzzle::named(name).unwrap())
+        .filter(|puzzle| puzzle.net().is_some())
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::{Alg, AlgSet, Error, ErrorKind, Form, Goal, Method, Position, Puzzle,
 
 /// The most moves that get a frame each.
 const MAX_FRAMES: u64 = 2000;
+const MAX_PICTURES: u64 = 200;
 
 fn no_picture() -> Error {
     Error::new(ErrorKind::Unsupported, "this puzzle has no picture")
@@ -44,18 +45,54 @@ pub(super) fn info() -> Result<Value> {
     }))
 }
 
+/// For a puzzle that has no fixed stickers: an image for the text of each position.
+fn pictures(positions: &[Position]) -> Result<Value> {
+    positions
+        .iter()
+        .map(|it| Ok((it.facelets()?, it.svg()?)))
+        .collect::<Result<Vec<_>>>()
+        .map(Value::from_iter)
+}
+
+/// The frames of such a puzzle. A Square-1's turn of both layers is one move.
+fn pictured_frames(start: Position, alg: &Alg) -> Result<Value> {
+    check_length(alg, MAX_PICTURES)?;
+    let (text, mut positions) = (Alg::from_iter(alg).to_string(), vec![start]);
+    positions[0].apply(alg)?;
+    for word in text.split_whitespace() {
+        let last = &positions[positions.len() - 1];
+        positions.push(last.apply(&last.puzzle().parse_alg(word)?)?);
+    }
+    let frames = positions
+        .iter()
+        .map(Position::facelets)
+        .collect::<Result<Vec<_>>>()?;
+    Ok(
+        json!({"moves": Vec::from_iter(text.split_whitespace()), "frames": frames, "pictures": pictures(&positions)?}),
+    )
+}
+
 /// A puzzle's colours, stickers, moves and methods.
 pub(super) fn net(puzzle: &Puzzle) -> Result<Value> {
-    let net = puzzle.net().ok_or_else(no_picture)?;
+    let moves = (puzzle.moves().iter())
+        .filter(|def| def.layers != Layers::Rotation)
+        .map(|def| json!({"name": def.name, "order": def.order, "standard": def.standard}));
+    let Some(net) = puzzle.net() else {
+        let solved = puzzle.solved();
+        return Ok(json!({
+            "puzzle": puzzle.name(), "size": null, "colours": [], "stickers": [], "solid": [], "turns": [],
+            "solved": solved.facelets()?,
+            "moves": moves.collect::<Value>(),
+            "methods": [],
+            "pictures": pictures(&[solved])?,
+        }));
+    };
     let colours = net.faces.iter().enumerate().map(|(number, face)| {
         let [red, green, blue] = face.rgb;
         let css = format!("#{red:02x}{green:02x}{blue:02x}");
         json!({"symbol": face.symbol, "name": face.colour, "css": css, "face": net.face_words(number)})
     });
     let polygons = net.stickers.iter().map(|sticker| json!(sticker.polygon));
-    let moves = (puzzle.moves().iter())
-        .filter(|def| def.layers != Layers::Rotation)
-        .map(|def| json!({"name": def.name, "order": def.order, "standard": def.standard}));
     let size = (puzzle.name().split('x').next()).and_then(|size| size.parse::<u8>().ok());
     Ok(json!({
         "puzzle": puzzle.name(),
@@ -95,7 +132,22 @@ impl FramesRequest {
         let both = self.stickers.is_some() && !self.position.trim().is_empty();
         refuse([(both, "give `position` or `stickers`, not both")])?;
         let reading = self.read.reader(puzzle)?.examine(&self.position)?;
-        let net = puzzle.net().ok_or_else(no_picture)?;
+        let start = puzzle
+            .parse_alg(&self.position)
+            .ok()
+            .filter(|_| reading.form == Form::Moves);
+        let with_start = |mut object: Value| {
+            start
+                .iter()
+                .for_each(|alg| object["start"] = alg.to_string().into());
+            object
+        };
+        let Some(net) = puzzle.net() else {
+            let first = self
+                .stickers
+                .map_or(Ok(reading.position), |it| puzzle.parse_position(&it))?;
+            return pictured_frames(first, &puzzle.parse_alg(&self.alg)?).map(with_start);
+        };
         let given = self.stickers.or_else(|| reading.letters.clone());
         let first = given.map_or_else(|| stickers(&reading.position), Ok)?;
         let mut shown: Vec<char> = first.chars().collect();
@@ -120,10 +172,7 @@ impl FramesRequest {
         if reading.colours.is_some() {
             object["as_typed"] = Picture::of(&reading)?.usual_symbols().into();
         }
-        if let (Form::Moves, Ok(start)) = (reading.form, puzzle.parse_alg(&self.position)) {
-            object["start"] = start.to_string().into();
-        }
-        Ok(object)
+        Ok(with_start(object))
     }
 }
 

@@ -128,7 +128,13 @@ impl Scrambler {
                 solver.scrambles_to(&self.problem, &positions)?
             }
         };
-        let write = |alg| self.notation.write(self.puzzle(), alg);
+        // Only the Megaminx's faces have other names in cubing.js, and its event has none of them.
+        let notation = if self.event.is_some() {
+            Notation::Standard
+        } else {
+            self.notation
+        };
+        let write = |alg| notation.write(self.puzzle(), alg);
         scrambles.iter().map(write).collect()
     }
 }

@@ -171,7 +171,19 @@ impl Puzzle {
     }
 
     pub(crate) fn move_transform(&self, step: &Move) -> Result<Transform> {
-        Ok(self.power(&self.move_def(step.name())?.transform, step.amount().into()))
+        let once = match self.move_def(step.name()) {
+            Ok(def) => return Ok(self.power(&def.transform, step.amount().into())),
+            // Such as the 5x5x5's `3Rw`, which is read as two moves.
+            Err(unknown) => match self.cube_size().map(|_| self.parse_alg(step.name())) {
+                Some(Ok(parts))
+                    if parts.len() > 1 && step.name().starts_with(|c: char| c.is_ascii_digit()) =>
+                {
+                    parts
+                }
+                _ => return Err(unknown),
+            },
+        };
+        Ok(self.power(&self.alg_transform(&once)?, step.amount().into()))
     }
 
     /// What `alg` does, in a frame fixed in space. Repeats are taken by powers, never written out.

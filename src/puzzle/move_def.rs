@@ -49,7 +49,7 @@ impl MoveDef {
 
     /// The same move, with its amounts written in a way of its puzzle's own.
     pub(super) fn styled(self, style: Style) -> Self {
-        let spelling = Name::Styled((self.name.clone(), style).into());
+        let spelling = Name::Shared((self.name.clone(), Vec::new(), Some(style)).into());
         Self { spelling, ..self }
     }
 

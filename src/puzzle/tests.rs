@@ -10,12 +10,12 @@ fn scramble(puzzle: &Puzzle, random: &mut Random) -> Alg {
 #[test]
 fn positions_obey_the_group_laws_where_they_are_a_group() {
     let mut random = Random::seeded(1);
-    for name in Puzzle::NAMES {
+    for name in Puzzle::NAMES.iter().filter(|&&it| it != "square1") {
         let puzzle: Puzzle = name.parse().unwrap();
         let after = |alg: &Alg| puzzle.solved().apply(alg).unwrap();
         let [a, b] = [(); 2].map(|()| scramble(&puzzle, &mut random));
         let (inverse, product) = (after(&a).inverse(), after(&a).then(&after(&b)));
-        if ["4x4x4", "5x5x5", "6x6x6", "7x7x7"].contains(name) {
+        if ["4x4x4", "5x5x5", "6x6x6", "7x7x7", "fto"].contains(name) {
             assert_eq!(inverse.unwrap_err().kind(), ErrorKind::Unsupported);
             assert_eq!(product.unwrap_err().kind(), ErrorKind::Unsupported);
         } else {

@@ -253,10 +253,7 @@ impl Draw<'_> {
         let Some((last, first)) = before.iter().last().zip(after.get(0)) else {
             return Ok(false);
         };
-        let effect = |step: Move| {
-            self.puzzle
-                .alg_transform(&self.puzzle.parse_alg(step.name())?)
-        };
+        let effect = |step: Move| self.puzzle.move_transform(&step.with_amount(1));
         let is_rotation = self
             .puzzle
             .move_def(first.name())
@@ -390,12 +387,17 @@ impl Draw<'_> {
             Err(error) if error.kind() == ErrorKind::NoSolution => {}
             outcome => return outcome.map(|_| None),
         }
-        let (mut detour, mut there): (Alg, Position) = (Alg::new(), state);
+        let (mut detour, mut there): (Alg, Position) = (Alg::new(), state.clone());
         loop {
             let home = detour.clone() + &self.solver.solve(self.problem, &there)?.alg;
             let home = self.puzzle.simplify(&home)?;
-            if Metric::Twist.length(self.puzzle, &home)? >= TWISTS.into() {
-                return undone(self.puzzle, &home).map(Some);
+            match Metric::Twist
+                .length(self.puzzle, &home)?
+                .checked_sub(TWISTS.into())
+            {
+                Some(0 | 1) => return undone(self.puzzle, &home).map(Some),
+                Some(_) => (detour, there) = (Alg::new(), state.clone()),
+                None => {}
             }
             let step = loop {
                 let turns = [top, bottom].map(|def| def.turn(self.random.below(12) as i32));

@@ -3,11 +3,14 @@
 mod acube;
 mod alg;
 mod algset;
+mod arrays;
+mod bandaged;
 mod cases;
 mod commands;
 mod cube3;
 mod cubex;
 mod digicube;
+mod events;
 mod faults;
 mod fuzz;
 mod general;
@@ -42,6 +45,20 @@ fn stdout(arguments: &[&str]) -> String {
     let output = turnwise().args(arguments).assert().success();
     let text = String::from_utf8_lossy(&output.get_output().stdout);
     text.strip_suffix('\n').unwrap_or(&text).to_owned()
+}
+
+/// The standard error of a run that must fail with this exit code.
+fn stderr(code: i32, arguments: &[&str]) -> String {
+    let output = turnwise().args(arguments).assert().code(code);
+    String::from_utf8_lossy(&output.get_output().stderr).into()
+}
+
+/// A solver with the table folder that all tests share.
+fn solver() -> ::turnwise::Solver {
+    ::turnwise::Solver::new().tables(::turnwise::TableFolder::at(concat!(
+        env!("CARGO_TARGET_TMPDIR"),
+        "/tables"
+    )))
 }
 
 fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {

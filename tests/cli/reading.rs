@@ -35,7 +35,10 @@ fn forms() -> Vec<String> {
 fn every_form_of_every_puzzle_reads_back() {
     let (forms, mut random) = (forms(), Random::seeded(14));
     assert!(forms.len() >= 7, "{forms:?}");
-    for &name in Puzzle::NAMES {
+    for &name in Puzzle::NAMES
+        .iter()
+        .filter(|it| Puzzle::named(it).unwrap().stickers().is_ok())
+    {
         let moves: &[&str] = match name {
             "4x4x4" | "5x5x5" | "6x6x6" | "7x7x7" => &["R", "U'", "F2", "Rw", "Dw'", "Bw"],
             "megaminx" => &["R", "U'", "F2", "DL", "DBR'", "BL"],
@@ -58,7 +61,7 @@ fn every_form_of_every_puzzle_reads_back() {
                 "{name} as {form}"
             );
             let from: &[&str] = match form.as_str() {
-                "digicube" | "cubex" | "twizzle" => &["--from", form],
+                "digicube" | "cubex" | "twizzle" | "array" => &["--from", form],
                 _ => &[],
             };
             if code == 0 {

@@ -249,6 +249,17 @@ fn frames_follow_the_moves_on_every_puzzle() {
     {
         let net = server.answer("net", &json!({ "puzzle": puzzle }));
         let solved = net["solved"].as_str().unwrap();
+        if let Some(alg) = [("square1", "(1,0) /"), ("clock", "UR3+ y2")]
+            .iter()
+            .find(|it| puzzle == it.0)
+        {
+            let played = server.answer("frames", &json!({"puzzle": puzzle, "alg": alg.1}));
+            let pictures = played["pictures"].as_array().unwrap();
+            assert!(
+                pictures.len() == 3 && pictures[0] != pictures[1] && pictures[1] != pictures[2]
+            );
+            continue;
+        }
         assert_eq!(net["stickers"].as_array().unwrap().len(), solved.len());
         let body = json!({"puzzle": puzzle, "position": "R U", "alg": "(R U)'"});
         let played = server.answer("frames", &body);

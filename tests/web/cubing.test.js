@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 
 import { Alg } from "cubing/alg";
@@ -145,3 +147,31 @@ for (const [name, moves] of Object.entries(MOVES)) {
     });
   });
 }
+
+describe("the newer puzzles", () => {
+  /** @param {string[]} words */
+  const run = (...words) => execFileSync(PROGRAM, words, { env: ENVIRONMENT, encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] }).trim();
+
+  for (const [name, event] of [["square1", "sq1"], ["clock", "clock"], ["fto", "fto"]]) {
+    test(`a solution of the ${name} undoes its scramble in cubing.js`, async () => {
+      const [kpuzzle, scramble] = [await puzzles[name].kpuzzle(), run("scramble", "--event", event, "--seed", "3")];
+      // As stickers, so that the solver cannot undo the scramble itself.
+      const solution = run("solve", "--puzzle", name, run("show", "--puzzle", name, "--as", "facelets", scramble));
+      const { patternData: end } = kpuzzle.defaultPattern().applyAlg(scramble).applyAlg(solution);
+      if (name === "clock") assert.ok(end.DIALS.orientation.every((hour) => hour === 0));
+      else if (name === "square1") assert.deepEqual(end.WEDGES.pieces, [...Array(24).keys()]);
+      else {
+        const holds = ["", "Uv", "Uv'"].flatMap((turn) => ["", "Fv", "Rv", "Lv", "Fv'", "Rv'", "Lv'", "Fv Uv'", "Uv Fv'"].map((tilt) => `${tilt} ${turn}`));
+        const pieces = (/** @type {typeof end} */ data) => JSON.stringify([data.C4RNER, data.EDGES]);
+        assert.ok(holds.some((hold) => pieces(kpuzzle.defaultPattern().applyAlg(hold).patternData) === pieces(end)));
+      }
+    });
+  }
+
+  test("a KPuzzle definition loads as it is", async () => {
+    const file = join(mkdtempSync(join(tmpdir(), "turnwise-")), "cube.json");
+    writeFileSync(file, JSON.stringify((await puzzles["3x3x3"].kpuzzle()).definition));
+    assert.equal(run("group", "order", "--puzzle", file, "--moves", "U,R,F,D,L,B"), "43252003274489856000");
+    rmSync(dirname(file), { recursive: true });
+  });
+});

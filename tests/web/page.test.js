@@ -261,3 +261,17 @@ if (SITE) {
     await looksSolved(page);
   });
 }
+
+visit("a Square-1 and a Clock are drawn, solved and followed", { puzzle: "square1", position: "(1,0) / (3,0) /" }, async (page) => {
+  assert.deepEqual(await solve(page), ["/", "(-3,0)", "/", "(-1,0)"]);
+  const scrambled = await page.locator("#flat").innerHTML();
+  await press(page, "To the end");
+  assert.equal(await page.locator("#count").textContent(), "Solved");
+  assert.notEqual(await page.locator("#flat").innerHTML(), scrambled);
+  await page.locator("#puzzle").selectOption("clock");
+  await page.locator("#flat circle").first().waitFor();
+  await page.locator("#position").fill("UR3+");
+  assert.deepEqual(await solve(page), ["UR3-"]);
+  await press(page, "Next move");
+  assert.equal(await page.locator("#now-words").textContent(), "Top right pin up, wheel 3 anticlockwise");
+});

@@ -1,8 +1,8 @@
 /** Each function takes the options of the JSON route of its name, and gives that route's object. */
 
-export type PuzzleName = "2x2x2" | "3x3x3" | "4x4x4" | "5x5x5" | "6x6x6" | "7x7x7" | "pyraminx" | "skewb" | "megaminx";
-export type Metric = "htm" | "qtm" | "stm" | "axial";
-export type Form = "moves" | "twizzle" | "facelets" | "reid" | "flubrd" | "digicube" | "cubex";
+export type PuzzleName = "2x2x2" | "3x3x3" | "4x4x4" | "5x5x5" | "6x6x6" | "7x7x7" | "pyraminx" | "skewb" | "megaminx" | "fto" | "square1" | "clock";
+export type Metric = "htm" | "qtm" | "stm" | "axial" | "twist";
+export type Form = "moves" | "twizzle" | "facelets" | "reid" | "flubrd" | "digicube" | "cubex" | "array";
 export type Notation = "moves" | "twizzle" | "flubrd" | "digicube" | "cubex";
 /** Such as `100ms` or `2s`. */
 export type Duration = string;
@@ -36,11 +36,14 @@ export interface MoveOptions {
   /** Such as `R,U,F2`. */
   moves?: string;
   metric?: Metric;
+  /** For `solve` and `group`: the moves without their inverses. */
+  directed?: boolean;
 }
 
 export interface SolveOptions extends ReadOptions, MoveOptions {
   goal?: string | string[];
   free?: string;
+  wildcards?: number;
   costs?: string;
   robot?: string;
   max_length?: number;
@@ -113,7 +116,7 @@ export interface Pixels {
   data: Uint8Array | Uint8ClampedArray;
 }
 
-type ShowForm = "net" | "facelets" | "reid" | "digicube" | "cubex" | "cycles" | "svg" | "twizzle" | "link";
+type ShowForm = "net" | "facelets" | "reid" | "digicube" | "cubex" | "cycles" | "svg" | "twizzle" | "link" | "array";
 type Fields = Record<string, any>;
 
 /** Sets the memory for tables, such as `512M`, and their folder in Node.js. With `tables: false` none is stored. */
@@ -127,8 +130,8 @@ export function check(
 ): Promise<{ input: string; read_as: Form; facelets: string | null; partial?: true; solved?: true }>;
 export function show<As extends ShowForm = "net">(position: string, options?: ReadOptions & { as?: As }): Promise<Record<As | "input", string>>;
 export function scramble(
-  options?: CallOptions & { n?: number; seed?: number; moves?: string; set?: string; as?: "moves" | "twizzle" },
-): Promise<{ scramble: string; scrambles: string[] }>;
+  options?: CallOptions & { n?: number; seed?: number; moves?: string; set?: string; event?: string; as?: "moves" | "twizzle" | "html" },
+): Promise<{ scramble: string; scrambles: string[]; html?: string }>;
 /** Six pictures, or a sensor's `[r, g, b]` for each sticker. */
 export function scan(input: Pixels[] | number[][], options?: CallOptions & { face_order?: string }): Promise<Scan>;
 export function alg(
@@ -141,8 +144,8 @@ export function algset(
   options?: CallOptions & MoveOptions & { case?: string | string[]; list?: boolean; free?: string; algs?: number; extra?: number; max_length?: number },
 ): Promise<{ puzzle: string; complete: boolean; cases: { name: string; facelets: string; algs?: { moves: string; length: number }[] }[] }>;
 export function group(
-  verb: "order" | "contains" | "distances" | "find-algs" | "export",
-  options?: CallOptions & MoveOptions & { distinct?: boolean; position?: string; max_length?: number; max_pieces?: number; n?: number; time?: Duration; as?: string },
+  verb: "order" | "contains" | "distances" | "positions" | "find-algs" | "export",
+  options?: CallOptions & MoveOptions & { distinct?: boolean; distance?: number | "max"; goal?: string; position?: string; max_length?: number; max_pieces?: number; n?: number; time?: Duration; as?: string },
 ): Promise<Fields>;
 export function batch(
   text: string,

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Graph, Path};
 use crate::group::perm::{self, Orbits, Perm, then};
 use crate::puzzle::gcd;
+use crate::runtime::Context;
 use crate::{Control, Random, Result};
 
 const TRIES: usize = 40_000;
@@ -152,7 +153,8 @@ impl Setups {
 
 impl Cycles {
     /// For a graph in which each edge has its inverse.
-    pub(super) fn new(graph: &Graph, control: &Control) -> Result<Self> {
+    pub(super) fn new(graph: &Graph, context: Context) -> Result<Self> {
+        let control = context.control;
         let inverse = |edge: usize| {
             graph
                 .forth
@@ -168,13 +170,23 @@ impl Cycles {
             rest: Vec::new(),
         };
         let orbits = Orbits::of(graph.points(), graph.forth.iter().map(|edge| &edge.perm));
-        let found = cycles.find(graph, &orbits, control)?;
-        for name in (0..graph.points() as u16).filter(|&it| orbits.name(it) == it) {
-            let points =
-                Vec::from_iter((0..graph.points() as u16).filter(|&it| orbits.name(it) == name));
+        let points_of = |name: u16| {
+            Vec::from_iter((0..graph.points() as u16).filter(|&it| orbits.name(it) == name))
+        };
+        let names = (0..graph.points() as u16).filter(|&it| orbits.name(it) == it);
+        let all = Vec::from_iter(names.map(|name| (name, points_of(name))));
+        let fits = |points: &[u16], taken: u64| {
+            points.len() <= MAX_ORBIT
+                && taken + 4 * points.len().pow(3) as u64 <= context.memory / 2
+        };
+        let found = match all.iter().any(|it| it.1.len() > 2 && fits(&it.1, 0)) {
+            true => cycles.find(graph, &orbits, control)?,
+            false => BTreeMap::new(),
+        };
+        for (name, points) in all {
             let setups = match found
                 .get(&(3, vec![name]))
-                .filter(|_| points.len() <= MAX_ORBIT)
+                .filter(|_| fits(&points, cycles.bytes()))
             {
                 Some(cycle) => Setups::new(graph, points.clone(), cycle, control)?,
                 None => None,
@@ -224,13 +236,13 @@ impl Cycles {
         control: &Control,
     ) -> Result<BTreeMap<(usize, Vec<u16>), Element>> {
         let (mut found, mut random) = (BTreeMap::<_, Element>::new(), Random::seeded(0));
+        let turns = Vec::from_iter((0..graph.forth.len()).filter(|&it| self.inverses[it] != it));
         for attempt in 0..TRIES {
             control.check()?;
             // By family, so that a few turns of high order count for as much as many flips.
             let edge = |random: &mut Random| {
                 let near = random.below(graph.forth.len());
-                let has_inverse = |it: &usize| self.inverses[*it] != *it;
-                let turns = Vec::from_iter((0..graph.forth.len()).filter(has_inverse));
+
                 let edge = if turns.is_empty() || random.below(2) == 0 {
                     near
                 } else {
@@ -319,15 +331,16 @@ impl Cycles {
         &self,
         graph: &Graph,
         start: &[u16],
-        control: &Control,
+        context: Context,
     ) -> Result<Option<Path>> {
-        let want = &graph.wants[0];
+        let (want, control) = (&graph.wants[0], context.control);
+        let most = MAX_REST.min((context.room() / (16 * graph.points() as u64 + 1000)) as usize);
         let goal = self.remainder(want, want);
         let mut seen = std::collections::HashSet::from([self.remainder(start, want)]);
         let mut waiting = std::collections::VecDeque::from([(start.to_vec(), Path::new())]);
         let (mut node, mut path) = loop {
             control.check()?;
-            let Some((node, path)) = waiting.pop_front().filter(|_| seen.len() < MAX_REST) else {
+            let Some((node, path)) = waiting.pop_front().filter(|_| seen.len() < most) else {
                 return Ok(None);
             };
             if self.remainder(&node, want) == goal {

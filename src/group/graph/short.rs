@@ -35,6 +35,8 @@ const LEAST_SHORTCUT_NODES: usize = 5_000;
 const TRIAL_SHARE: f64 = 0.1;
 const SHORTCUT_SHARE: f64 = 0.06;
 
+const WIDER: [usize; 4] = [4, 16, 64, 256];
+
 /// What the beams of one graph share.
 struct Guides {
     perimeter: ColouringBall,
@@ -110,13 +112,13 @@ impl Group {
             ..*route
         };
         let (graph, context) = (self.clone().directed(false).graph(&route)?, self.context());
-        let make = || Cycles::new(&graph, context.control);
+        let make = || Cycles::new(&graph, context);
         let cycles = context.cached_sized(
-            &format!("cycles-{:x}", graph.fingerprint),
+            &format!("cycles-{:x}-{}", graph.fingerprint, context.memory),
             make,
             Cycles::bytes,
         )?;
-        let path = cycles.solve(&graph, &graph.node(route.start), context.control)?;
+        let path = cycles.solve(&graph, &graph.node(route.start), context)?;
         Ok(path.map(|path| graph.spell(&path)))
     }
 
@@ -330,6 +332,24 @@ impl Search<'_> {
         trials.retain(|it| !it.is_lost || it.cost < unguided);
         trials.sort_by_key(|it| it.cost);
         let Some(time) = self.effort.time else {
+            // A length that was asked for, and is not far off, is worth wider beams.
+            for wider in WIDER {
+                let best = graph.cost(&self.best);
+                if trials.is_empty()
+                    || self
+                        .effort
+                        .enough
+                        .is_none_or(|it| !(best * 2 / 3..best).contains(&it))
+                {
+                    break;
+                }
+                self.race(
+                    all,
+                    &[(trials[0].guide, None)],
+                    width.max(16) * wider,
+                    deadline,
+                )?;
+            }
             return Ok(());
         };
         for racing in trials.chunks(self.group.context().threads) {

@@ -3,7 +3,9 @@ use crate::{Group, Position, Puzzle, Random};
 
 fn puzzles() -> impl Iterator<Item = (Puzzle, &'static Laws)> {
     let puzzles = Puzzle::NAMES.iter().map(|it| Puzzle::named(it).unwrap());
-    puzzles.map(|puzzle| (puzzle.clone(), Laws::of(&puzzle).unwrap()))
+    puzzles
+        .filter(|it| it.net().is_some())
+        .map(|puzzle| (puzzle.clone(), Laws::of(&puzzle).unwrap()))
 }
 
 /// After moves of every kind, rotations among them.
@@ -45,6 +47,7 @@ fn a_cube_has_thirty_colour_schemes_and_a_tetrahedron_two() {
         match puzzle.name() {
             "pyraminx" => assert_eq!(counts, (12, 2)),
             "megaminx" => assert_eq!(counts, (60, 0)),
+            "fto" => assert_eq!(counts, (12, 0)),
             _ => assert_eq!(counts, (24, 30)),
         }
     }

@@ -16,6 +16,9 @@ pub(super) const BEFORE_GROUP: f64 = 1e5;
 const FOR_SHORTEST: f64 = 3e7;
 /// Look-ups to spend on a proof before finding a solution to fall back on.
 const BEFORE_FALLBACK: f64 = 1e9;
+/// On a puzzle from a file with so many slots, those look-ups take a minute where a beam takes a moment.
+const MANY_SLOTS: usize = 128;
+
 /// A number of positions with more digits than this is beyond meeting in the middle.
 const VAST_DIGITS: usize = 15;
 
@@ -217,10 +220,10 @@ impl<'a> Attempt<'a> {
         }
         if time.is_none() {
             self.search(
-                Some(if exhaustive {
-                    BEFORE_FALLBACK
-                } else {
-                    FOR_SHORTEST
+                Some(match self.problem.puzzle.slots() {
+                    _ if exhaustive => BEFORE_FALLBACK,
+                    MANY_SLOTS.. if self.problem.puzzle.source().is_some() => BEFORE_GROUP,
+                    _ => FOR_SHORTEST,
                 }),
                 true,
             )?;

@@ -234,7 +234,7 @@ pub(super) fn aims(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<Aim>>> {
 }
 
 /// A Square-1 whose layers are both squares, however they and the middle are turned.
-pub(in crate::solve) fn cube_shapes(puzzle: &Puzzle) -> Vec<Aim> {
+pub(crate) fn cube_shapes(puzzle: &Puzzle) -> Vec<Aim> {
     let mut mask = Mask::anything(puzzle);
     (0..square1::WEDGES).for_each(|wedge| mask.class[wedge] = square1::part(wedge) as u16);
     let (mask, [top, bottom]) = (

@@ -24,6 +24,8 @@ use crate::{Alg, Error, ErrorKind, Metric, MoveSet, Position, Result};
 
 /// A shape has at most this many steps.
 const MAX_STEPS: usize = 36;
+/// Up to so many twists, it costs nothing to look for the shortest in the WCA's count too.
+const QUICK_TWISTS: u32 = 9;
 /// So many positions repay the large tables.
 const REPAYING: u64 = 10;
 
@@ -221,7 +223,9 @@ impl<'a> Job<'a> {
                     .into_iter()
                     .chain([turns])
                     .min_by_key(|it| self.length(it));
-                match length <= self.least(twists) || !problem.optimal && length <= most {
+                match length <= self.least(twists)
+                    || !problem.optimal && twists > QUICK_TWISTS && length <= most
+                {
                     true => ControlFlow::Break(()),
                     false => ControlFlow::Continue(()),
                 }

@@ -31,7 +31,7 @@ impl Sieve {
         let mut looks = Vec::from_iter(pieces.iter().flat_map(|&piece| turned(piece)));
         looks.sort_unstable();
         looks.dedup();
-        let mut possible = vec![0; 2 << 12];
+        let mut possible = vec![0; 2 << (4 * net.slots[pieces[0]].len())];
         for (look, hidden) in looks
             .iter()
             .flat_map(|it| (0..1 << it.len()).map(move |set| (it, set)))
@@ -81,7 +81,7 @@ impl Sieve {
             }
         }
         let misfits = |scheme: usize| (0..=most).find(|&count| within[count] >> scheme & 1 == 1);
-        let schemes = self.possible[key([BLANK; 3].into_iter())].count_ones() as usize;
+        let schemes = self.possible[key(self.slots[0].iter().map(|_| BLANK))].count_ones() as usize;
         Vec::from_iter((0..schemes).filter_map(|scheme| Some((scheme, misfits(scheme)?))))
     }
 }

@@ -101,7 +101,10 @@ fn a_nearly_solved_cube_is_repaired_to_solved() {
 }
 
 fn puzzles() -> impl Iterator<Item = Puzzle> {
-    Puzzle::NAMES.iter().map(|it| Puzzle::named(it).unwrap())
+    Puzzle::NAMES
+        .iter()
+        .map(|it| Puzzle::named(it).unwrap())
+        .filter(|puzzle| puzzle.net().is_some())
 }
 
 fn scrambled(puzzle: &Puzzle, random: &mut Random) -> Vec<u8> {
@@ -161,7 +164,7 @@ fn every_puzzle_is_repaired() {
             copy[blank] = b'?';
         }),
         ("a corner's sticker left out", |net, copy, _| {
-            copy.remove(net.slots.iter().find(|it| it.len() == 3).unwrap()[0]);
+            copy.remove(net.slots.iter().find(|it| it.len() >= 3).unwrap()[0]);
         }),
         ("a sticker typed twice", |_, copy, random| {
             let at = random.below(copy.len());
@@ -190,9 +193,11 @@ fn a_twisted_corner_is_turned_back_on_every_puzzle_that_forbids_it() {
     for puzzle in puzzles().filter(|it| it.name() != "pyraminx") {
         let solved = puzzle.solved().facelets().unwrap();
         let (mut copy, slots) = (solved.clone().into_bytes(), &puzzle.net().unwrap().slots);
-        let corner = slots.iter().find(|it| it.len() == 3).unwrap();
-        copy.swap(corner[0], corner[1]);
-        copy.swap(corner[1], corner[2]);
+        let corner = slots.iter().find(|it| it.len() >= 3).unwrap();
+        // An octahedron's corner can only be turned half way round.
+        for (place, &sticker) in corner.iter().enumerate() {
+            copy[sticker] = solved.as_bytes()[corner[(place + corner.len() / 2) % corner.len()]];
+        }
         let best = repairs(&puzzle, text(&copy)).remove(0);
         assert_eq!(best.typed(), solved);
         assert!(best.description().starts_with("twist the "), "{puzzle}");

@@ -23,7 +23,9 @@ pub(super) fn too_large(what: &str) -> Error {
 
 fn check_count(steps: usize) -> Result<()> {
     if steps > MAX_STEPS {
-        return Err(too_large("there are too many different moves"));
+        return Err(too_large(&format!(
+            "the moves and their powers make {steps} turns, past the limit of {MAX_STEPS}"
+        )));
     }
     Ok(())
 }

@@ -1,0 +1,54 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import turnwise
+from turnwise import Error, Group, Position, Puzzle
+from turnwise.arrays import Graph
+
+LX = Puzzle.from_generators({"L": np.roll(np.arange(6), -1), "X": [1, 0, 2, 3, 4, 5]})
+
+
+def test_a_generator_takes_an_array_as_indexing_does() -> None:
+    graph = Graph(LX, metric="qtm")
+    states, turns = graph.random_states(50, seed=1), graph.random_turns(50, 3, seed=2)
+    expected = states
+    for column in turns.T:
+        expected = np.take_along_axis(expected, graph.permutations[column], axis=1)
+    assert (graph.apply(states, turns) == expected).all()
+    assert (graph.apply(states, turns[:, 0]) == graph.apply(states, turns[:, :1])).all()
+    assert (graph.apply(states[0], graph.alg(turns[0])) == expected[0]).all()
+    assert (graph.random_walks(50, 3, seed=2) == graph.apply(graph.solved, turns)).all()
+    assert pickle.loads(pickle.dumps(graph)).turns == graph.turns
+
+
+def test_uniform_states_have_the_published_distances() -> None:
+    graph = Graph("2x2x2")
+    states = graph.random_states(20_000, seed=3)
+    distances, solutions = graph.distances(states), graph.solutions(states)
+    assert abs(distances.mean() - 8.7556) < 0.03 and distances.max() <= 11
+    assert (graph.apply(states, solutions) == graph.solved).all()
+    assert ((solutions >= 0).sum(axis=1) == distances).all()
+
+
+def test_directed_distances_agree_with_the_counts() -> None:
+    graph, group = Graph(LX, directed=True), Group(LX)
+    (farthest,) = group.positions("max", directed=True)
+    assert len(farthest) == len(group.distances(directed=True)) - 1
+    assert graph.distances(graph.apply(graph.solved, "L'")) == 1
+    assert graph.distances(graph.apply(graph.solved, "L")) == 5
+
+
+def test_an_array_is_a_position_everywhere() -> None:
+    assert str(turnwise.solve(np.array([1, 0, 2, 3, 4, 5]), puzzle=LX)) == "X"
+    assert Position([1, 2, 3, 4, 5, 0], pickle.loads(pickle.dumps(LX))) == Position("L", LX)
+
+
+def test_a_malformed_array_is_named_by_its_row_and_index() -> None:
+    with pytest.raises(Error, match="row 1: the value 4, index 5"):
+        Graph(LX).distances([[0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 4]])
+    with pytest.raises(Error, match="row 0: index 1"):
+        Graph(LX).apply([0, 1, 2, 3, 4, 5], [0, 9])
+    with pytest.raises(Error, match="index 2"):
+        Puzzle.from_generators([[1, 0, 0]])
