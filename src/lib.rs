@@ -90,6 +90,7 @@ mod cube;
 mod draw;
 mod error;
 mod fingerprint;
+mod fmc;
 mod group;
 mod moves;
 mod notation;

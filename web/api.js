@@ -29,8 +29,11 @@ import { call } from "./transport.js";
  * @typedef {{task?: string, done?: number, total?: number, solution?: string, length?: number, lower_bound?: number}} Progress
  * @typedef {{name: string, facelets: string, algs?: {moves: string, length: number}[]}} Case
  * @typedef {{photo: string, face?: {size: number, corners: Point[], colours: number[][], clear: boolean}}} Sight
+ * @typedef {{moves: string, goal: string, length: number, total: number, subset?: string}} FmcLine
  *
  * @typedef {object} Routes
+ * @property {Partial<{lines: FmcLine[], solutions: {steps: FmcLine[]}[], insertions: {skeleton: string, marker: string, moves: string}[],
+ *   solution: string, length: number, solved: boolean, leaves: string, reached: string[], subset: string | null}>} fmc
  * @property {Sight} face
  * @property {{puzzle: string, facelets: string, uncertain: number[], colours?: Record<string, string>, doubts?: string[]}} scan
  * @property {Info} info

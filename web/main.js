@@ -4,6 +4,7 @@ import * as address from "./address.js";
 import { Latest, ask, netOf } from "./api.js";
 import { copy, faultNotice, find, html, onClick, set, toast } from "./dom.js";
 import { ExploreView } from "./explore.js";
+import { FmcView } from "./fmc.js";
 import { Player } from "./player.js";
 import { SetsView } from "./sets.js";
 import { SolveView } from "./solve.js";
@@ -48,6 +49,7 @@ function start(info, first) {
     solve: new SolveView(info, first, stage, player, show),
     explore: new ExploreView(first, stage, player),
     sets: new SetsView(info, stage, player),
+    fmc: new FmcView(stage, player),
   };
   const menu = find("puzzle", HTMLSelectElement);
   const tabs = [...document.querySelectorAll("nav button")];
@@ -62,7 +64,7 @@ function start(info, first) {
       const net = await netOf(menu.value, signal);
       for (const each of Object.keys(views)) find(`${each}-view`, HTMLElement).hidden = each !== name;
       for (const tab of tabs) set(tab, { "aria-current": tab.getAttribute("data-view") === name ? "page" : undefined });
-      menu.hidden = name === "sets";
+      menu.hidden = name === "sets" || name === "fmc";
       stage.setNet(net);
       views[name].open(net);
     }, (fault) => toast(fault.message));

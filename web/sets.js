@@ -22,6 +22,7 @@ export class SetsView {
   #finding = new Latest();
   #menu = find("set", HTMLSelectElement);
   #filter = find("case-filter", HTMLInputElement);
+  #rank = find("rank", HTMLSelectElement);
   #grid = find("cases", HTMLElement);
   /** @type {{puzzle: string, cases: Case[], picture: (facelets: string) => Element} | undefined} */
   #set;
@@ -46,6 +47,7 @@ export class SetsView {
       this.#grid.replaceChildren();
       this.#drawMore();
     });
+    this.#rank.addEventListener("change", () => this.open());
     onClick("more-cases", () => this.#drawMore());
   }
 
@@ -58,7 +60,7 @@ export class SetsView {
     this.#set = undefined;
     this.#grid.replaceChildren();
     this.#drawMore();
-    this.#stage.hint("Choose a case to see a shortest alg for it.");
+    this.#stage.hint("Choose a case to see an alg for it.");
     this.#listing.run(async (signal) => {
       const { puzzle, cases } = await ask("algset", { set: this.#menu.value, list: true }, signal);
       const net = await netOf(puzzle, signal);
@@ -109,14 +111,14 @@ export class SetsView {
     this.#finding.run(async (signal) => {
       const report = (/** @type {import("./api.js").Progress} */ { task, done = 0, total }) =>
         total && this.#stage.hint(`Finding an alg for ${name}: ${taskInWords(task)}, ${Math.floor((100 * done) / total)}%`);
-      const { cases } = await ask("algset", { set: this.#menu.value, case: name }, signal, report);
+      const { cases } = await ask("algset", { set: this.#menu.value, case: name, rank: this.#rank.value }, signal, report);
       const alg = cases.find((each) => each.name === name)?.algs?.[0];
       if (!alg) return this.#stage.hint(`No alg for ${name} was found in time.`);
       const play = (/** @type {string} */ last) => ask("frames", { puzzle, stickers: facelets, alg: `${alg.moves} ${last}` }, signal);
       // An alg leaves out the turn that lines the top up at the end.
       const ends = (await play("U U U")).frames.slice(-4);
       const playback = await play(["", "U", "U2", "U'"][ends.findIndex((end) => looksSolved(this.#stage.net, end))] ?? "");
-      const free = playback.moves.length > alg.length ? ", and lining up the top" : "";
+      const free = playback.moves.length > alg.length && this.#rank.value === "length" ? ", and lining up the top" : "";
       this.#player.load({ ...playback, title: name, remark: counted(alg.length, "move") + free });
       await this.#player.linkToTwizzle({ puzzle, solves: true }, signal);
     }, (fault) => this.#refuse(fault));

@@ -13,7 +13,7 @@ use std::ffi::OsString;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use turnwise::api::{AlgSetRequest, Files, MILESTONES, Options, error_json};
+use turnwise::api::{AlgSetRequest, Files, FmcRequest, MILESTONES, Options, error_json};
 use turnwise::{AlgSet, Error, Goal, Method};
 
 use puzzle::Puzzle;
@@ -89,6 +89,13 @@ fn alg_sheet(
     })
 }
 
+/// The JSON of a verb of `fmc`.
+#[pyfunction]
+fn fmc(py: Python<'_>, worker: &Worker, request: &str) -> Outcome<String> {
+    let request = Options::read(request, FmcRequest::take)?;
+    worker.run(py, move |solver| Ok(request.json(solver)?.to_string()))
+}
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
@@ -111,6 +118,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(solve::scramble, module)?)?;
     module.add_function(wrap_pyfunction!(scan::scan_photos, module)?)?;
     module.add_function(wrap_pyfunction!(scan::scan_readings, module)?)?;
+    module.add_function(wrap_pyfunction!(fmc, module)?)?;
     module.add_function(wrap_pyfunction!(methods, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)
 }

@@ -7,6 +7,7 @@ from typing import Any
 import pytest
 
 import turnwise
+import turnwise.fmc
 
 LINES = (Path(__file__).parents[2] / "tests/cli/cases.jsonl").read_text().splitlines()
 
@@ -48,6 +49,8 @@ def answer(command: str, **options: Any) -> dict[str, Any]:
             return {options["as_"]: turnwise.show(**options)}
         case "scramble":
             return {"scrambles": turnwise.scramble(**options)}
+        case "fmc":
+            return getattr(turnwise.fmc, options.pop("verb"))(**options)
         case "algset":
             sheet = turnwise.algset(options.pop("set"), **options)
             return {"cases": [{"name": case.name, "algs": list(map(vars, case.algs))} for case in sheet]}

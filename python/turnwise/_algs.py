@@ -92,6 +92,10 @@ class Alg:
         """How many times it must be done to come back to the start."""
         return int(self._ask("order")["order"])
 
+    def ease(self) -> float:
+        """How hard it is for a right-handed speedcuber to turn: less is easier."""
+        return float(self._ask("ease")["effort"])
+
     def effect(self) -> list[str]:
         """Its cycles, twists and flips, in words."""
         return list(self._ask("effect")["effect"])

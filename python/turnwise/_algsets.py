@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._options import Resources, as_json, worker
@@ -21,6 +21,7 @@ class SetOptions(Resources, total=False):
     algs: int | None
     n: int | None
     extra: int | None
+    rank: Literal["length", "ease"] | None
     max_length: int | None
     ease: Path | None
     list: bool
@@ -41,6 +42,8 @@ class CaseAlg:
     """The length without free turns."""
     last_turn: str
     """The free turn that is left to do, if any."""
+    effort: float | None = None
+    """How hard it is to turn, if algs are ranked by ease."""
 
     def __str__(self) -> str:
         return f"{self.moves} {self.last_turn}".strip()
@@ -83,7 +86,7 @@ class AlgSheet:
 
 
 def _case(fields: Mapping[str, Any]) -> Case:
-    algs = tuple(CaseAlg(alg["moves"], alg["length"], alg["last_turn"]) for alg in fields["algs"])
+    algs = tuple(CaseAlg(alg["moves"], alg["length"], alg["last_turn"], alg.get("effort")) for alg in fields["algs"])
     return Case(fields["name"], fields["nickname"], fields["facelets"], algs)
 
 

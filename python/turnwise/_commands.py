@@ -300,6 +300,7 @@ class _Scrambling(Resources, total=False):
     moves: Moves | None
     set: Path | None
     event: str | int | None
+    case: str | list[str] | None
 
 
 @overload

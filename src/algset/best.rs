@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
 use super::ease::Scale;
+use super::easiest::Hands;
+use super::fingers;
 use super::problem::{Fit, SetProblem};
 use crate::Result;
 use crate::runtime::{Reservation, lock};
@@ -16,9 +18,17 @@ fn alg_bytes(turns: usize) -> u64 {
     (2 * size_of::<Entry>() + 96 * turns) as u64
 }
 
+pub(super) enum Ranking {
+    /// Shortest first, and easiest first among those.
+    Length(Scale),
+    Ease(Hands),
+}
+
 /// An alg for a case. The better of two is the lesser.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Entry {
+    /// Its effort if algs are ranked by ease, and otherwise 0.
+    rank: u64,
     pub(super) length: u32,
     effort: u64,
     pub(super) fit: Fit,
@@ -33,7 +43,7 @@ pub(super) type Use = (usize, Fit);
 /// What is kept does not depend on the order in which algs are offered, nor on how often.
 pub(super) struct BestAlgs<'a> {
     pub(super) problem: &'a SetProblem<'a>,
-    scale: Scale,
+    pub(super) ranking: Ranking,
     /// The most algs to keep for a case.
     pub(super) count: usize,
     /// How much longer than a case's shortest they may be.
@@ -49,7 +59,7 @@ pub(super) struct BestAlgs<'a> {
 impl<'a> BestAlgs<'a> {
     pub(super) fn new(
         problem: &'a SetProblem,
-        scale: Scale,
+        ranking: Ranking,
         count: usize,
         extra: u32,
         open: Vec<bool>,
@@ -60,7 +70,7 @@ impl<'a> BestAlgs<'a> {
             bytes: AtomicU64::new(0),
             memory: Mutex::new(memory),
             problem,
-            scale,
+            ranking,
             count,
             extra,
             open,
@@ -95,7 +105,10 @@ impl<'a> BestAlgs<'a> {
     pub(super) fn close_up_to(&mut self, length: u32) {
         for case in self.open_cases() {
             let best = self.best(case);
-            let full = best.len() >= self.count;
+            // By ease, a longer alg may still win until its cheapest turns add up to more.
+            let full = best
+                .get(self.count - 1)
+                .is_some_and(|worst| worst.rank <= 10 * u64::from(fingers::LEAST * (length + 1)));
             let over = (best.first()).is_some_and(|first| first.length + self.extra <= length);
             drop(best);
             self.open[case] = !full && !over;
@@ -135,11 +148,15 @@ impl<'a> BestAlgs<'a> {
             let Some(word) = image(word, symmetry) else {
                 return;
             };
-            let effort = self.scale.weigh(&word);
+            let (rank, effort) = match &self.ranking {
+                Ranking::Length(scale) => (0, scale.weigh(&word)),
+                Ranking::Ease(hands) => (hands.weigh(&word).0, 0),
+            };
             let mut best = self.best(fit.case);
             let worst = best.get(self.count - 1);
-            if worst.is_some_and(|worst| (worst.length, worst.effort) < (length, effort))
-                || problem.may_lead(word.iter(), &problem.needless_first)
+            if worst.is_some_and(|worst| {
+                (worst.rank, worst.length, worst.effort) < (rank, length, effort)
+            }) || problem.may_lead(word.iter(), &problem.needless_first)
                 || problem.may_lead(word.iter().rev(), &problem.needless_last[fit.hold])
             {
                 continue;
@@ -147,6 +164,7 @@ impl<'a> BestAlgs<'a> {
             let rotations =
                 (0..problem.symmetries.len()).filter(|&s| !problem.symmetries[s].is_mirror);
             let entry = Entry {
+                rank,
                 length,
                 effort,
                 fit,

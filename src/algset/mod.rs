@@ -8,7 +8,9 @@ mod best;
 mod case_by_case;
 mod cases;
 mod ease;
+mod easiest;
 mod file;
+mod fingers;
 mod html;
 mod key;
 mod masks;
@@ -27,6 +29,7 @@ use std::sync::Arc;
 
 pub use ease::Ease;
 pub use file::AlgSetReader;
+pub(crate) use fingers::fingering;
 pub use query::AlgQuery;
 pub use sheet::{AlgSheet, CaseAlg};
 
@@ -120,14 +123,25 @@ impl AlgSet {
 
     /// The position that [`scramble`](Self::scramble) sets up, with nothing masked.
     pub(crate) fn random_position(&self, random: &mut Random) -> Position {
-        let case = &self.cases()[random.below(self.cases().len())];
+        self.random_position_of(random.below(self.cases().len()), random)
+    }
+
+    pub(crate) fn random_position_of(&self, case: usize, random: &mut Random) -> Position {
+        let case = &self.cases()[case];
         let arrangement = self.0.space.disguise(&case.position.arrangement, random);
         self.puzzle().solved().after(&arrangement)
     }
 
     /// The cases that `name` picks: the one of that name, or all of a family or nickname.
-    fn select(&self, name: &str) -> Result<Vec<usize>> {
-        let same = |a: &str| a.eq_ignore_ascii_case(name.trim());
+    pub(crate) fn select(&self, name: &str) -> Result<Vec<usize>> {
+        // As cubers write them: `T perm`, `oll27`, `anti-sune`.
+        let letters = |text: &str| {
+            text.to_lowercase()
+                .replace([' ', '_'], "")
+                .replace("-perm", "perm")
+                .replace("anti-", "anti")
+        };
+        let same = |a: &str| [letters(a), letters(a) + "perm"].contains(&letters(name));
         let tests: [&dyn Fn(&Case) -> bool; 4] = [
             &|case| case.name == name,
             &|case| same(&case.name) || case.name.rsplit(' ').next().is_some_and(same),

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::best::BestAlgs;
+use super::best::{BestAlgs, Ranking};
 use super::case_by_case::{by_listing, case_by_case};
 use super::ease::Scale;
+use super::easiest::Hands;
 use super::key::Key;
 use super::problem::SetProblem;
 use super::progress::ProgressFile;
@@ -22,12 +23,13 @@ pub struct AlgQuery {
     set: AlgSet,
     /// The places of the cases asked for. `None` is all.
     cases: Option<Vec<usize>>,
-    moves: Option<MoveSet>,
-    metric: Metric,
-    count: usize,
+    pub(super) moves: Option<MoveSet>,
+    pub(super) metric: Metric,
+    pub(super) count: usize,
     extra: u32,
     max_length: u32,
     ease: Ease,
+    is_by_ease: bool,
     shard: Option<Shard>,
 }
 
@@ -43,6 +45,7 @@ impl AlgQuery {
             extra: 0,
             max_length: LONGEST,
             ease: Ease::standard(),
+            is_by_ease: false,
             shard: None,
         }
     }
@@ -111,6 +114,17 @@ impl AlgQuery {
         self
     }
 
+    /// One of the searches for the easiest algs: of all up to `longest`, or else of the shortest.
+    pub(super) fn by_ease(&self, longest: Option<u32>) -> Self {
+        let query = Self {
+            is_by_ease: true,
+            ..self.clone()
+        };
+        query
+            .extra(longest.unwrap_or(0))
+            .max_length(self.max_length.min(longest.unwrap_or(LONGEST)))
+    }
+
     fn chosen(&self) -> Vec<usize> {
         let asked = |case: &usize| self.cases.as_ref().is_none_or(|cases| cases.contains(case));
         let all = (0..self.set.cases().len()).filter(asked);
@@ -142,6 +156,9 @@ impl AlgQuery {
         key.size(self.count).u32(self.extra).u32(self.max_length);
         key.moves(problem.moves.turns()).metric(self.metric);
         self.ease.add_to(&mut key);
+        if self.is_by_ease {
+            key.u32(u32::MAX);
+        }
         // Turns are numbered by generator, which is by name unless two have one, as `R2,R3` do.
         let generators = problem.moves.generators();
         if generators
@@ -176,11 +193,14 @@ impl Solver {
             context.control.check()?;
             open[case] = problem.can_solve(case)?;
         }
-        let scale = Scale::new(&query.ease, &problem.turns);
+        let ranking = match query.is_by_ease {
+            false => Ranking::Length(Scale::new(&query.ease, &problem.turns)),
+            true => Ranking::Ease(Hands::new(set.puzzle(), &problem.turns)),
+        };
         let memory = context.reserve("an alg", 0)?;
         let mut best_algs = BestAlgs::new(
             &problem,
-            scale,
+            ranking,
             query.count,
             query.extra,
             open.clone(),

@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::best::{BestAlgs, Entry};
+use super::best::{BestAlgs, Entry, Ranking};
+use super::easiest::rotated;
 use super::{AlgSet, Case};
 use crate::puzzle::Mask;
 use crate::{Alg, Error, ErrorKind, Metric, Move, Position, Puzzle, Result};
@@ -17,6 +18,8 @@ pub struct CaseAlg {
     before: usize,
     after: Alg,
     length: u32,
+    /// In thousandths, if algs are ranked by it.
+    effort: Option<u64>,
 }
 
 impl CaseAlg {
@@ -42,16 +45,26 @@ impl CaseAlg {
             &problem.space.free[fit.before].moves,
             &problem.space.free[fit.after].moves,
         );
-        let moves: [&[Move]; 3] = [
-            before,
-            &problem.turns.spell(entry.word.iter().copied()),
-            &problem.holds[fit.hold].moves,
-        ];
+        let mut turns = problem.turns.spell(entry.word.iter().copied());
+        let weighed = match &best_algs.ranking {
+            Ranking::Ease(hands) => Some(hands.weigh(&entry.word)),
+            Ranking::Length(_) => None,
+        };
+        if let Some((_, Some(rotation))) = weighed {
+            let turned = rotated(
+                &problem.space.puzzle,
+                &turns.into_iter().collect(),
+                rotation,
+            )?;
+            turns = [rotation.moves()?, turned, rotation.inverse().moves()?].concat();
+        }
+        let moves: [&[Move]; 3] = [before, &turns, &problem.holds[fit.hold].moves];
         let found = Self {
             alg: problem.alg(moves.concat()),
             before: before.len(),
             after: problem.alg(after.iter().cloned()),
             length: entry.length,
+            effort: weighed.map(|it| it.0),
         };
         let case = &problem.cases[fit.case];
         let end = case.position.apply(&found.alg)?.apply(&found.after)?;
@@ -134,6 +147,26 @@ impl AlgSheet {
         Ok(sheet)
     }
 
+    /// Takes in the algs of `other`, and keeps the `count` easiest of each case.
+    pub(super) fn merge(&mut self, other: Self, count: usize) -> Result<()> {
+        let mut found = std::collections::HashMap::<_, _>::from_iter(other.rows);
+        for (case, algs) in &mut self.rows {
+            for mut alg in found.remove(case).unwrap_or_default() {
+                let counted = Alg::from_iter(alg.alg.iter().skip(alg.before));
+                if other.metric != self.metric {
+                    alg.length = self.metric.length(self.set.puzzle(), &counted)? as u32;
+                }
+                algs.push(alg);
+            }
+            algs.sort_by_cached_key(|it| {
+                (it.effort, it.alg.items[it.before..].len(), it.to_string())
+            });
+            algs.dedup_by(|a, b| a.alg.items[a.before..] == b.alg.items[b.before..]);
+            algs.truncate(count);
+        }
+        Ok(())
+    }
+
     /// Each case with its algs, best first. A case has none if the moves or the length allow none.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = (&Case, &[CaseAlg])> {
         (self.rows.iter()).map(|(case, algs)| (&self.set.cases()[*case], &algs[..]))
@@ -168,7 +201,13 @@ impl AlgSheet {
     /// One object a case: `{"name", "facelets", "algs": [{"moves", "length"}]}`.
     pub(crate) fn json(&self) -> impl Iterator<Item = Value> {
         self.rows().map(|(case, algs)| {
-            let alg = |alg: &CaseAlg| json!({"moves": alg.alg.to_string(), "length": alg.length});
+            let alg = |alg: &CaseAlg| {
+                let mut object = json!({"moves": alg.alg.to_string(), "length": alg.length});
+                alg.effort
+                    .iter()
+                    .for_each(|&it| object["effort"] = (it as f64 / 1000.0).into());
+                object
+            };
             let algs: Vec<Value> = algs.iter().map(alg).collect();
             json!({"name": case.name, "facelets": self.facelets(case), "algs": algs})
         })

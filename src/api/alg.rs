@@ -11,6 +11,8 @@ use crate::alg::Check;
 use crate::notation::{NamesUsed, flubrd};
 use crate::{Alg, Control, Effect, Error, Face, Metric, Move, Puzzle, Result};
 
+const MAX_EASE_MOVES: u64 = 10_000;
+
 choice! {
     AlgVerb as "verb" {
         /// Write out all brackets and macros
@@ -31,6 +33,8 @@ choice! {
         Effect = "effect",
         /// Whether two algs, given as two arguments or two lines, have the same effect
         Equal = "equal",
+        /// How hard it is for a right-handed speedcuber to turn
+        Ease = "ease",
     }
 }
 
@@ -56,6 +60,7 @@ pub struct AlgRequest {
     pub plane: Option<Plane>,
     pub by: Option<String>,
     pub metric: Option<Metric>,
+    pub explain: bool,
 }
 
 /// It displays as the command prints it.
@@ -68,6 +73,8 @@ pub enum AlgAnswer {
     Order(String),
     Effect(String),
     Equal(bool),
+    /// With a line for each move, if that was asked for.
+    Ease(f64, Vec<String>),
 }
 
 /// What was read: moves, or a flubrd permutation, which has an effect and nothing else.
@@ -85,6 +92,7 @@ impl AlgRequest {
             plane: options.parsed("plane")?,
             by: options.take("by")?,
             metric: options.parsed("metric")?,
+            explain: options.flag("explain")?,
         })
     }
 
@@ -107,6 +115,14 @@ impl AlgRequest {
             (
                 is(AlgVerb::Equal) && algs != 2,
                 "`alg equal` takes two algs, as two quoted arguments or two lines of input",
+            ),
+            (
+                self.explain && !is(AlgVerb::Ease),
+                "--explain is for `alg ease`",
+            ),
+            (
+                is(AlgVerb::Ease) && !puzzle.is_cube() && puzzle.name() != "2x2x2",
+                "`alg ease` knows how the 3x3x3 and the 2x2x2 are turned, and no other puzzle",
             ),
             (!is(AlgVerb::Equal) && algs != 1, "expected one alg"),
         ])?;
@@ -169,6 +185,15 @@ impl AlgRequest {
             AlgVerb::Equal => Ok(AlgAnswer::Equal(effect(algs[0])? == effect(algs[1])?)),
             AlgVerb::Order => Ok(AlgAnswer::Order(effect(algs[0])?.order())),
             AlgVerb::Effect => write_effect(&effect(algs[0])?, notation),
+            AlgVerb::Ease => {
+                let alg = alg()?;
+                super::page::check_length(&alg, MAX_EASE_MOVES)?;
+                let (effort, grips) = crate::algset::fingering(&alg.moves()?);
+                Ok(AlgAnswer::Ease(
+                    effort,
+                    if self.explain { grips } else { Vec::new() },
+                ))
+            }
             AlgVerb::Length => self.length(puzzle, &alg()?, check),
             AlgVerb::Expand => one_by_one(&mut alg()?.checked_iter()?),
             AlgVerb::Simplify => one_by_one(&mut puzzle.simplified(&alg()?, check)?),
@@ -242,6 +267,10 @@ impl AlgAnswer {
     /// The object of `alg --json`.
     pub fn json(self, algs: &[&str]) -> Value {
         let (key, value) = match self {
+            Self::Ease(effort, grips) if grips.is_empty() => ("effort", effort.into()),
+            Self::Ease(effort, grips) => {
+                return json!({"input": Self::input_json(algs), "effort": effort, "grips": grips});
+            }
             Self::Alg(text) => ("alg", text.into()),
             Self::Length(length) => ("length", length.into()),
             Self::Lengths(rows) => {
@@ -269,6 +298,10 @@ impl fmt::Display for AlgAnswer {
             Self::Alg(text) | Self::Order(text) | Self::Effect(text) => f.write_str(text),
             Self::Length(length) => length.fmt(f),
             Self::Equal(equal) => equal.fmt(f),
+            Self::Ease(effort, grips) => {
+                grips.iter().try_for_each(|line| writeln!(f, "{line}"))?;
+                effort.fmt(f)
+            }
             Self::Lengths(rows) => {
                 let row = |(metric, length): &(Metric, u64)| format!("{metric}\t{length}");
                 f.write_str(&rows.iter().map(row).collect::<Vec<_>>().join("\n"))

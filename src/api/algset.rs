@@ -5,6 +5,7 @@ use std::num::NonZero;
 use serde_json::{Value, json};
 
 use super::Files;
+use super::choice::choice;
 use super::options::{Options, move_set, refuse};
 use crate::text::read_toml;
 use crate::{
@@ -24,11 +25,22 @@ pub struct AlgSetRequest {
     pub extra: Option<u32>,
     pub max_length: Option<u32>,
     pub ease: Option<String>,
+    pub rank: Option<Rank>,
     pub list: bool,
     pub shard: Option<Shard>,
     pub moves: Option<String>,
     pub free: Option<String>,
     pub metric: Option<Metric>,
+}
+
+choice! {
+    /// The order of a case's algs.
+    Rank as "ranking" {
+        /// Shortest first
+        Length = "length",
+        /// Easiest to turn first, in the moves that speedcubers use
+        Ease = "ease",
+    }
 }
 
 pub struct AlgSetAnswer {
@@ -50,6 +62,7 @@ impl AlgSetRequest {
             extra: options.parsed("extra")?,
             max_length: options.parsed("max_length")?,
             ease: options.take("ease")?,
+            rank: options.parsed("rank")?,
             list: options.flag("list")?,
             shard: options.parsed("shard")?,
             moves: options.spelled("moves")?,
@@ -65,14 +78,21 @@ impl AlgSetRequest {
         files: Files,
         solver: &Solver,
     ) -> Result<AlgSetAnswer> {
-        refuse([(
-            self.ease.is_some() && files == Files::Forbidden,
-            "`ease` is a file, and this request may name none",
-        )])?;
+        refuse([
+            (
+                self.ease.is_some() && files == Files::Forbidden,
+                "`ease` is a file, and this request may name none",
+            ),
+            (
+                self.rank == Some(Rank::Ease) && (self.ease.is_some() || self.extra.is_some()),
+                "--rank ease has its own model and lengths, so it takes no --ease or --extra",
+            ),
+        ])?;
         let set = files.alg_set(&self.set, puzzle.as_ref(), self.free.as_deref(), solver)?;
         let query = self.query(&set)?;
         let sheet = match self.list {
             true => query.blank_sheet(),
+            false if self.rank == Some(Rank::Ease) => solver.easiest_algs(&query)?,
             false => solver.find_algs(&query)?,
         };
         let puzzle = set.puzzle().clone();
@@ -80,7 +100,11 @@ impl AlgSetRequest {
     }
 
     fn query(&self, set: &AlgSet) -> Result<AlgQuery> {
-        let usual = self.extra.map_or(1, |_| ALGS_WITH_EXTRA);
+        let usual = if self.extra.is_some() || self.rank == Some(Rank::Ease) {
+            ALGS_WITH_EXTRA
+        } else {
+            1
+        };
         let mut query = AlgQuery::new(set)
             .algs(self.algs.map_or(usual, NonZero::get) as usize)
             .extra(self.extra.unwrap_or(0))

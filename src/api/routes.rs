@@ -29,6 +29,7 @@ pub const ROUTES: &[(&str, Route)] = &[
     ("scramble", scramble),
     ("alg", alg),
     ("algset", algset),
+    ("fmc", fmc),
     ("group", group),
     ("info", info),
     ("net", net),
@@ -138,6 +139,9 @@ fn scramble(call: &mut Call) -> Result<String> {
     let mut scrambler = request.scrambler(puzzle, Files::Forbidden, call.solver)?;
     let scrambles = scrambler.take(call.solver, count)?;
     let mut object = json!({"scramble": scrambles[0], "scrambles": scrambles});
+    if request.set.is_some() {
+        object["cases"] = scrambler.case_names().into();
+    }
     if request.form == Some(super::ScrambleForm::Html) {
         object["html"] = scrambler.sheet(&scrambles)?.into();
     }
@@ -177,6 +181,12 @@ fn algset(call: &mut Call) -> Result<String> {
     }
     let answer = request.answer(puzzle, Files::Forbidden, call.solver)?;
     Ok(answer.json().to_string())
+}
+
+fn fmc(call: &mut Call) -> Result<String> {
+    let request = call.rest(super::FmcRequest::take)?;
+    call.input = Some(request.scramble.as_str().into());
+    Ok(request.json(call.solver)?.to_string())
 }
 
 fn group(call: &mut Call) -> Result<String> {

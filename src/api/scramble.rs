@@ -13,6 +13,8 @@ pub struct ScrambleRequest {
     pub seed: Option<u64>,
     pub moves: Option<String>,
     pub set: Option<String>,
+    /// Each may be several names with commas between.
+    pub cases: Vec<String>,
     /// `--as`
     pub form: Option<ScrambleForm>,
     pub event: Option<String>,
@@ -34,6 +36,10 @@ pub struct Scrambler {
     problem: Problem,
     event: Option<Event>,
     set: Option<AlgSet>,
+    /// The places of the cases asked for, if not all.
+    cases: Vec<usize>,
+    /// The case of each scramble that was last taken.
+    drawn: Vec<usize>,
     /// With a set and a choice of moves, the positions that those reach.
     within: Option<Group>,
     notation: Notation,
@@ -49,6 +55,7 @@ impl ScrambleRequest {
             seed: options.take("seed")?,
             moves: options.spelled("moves")?,
             set: options.take("set")?,
+            cases: options.spelled("case")?.into_iter().collect(),
             form: options.parsed("as")?,
             event: options.spelled("event")?,
         })
@@ -64,6 +71,10 @@ impl ScrambleRequest {
         let event = self.event.as_deref().map(Event::named).transpose()?;
         let is_other = |event: Event| puzzle.as_ref().is_some_and(|it| *it != event.puzzle());
         refuse([
+            (
+                !self.cases.is_empty() && self.set.is_none(),
+                "--case needs --set",
+            ),
             (
                 event.is_some_and(is_other),
                 "an event has its own puzzle, so leave out --puzzle",
@@ -81,7 +92,20 @@ impl ScrambleRequest {
         let mut problem = Problem::new(puzzle);
         problem.moves = move_set(puzzle, "--moves", self.moves.as_deref())?;
         let moves = problem.get_moves().filter(|_| set.is_some());
+        let mut cases = Vec::new();
+        for name in self.cases.iter().flat_map(|names| names.split(',')) {
+            cases.extend(
+                set.iter()
+                    .map(|set| set.select(name))
+                    .collect::<Result<Vec<_>>>()?
+                    .concat(),
+            );
+        }
+        cases.sort_unstable();
+        cases.dedup();
         Ok(Scrambler {
+            cases,
+            drawn: Vec::new(),
             within: moves.map(|moves| Group::generated_by(puzzle, moves).within(solver.context())),
             problem,
             set,
@@ -117,15 +141,30 @@ impl Scrambler {
         super::sheet::html(&name, self.puzzle(), scrambles)
     }
 
+    /// The name of the case of each scramble that was last taken, if they are of a set.
+    pub fn case_names(&self) -> Vec<&str> {
+        let names = self
+            .set
+            .iter()
+            .flat_map(|set| self.drawn.iter().map(|&case| set.cases()[case].name()));
+        names.collect()
+    }
+
     /// The next `count` scrambles.
     pub fn take(&mut self, solver: &Solver, count: usize) -> Result<Vec<String>> {
         let scrambles = match (self.event, &self.set) {
             (Some(event), _) => solver.event_scrambles(event, count, &mut self.random)?,
             (_, None) => solver.scrambles(&self.problem, count, &mut self.random)?,
             (_, Some(set)) => {
-                let draw = |_| draw_case(set, self.within.as_ref(), &mut self.random);
-                let positions: Vec<_> = (0..count).map(draw).collect::<Result<_>>()?;
-                solver.scrambles_to(&self.problem, &positions)?
+                let draw = |_| draw_case(set, &self.cases, self.within.as_ref(), &mut self.random);
+                let positions: Vec<Position>;
+                (self.drawn, positions) = (0..count).map(draw).collect::<Result<_>>()?;
+                match self.cases.is_empty() {
+                    true => solver.scrambles_to(&self.problem, &positions)?,
+                    false => {
+                        solver.roundabout_scrambles(&self.problem, &positions, &mut self.random)?
+                    }
+                }
             }
         };
         // Only the Megaminx's faces have other names in cubing.js, and its event has none of them.
@@ -139,11 +178,20 @@ impl Scrambler {
     }
 }
 
-fn draw_case(set: &AlgSet, within: Option<&Group>, random: &mut Random) -> Result<Position> {
+fn draw_case(
+    set: &AlgSet,
+    cases: &[usize],
+    within: Option<&Group>,
+    random: &mut Random,
+) -> Result<(usize, Position)> {
     for _ in 0..DRAWS {
-        let position = set.random_position(random);
+        let case = match cases.len() {
+            0 => random.below(set.cases().len()),
+            count => cases[random.below(count)],
+        };
+        let position = set.random_position_of(case, random);
         if within.map_or(Ok(true), |group| group.can_solve(&position))? {
-            return Ok(position);
+            return Ok((case, position));
         }
     }
     let message = "these moves make none of the set's positions, or too few to draw from";

@@ -14,7 +14,8 @@ use crate::fingerprint::fingerprint;
 use crate::notation::{NamesUsed, Naming};
 use crate::solve::check_options;
 use crate::{
-    Alg, Costs, Error, ErrorKind, Form, Goal, Method, Metric, Position, Problem, Puzzle, Result,
+    Alg, Costs, Error, ErrorKind, Face, Form, Goal, Method, Metric, Position, Problem, Puzzle,
+    Result,
 };
 use crate::{Robot, Shard, Solution, Solver, Stage};
 
@@ -163,7 +164,7 @@ impl SolveRequest {
             .directed(self.directed)
             .wildcards(self.wildcards.unwrap_or(0))
             .at_least_one(self.at_least_one)
-            .cancel_moves(!self.no_cancel);
+            .cancel_moves(!self.no_cancel && !self.explain);
         problem.max_length = self.max_length;
         problem.time = self.time;
         let naming = match self.read.from {
@@ -205,7 +206,7 @@ impl SolveRequest {
 
     /// A name, or a position in the notation and face order of the start.
     fn goal(&self, puzzle: &Puzzle, text: &str) -> Result<Goal> {
-        if let Some(named) = Goal::named(puzzle, text) {
+        if let Some(named) = Goal::named(puzzle, &with_faces(text, |colour| colour)) {
             return named;
         }
         let alike = ReadRequest {
@@ -224,7 +225,38 @@ impl SolveRequest {
     }
 }
 
+/// A goal's name, with the letter of its `face` in place of each colour after a colon.
+fn with_faces(goal: &str, face: impl Fn(Face) -> Face) -> String {
+    let mark = |(index, mark): (usize, &str)| match Method::colour_named(mark.trim()) {
+        Ok(colour) if index > 0 && mark.trim().len() > 1 => face(colour).name().to_owned(),
+        _ => mark.to_owned(),
+    };
+    Vec::from_iter(goal.split(':').enumerate().map(mark)).join(":")
+}
+
 impl SolveJob {
+    /// The problem, with its goals' colours on the faces that have them in `start`, which is `text`.
+    fn problem_for(&self, text: &str, start: &Position) -> Result<Cow<'_, Problem>> {
+        let (mut problem, puzzle) = (Cow::Borrowed(&self.problem), self.problem.puzzle());
+        for (index, goal) in self.request.goals.iter().enumerate() {
+            if self.problem.goals[index].has_names() && with_faces(goal, |it| it) != *goal {
+                let scheme = self.read.reader.examine(text)?.scheme();
+                let centres = &start.arrangement.piece[Puzzle::CUBE_CENTRES..];
+                let has = |face: &Face, colour| {
+                    scheme[usize::from(centres[*face as usize]) - Puzzle::CUBE_CENTRES] == colour
+                };
+                let face = |colour| {
+                    Face::ALL
+                        .into_iter()
+                        .find(|face| has(face, colour))
+                        .unwrap_or(colour)
+                };
+                problem.to_mut().goals[index] = Goal::parse(puzzle, &with_faces(goal, face))?;
+            }
+        }
+        Ok(problem)
+    }
+
     /// Says that `count` positions are coming. With `ready`, gets all the tables instead.
     pub fn prepare(&self, solver: &Solver, count: u64) -> Result<()> {
         match self.request.ready {
@@ -266,7 +298,7 @@ impl SolveJob {
     /// Reads a position and finds one solution.
     pub fn solve(&self, solver: &Solver, text: &str) -> Result<Solution> {
         let (start, solver) = (&self.start(solver, text)?, &*self.solver(solver)?);
-        let mut problem = Cow::Borrowed(&self.problem);
+        let mut problem = self.problem_for(text, start)?;
         // A method speaks of colours, and must mean those in which the stickers were typed.
         if let Some(method) = self.problem.get_method() {
             let colours = self.read.reader.examine(text)?.scheme();
@@ -287,7 +319,7 @@ impl SolveJob {
         let (start, solver) = (&self.start(solver, text)?, &*self.solver(solver)?);
         let most = self.request.count.map_or(u64::MAX, NonZero::get);
         let (mut count, mut visited) = (0, Ok(()));
-        let listed = solver.solve_each(&self.problem, start, |solution| {
+        let listed = solver.solve_each(&*self.problem_for(text, start)?, start, |solution| {
             (count, visited) = (count + 1, visit(solution));
             match visited.is_ok() && count < most {
                 true => ControlFlow::Continue(()),
@@ -349,6 +381,17 @@ impl SolveJob {
         });
         if let Some(bound) = solution.lower_bound().filter(|_| !solution.is_optimal()) {
             object["lower_bound"] = bound.into();
+        }
+        if self.problem.goals.iter().any(Goal::has_names) {
+            let start = self.read.reader.read(input)?;
+            let problem = self.problem_for(input, &start)?;
+            if let Some(name) = problem
+                .goals
+                .iter()
+                .find_map(|goal| goal.met(&start, solution.alg()))
+            {
+                object["goal"] = name.into();
+            }
         }
         if let Some(actions) = solution.actions() {
             object["actions"] = actions.into();

@@ -54,6 +54,8 @@ enum Command {
     Alg(commands::alg::Arguments),
     /// List the cases of an alg set with the best algs for each
     Algset(commands::algset::Arguments),
+    /// Fewest moves: list steps, find insertions, check an attempt, or write whole solutions
+    Fmc(commands::fmc::Arguments),
     /// Ask about the group that a puzzle's moves generate
     Group(commands::group::Arguments),
     /// List, check, build or remove the solver's stored tables
@@ -107,6 +109,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Tables(arguments) => commands::tables::run(&arguments),
         Command::Alg(arguments) => commands::alg::run(&arguments),
         Command::Algset(arguments) => commands::algset::run(&arguments),
+        Command::Fmc(arguments) => commands::fmc::run(&arguments),
         Command::Group(arguments) => commands::group::run(&arguments),
         #[cfg(feature = "web")]
         Command::Serve(arguments) => serve::run(&arguments),

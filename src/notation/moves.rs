@@ -61,6 +61,15 @@ impl Puzzle {
         parser.read()
     }
 
+    /// The moves on the normal side, and those in round brackets.
+    pub(crate) fn parse_sides(&self, text: &str) -> Result<[Alg; 2]> {
+        let mut parser = Parser {
+            inverse: Some(Vec::new()),
+            ..Parser::new(self, text)
+        };
+        parser.read_sides()
+    }
+
     /// Fails, with its place, at the first move in `text` that is impossible on the solved puzzle.
     pub(crate) fn check_scramble(&self, text: &str) -> Result<()> {
         let mut parser = Parser {
@@ -156,15 +165,28 @@ impl<'a> Parser<'a> {
     }
 
     fn read(&mut self) -> Result<Alg> {
+        let [normal, inverse] = self.read_sides()?;
+        Ok(if inverse.items.is_empty() {
+            normal
+        } else {
+            inverse.inverse().then(&normal)
+        })
+    }
+
+    fn read_sides(&mut self) -> Result<[Alg; 2]> {
         if self.text.len() > MAX_POSITION {
             return Err(too_long("the alg", MAX_POSITION));
         }
         let alg = self.sequence(false)?;
         match self.peek() {
             None => Ok(match self.inverse.take() {
-                Some(items) if self.switched => alg.inverse().then(&Alg { items }),
-                Some(items) => Alg { items }.inverse().then(&alg),
-                None => alg,
+                Some(items) if self.switched => [Alg { items }, alg],
+                items => [
+                    alg,
+                    Alg {
+                        items: items.unwrap_or_default(),
+                    },
+                ],
             }),
             Some(':') => Err(self.unexpected("; a conjugate is written `[A: B]`")),
             Some(_) => Err(self.unexpected(": this closing bracket was never opened")),

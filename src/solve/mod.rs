@@ -25,6 +25,7 @@ mod solver;
 mod square1;
 mod staged;
 
+pub(crate) use cube3::face_turns;
 pub use cube3::{Costs, Robot};
 pub use event::Event;
 #[cfg(feature = "cli")]

@@ -77,6 +77,44 @@ impl Solver {
         });
         scrambles.into_iter().collect()
     }
+
+    /// As [`scrambles_to`](Self::scrambles_to), but through a random position, so that a scramble
+    /// undone is no alg for its case.
+    pub(crate) fn roundabout_scrambles(
+        &self,
+        problem: &Problem,
+        positions: &[Position],
+        random: &mut Random,
+    ) -> Result<Vec<Alg>> {
+        const DETOUR: usize = 6;
+        const TRIES: usize = 20;
+        let (puzzle, direct) = (&problem.puzzle, self.scrambles_to(problem, positions)?);
+        if problem.moves.as_ref().is_some_and(MoveSet::has_algs) || puzzle.is_bandaged() {
+            return Ok(direct);
+        }
+        let moves = problem
+            .moves
+            .clone()
+            .unwrap_or_else(|| MoveSet::standard(puzzle, false));
+        let mut roundabout = |direct: Alg| {
+            let mut longest = direct.clone();
+            for count in DETOUR..DETOUR + TRIES {
+                let turns = Alg::from_iter(
+                    (0..count).map(|_| moves.turns()[random.below(moves.turns().len())].clone()),
+                );
+                let rest = self.scrambles_to(
+                    problem,
+                    &[puzzle.solved().apply(&(turns.inverse() + &direct))?],
+                )?;
+                longest = puzzle.simplify(&(turns + &rest[0]))?;
+                if longest.len() >= direct.len() + DETOUR {
+                    break;
+                }
+            }
+            Ok(longest)
+        };
+        direct.into_iter().map(&mut roundabout).collect()
+    }
 }
 
 /// The inverse of `alg`, with no prime on a turn that is its own inverse.

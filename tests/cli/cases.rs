@@ -11,7 +11,7 @@ use crate::serve::Server;
 use crate::turnwise;
 
 /// The options that the command takes without a flag, in its order.
-const POSITIONAL: [&str; 3] = ["verb", "position", "alg"];
+const POSITIONAL: [&str; 4] = ["verb", "position", "alg", "scramble"];
 
 /// Whether `given` has all that `wanted` has. There `{}` is any value, and `null` is none.
 fn has(given: &Value, wanted: &Value) -> bool {

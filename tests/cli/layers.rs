@@ -37,7 +37,7 @@ const LAYERS: &[&str] = &[
     "solve::robot",
     "solve::event solve::planner solve::scramble solve::solver",
     "solve",
-    "algset",
+    "algset fmc",
     "api",
     "cli main lib",
 ];

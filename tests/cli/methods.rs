@@ -30,7 +30,7 @@ fn stage_lines_read_back_in_as_moves() {
 
 #[test]
 fn explain_draws_the_net_after_each_stage_into_a_pipe() {
-    let plain = stdout(&["solve", SCRAMBLE, "--method", "cfop"]);
+    let plain = stdout(&["solve", SCRAMBLE, "--method", "cfop", "--no-cancel"]);
     let explained = stdout(&["solve", SCRAMBLE, "--method", "cfop", "--explain"]);
     let lines: Vec<&str> = explained.lines().collect();
     let mut moves = SCRAMBLE.to_owned();

@@ -254,10 +254,8 @@ fn frames_follow_the_moves_on_every_puzzle() {
             .find(|it| puzzle == it.0)
         {
             let played = server.answer("frames", &json!({"puzzle": puzzle, "alg": alg.1}));
-            let pictures = played["pictures"].as_array().unwrap();
-            assert!(
-                pictures.len() == 3 && pictures[0] != pictures[1] && pictures[1] != pictures[2]
-            );
+            let picture = |at: usize| &played["pictures"][played["frames"][at].as_str().unwrap()];
+            assert!(picture(0).is_string() && picture(0) != picture(1) && picture(1) != picture(2));
             continue;
         }
         assert_eq!(net["stickers"].as_array().unwrap().len(), solved.len());

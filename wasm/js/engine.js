@@ -13,7 +13,7 @@
  */
 
 /** The routes that may take long. The others have a worker of their own, and never wait for these. */
-const SEARCHES = ["solve", "scramble", "algset", "group"];
+const SEARCHES = ["solve", "scramble", "algset", "fmc", "group"];
 /** Milliseconds for which a search that nobody waits for may still end by itself. */
 const GRACE = 100;
 

@@ -130,7 +130,7 @@ export function check(
 ): Promise<{ input: string; read_as: Form; facelets: string | null; partial?: true; solved?: true }>;
 export function show<As extends ShowForm = "net">(position: string, options?: ReadOptions & { as?: As }): Promise<Record<As | "input", string>>;
 export function scramble(
-  options?: CallOptions & { n?: number; seed?: number; moves?: string; set?: string; event?: string; as?: "moves" | "twizzle" | "html" },
+  options?: CallOptions & { n?: number; seed?: number; moves?: string; set?: string; case?: string | string[]; event?: string; as?: "moves" | "twizzle" | "html" },
 ): Promise<{ scramble: string; scrambles: string[]; html?: string }>;
 /** Six pictures, or a sensor's `[r, g, b]` for each sticker. */
 export function scan(input: Pixels[] | number[][], options?: CallOptions & { face_order?: string }): Promise<Scan>;
@@ -141,8 +141,13 @@ export function alg(
 ): Promise<Fields>;
 export function algset(
   set: string,
-  options?: CallOptions & MoveOptions & { case?: string | string[]; list?: boolean; free?: string; algs?: number; extra?: number; max_length?: number },
+  options?: CallOptions & MoveOptions & { case?: string | string[]; list?: boolean; free?: string; algs?: number; rank?: "length" | "ease"; extra?: number; max_length?: number },
 ): Promise<{ puzzle: string; complete: boolean; cases: { name: string; facelets: string; algs?: { moves: string; length: number }[] }[] }>;
+export function fmc(
+  verb: "steps" | "insert" | "check" | "solve",
+  scramble: string,
+  options?: CallOptions & { to?: string; after?: string; switch?: "never" | "before" | "during"; max_length?: number; skeleton?: string; attempt?: string; n?: number; time?: Duration },
+): Promise<Fields>;
 export function group(
   verb: "order" | "contains" | "distances" | "positions" | "find-algs" | "export",
   options?: CallOptions & MoveOptions & { distinct?: boolean; distance?: number | "max"; goal?: string; position?: string; max_length?: number; max_pieces?: number; n?: number; time?: Duration; as?: string },

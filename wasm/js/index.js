@@ -49,6 +49,11 @@ export const net = (puzzle = "3x3x3") => call("net", { puzzle });
 export const info = () => call("info", {});
 export const scramble = (/** @type {Options} */ options = {}) => call("scramble", options);
 
+/** @param {string} verb @param {string} position @param {Options} options */
+export function fmc(verb, position, options = {}) {
+  return call("fmc", { ...options, verb, scramble: position });
+}
+
 /** @param {string} verb @param {string | string[]} moves @param {Options} options */
 export function alg(verb, moves, options = {}) {
   return call("alg", { ...options, verb, [Array.isArray(moves) ? "algs" : "alg"]: moves });

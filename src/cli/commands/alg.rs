@@ -25,6 +25,9 @@ pub(crate) struct Arguments {
     /// For length: htm, qtm, stm or axial alone, as a bare number
     #[arg(long, value_name = "NAME")]
     metric: Option<Metric>,
+    /// For ease: show the grip and the effort so far at each move
+    #[arg(long)]
+    explain: bool,
     /// The alg; standard input if there is none
     #[arg(allow_hyphen_values = true, value_parser = no_option)]
     alg: Option<String>,
@@ -54,6 +57,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
         plane: arguments.plane,
         by: arguments.by.clone(),
         metric: arguments.metric,
+        explain: arguments.explain,
     };
     let words: Vec<String> = (arguments.alg.iter().chain(&arguments.more))
         .cloned()

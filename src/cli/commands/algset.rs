@@ -4,8 +4,8 @@ use std::num::NonZero;
 
 use clap::ValueEnum;
 
-use crate::api::{AlgSetRequest, Files};
-use crate::cli::options::{MoveOptions, PuzzleOption, Resources};
+use crate::api::{AlgSetRequest, Files, Rank};
+use crate::cli::options::{MoveOptions, PuzzleOption, Resources, one_of};
 use crate::cli::output::Output;
 use crate::cli::report::{INTERRUPTED, note, puzzle_notes};
 use crate::cli::watch;
@@ -41,6 +41,9 @@ pub(crate) struct Arguments {
     /// Your own costs of turning, for ranking algs of one length
     #[arg(long, value_name = "FILE")]
     ease: Option<String>,
+    /// The order of each case's algs [default: length]
+    #[arg(long, value_name = "BY", ignore_case = true, value_parser = one_of::<Rank>())]
+    rank: Option<Rank>,
     /// List the cases without searching for algs
     #[arg(long)]
     list: bool,
@@ -70,6 +73,7 @@ impl Arguments {
             extra: self.extra,
             max_length: self.max_length,
             ease: self.ease.clone(),
+            rank: self.rank,
             list: self.list,
             shard: self.shard,
             moves: self.moves.moves.clone(),

@@ -3,6 +3,7 @@
 pub(super) mod alg;
 pub(super) mod algset;
 pub(super) mod check;
+pub(super) mod fmc;
 pub(super) mod group;
 pub(super) mod scan;
 pub(super) mod scramble;

@@ -26,6 +26,9 @@ pub(crate) struct Arguments {
     /// Draw from the cases of an alg set, such as pll or zbll
     #[arg(long, value_name = "NAME|FILE")]
     set: Option<String>,
+    /// With --set: only this case or family, by a roundabout way; may repeat or be a list
+    #[arg(long = "case", value_name = "NAME")]
+    cases: Vec<String>,
     /// Follow the WCA's rules for this event: 222, 333, 333oh, 333bf, 333mbf, 333fm, 444, 444bf, 555,
     /// 555bf, 666, 777, clock, minx, pyram, skewb, sq1 or fto
     #[arg(long, value_name = "ID")]
@@ -47,6 +50,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
         seed: arguments.seed,
         moves: arguments.moves.clone(),
         set: arguments.set.clone(),
+        cases: arguments.cases.clone(),
         form: arguments.form,
         event: arguments.event.clone(),
     };
@@ -71,10 +75,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
         let (start, count) = (Instant::now(), chunk.min(left));
         let scrambles = scrambler.take(&solver, count as usize)?;
         watch::clear();
-        for scramble in scrambles {
-            match arguments.json {
-                true => output.line(json!({"scramble": scramble}))?,
-                false => output.line(scramble)?,
+        let cases = scrambler.case_names();
+        for (index, scramble) in scrambles.iter().enumerate() {
+            match (arguments.json, cases.get(index)) {
+                (true, None) => output.line(json!({"scramble": scramble}))?,
+                (true, Some(case)) => output.line(json!({"scramble": scramble, "case": case}))?,
+                (false, _) => output.line(scramble)?,
             }
         }
         output.flush()?;

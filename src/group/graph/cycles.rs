@@ -13,6 +13,7 @@ use crate::{Control, Random, Result};
 
 const TRIES: usize = 40_000;
 const LONGEST: usize = 600;
+const LONGEST_TURN: usize = 64;
 /// An orbit's table has an entry for every three of its points.
 const MAX_ORBIT: usize = 300;
 const MAX_REST: usize = 100_000;
@@ -236,7 +237,8 @@ impl Cycles {
         control: &Control,
     ) -> Result<BTreeMap<(usize, Vec<u16>), Element>> {
         let (mut found, mut random) = (BTreeMap::<_, Element>::new(), Random::seeded(0));
-        let turns = Vec::from_iter((0..graph.forth.len()).filter(|&it| self.inverses[it] != it));
+        let has_inverse = |edge: usize| self.inverses[edge] != edge;
+let turns = Vec::from_iter((0..graph.forth.len()).filter(|&it| has_inverse(it)));
         for attempt in 0..TRIES {
             control.check()?;
             // By family, so that a few turns of high order count for as much as many flips.
@@ -248,9 +250,11 @@ impl Cycles {
                 } else {
                     turns[near % turns.len()]
                 };
+                // Only a long turn tells apart two crossings of rings that look alike from nearby.
+                let times = if attempt % 3 == 0 && has_inverse(edge) { 1 + random.below(LONGEST_TURN) } else { 1 };
                 Element {
-                    path: vec![edge],
-                    perm: graph.forth[edge].perm.clone(),
+                    path: vec![edge; times],
+                    perm: perm::power(&graph.forth[edge].perm, times as i32),
                 }
             };
             let known = (attempt % 2 == 1 && !found.is_empty()).then(|| {

@@ -26,6 +26,7 @@ use picture::Picture;
 use proof::Proof;
 pub use robot::Robot;
 use setup::Setup;
+pub(crate) use undo::face_turns;
 
 use super::{Problem, Solution, TableKind, Visit};
 use crate::runtime::{Context, Deadline};

@@ -2,6 +2,7 @@
 
 use super::domino::{Step, merged};
 use super::job::CubeJob;
+use crate::cube::Turn;
 use crate::{Alg, Cube, Puzzle};
 
 /// A scramble of more moves than this, rotations included, is no short way back.
@@ -26,6 +27,16 @@ pub(super) fn steps(job: &CubeJob, most: u32) -> Option<Vec<Step>> {
 /// Seen from the centres as they end up, every move is a step: a slice turns two faces, and a
 /// rotation none.
 pub(super) fn undone(puzzle: &Puzzle, scramble: &Alg) -> Option<Vec<Step>> {
+    each_undone(puzzle, scramble).map(merged)
+}
+
+/// What `alg` does, in face turns of the cube as it is held at the start.
+pub(crate) fn face_turns(alg: &Alg) -> Option<Vec<Turn>> {
+    let steps = each_undone(&Puzzle::cube(), &alg.inverse())?;
+    Some(steps.into_iter().flat_map(|step| step.turns()).collect())
+}
+
+fn each_undone(puzzle: &Puzzle, scramble: &Alg) -> Option<Vec<Step>> {
     let (mut rest, mut before, mut steps) = (puzzle.identity(), Cube::SOLVED, Vec::new());
     for turn in scramble.moves().ok()?.iter().rev() {
         rest = puzzle.compose(&puzzle.move_transform(turn).ok()?, &rest);
@@ -35,5 +46,5 @@ pub(super) fn undone(puzzle: &Puzzle, scramble: &Alg) -> Option<Vec<Step>> {
         steps.push(Step::from_index(step));
         before = cube;
     }
-    Some(merged(steps))
+    Some(steps)
 }

@@ -65,7 +65,7 @@ fn setup(problem: &Problem, mask: &Mask) -> Result<Setup> {
         let held = as_held(&aim.position);
         Ok(Aim {
             position: Position::new(&puzzle, held.arrangement, Arc::new(held.mask.join(mask))),
-            twist_offset: aim.twist_offset.clone(),
+            ..aim.clone()
         })
     });
     Ok(Setup {
@@ -89,7 +89,7 @@ fn exact_aims(aim: &Aim, context: Context) -> Result<Vec<Aim>> {
     let mask = Arc::new(mask);
     let exact = |arrangement| Aim {
         position: Position::new(&aim.position.puzzle, arrangement, Arc::clone(&mask)),
-        twist_offset: aim.twist_offset.clone(),
+        ..aim.clone()
     };
     Ok(arrangements.into_iter().map(exact).collect())
 }

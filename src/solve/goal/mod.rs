@@ -38,6 +38,8 @@ pub(crate) struct Aim {
     /// A twist for each piece, added before it is compared. A mask judges interchangeable pieces by
     /// the puzzle's own reference stickers, and orientation on another axis needs other ones.
     pub(crate) twist_offset: Option<Transform>,
+    /// A named goal, narrowed to this one: `cross:d`.
+    pub(crate) name: Option<Arc<str>>,
 }
 
 impl From<Position> for Aim {
@@ -45,6 +47,7 @@ impl From<Position> for Aim {
         Self {
             position,
             twist_offset: None,
+            name: None,
         }
     }
 }
@@ -114,7 +117,9 @@ impl Group {
 impl Goal {
     /// The names of the 3x3x3's partial goals, each with a line on what it asks for.
     pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
-        names::CUBE.iter().map(|name| (name.name, name.summary))
+        names::CUBE
+            .chunk_by(|a, b| a.name == b.name)
+            .map(|shapes| (shapes[0].name, shapes[0].summary))
     }
 
     /// Reads a goal: a name such as `cross`, `eo:fb` or `superflip`; demands on pieces, such as
@@ -168,6 +173,7 @@ impl Goal {
             |Aim {
                  position,
                  twist_offset,
+                 ..
              }| {
                 (
                     position.puzzle.fingerprint(),
@@ -183,6 +189,28 @@ impl Goal {
         }
     }
 
+    /// The narrowed name of the goal that `alg` takes `start` to, if it has one.
+    pub(crate) fn met(&self, start: &Position, alg: &crate::Alg) -> Option<&str> {
+        let (puzzle, end) = (&start.puzzle, start.as_held()?.apply(alg).ok()?);
+        let is_met = |aim: &&Aim| {
+            let (seen, mask) = (
+                aim.view(&end.arrangement),
+                aim.position.mask.join(&end.mask),
+            );
+            puzzle.symmetries().iter().any(|hold| {
+                mask.matches(
+                    &seen.arrangement,
+                    &puzzle.compose(&aim.position.arrangement, hold),
+                )
+            })
+        };
+        self.aims.iter().find(is_met)?.name.as_deref()
+    }
+
+    pub(crate) fn has_names(&self) -> bool {
+        self.aims[0].name.is_some()
+    }
+
     /// The position, if the goal is just one.
     pub(crate) fn single(&self) -> Option<&Position> {
         match &self.aims[..] {
@@ -190,6 +218,7 @@ impl Goal {
                 Aim {
                     position,
                     twist_offset: None,
+                    ..
                 },
             ] => Some(position),
             _ => None,

@@ -100,6 +100,22 @@ pub(super) const CUBE: &[Name] = &[
         ..PLAIN
     },
     Name {
+        name: "xxcross",
+        summary: "a cross and two pairs",
+        marks: &[&[D], &[F, R], &[F, L], &[D, F, R], &[D, F, L]],
+        want: |piece| only(piece.in_cross() || piece.within(&[D, F, R, L])),
+        ..PLAIN
+    },
+    Name {
+        name: "xxcross",
+        summary: "a cross and two pairs",
+        marks: &[&[D], &[F, R], &[B, L], &[D, F, R], &[D, B, L]],
+        want: |piece| {
+            only(piece.in_cross() || piece.within(&[D, F, R]) || piece.within(&[D, B, L]))
+        },
+        ..PLAIN
+    },
+    Name {
         name: "layer",
         summary: "one layer",
         marks: &[&[D]],
@@ -211,7 +227,7 @@ pub(super) fn known(puzzle: &Puzzle) -> Vec<String> {
     );
     known.extend(puzzle.is_square1().then(|| "cubeshape".into()));
     if puzzle.is_cube() {
-        known.extend(CUBE.iter().map(|name| name.name.to_owned()));
+        known.extend(super::Goal::names().map(|name| name.0.to_owned()));
         known.extend(flubrd::pattern_names().map(String::from));
     }
     known
@@ -223,7 +239,19 @@ pub(super) fn aims(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<Aim>>> {
     let word = parts.next()?;
     let is_meant = |name: &&Name| name.name == word || name.aliases.contains(&word);
     if let Some(name) = CUBE.iter().find(is_meant).filter(|_| puzzle.is_cube()) {
-        return Some(name.aims(puzzle, &parts.collect::<Vec<_>>()));
+        // A name may have several shapes.
+        let (marks, mut aims) = (Vec::from_iter(parts), Vec::new());
+        for shape in CUBE.iter().filter(is_meant) {
+            match shape.aims(puzzle, &marks) {
+                Ok(own) => aims.extend(own),
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        return Some(if aims.is_empty() {
+            Err(name.bad_marks(&marks))
+        } else {
+            Ok(aims)
+        });
     }
     if puzzle.is_square1()
         && ["cubeshape", "cube-shape", "cube shape", "cube", "shape"].contains(&text)
@@ -284,6 +312,12 @@ fn pieces() -> impl Iterator<Item = Piece> {
     edges.chain(SLOTS.1.iter().map(|faces| Piece(faces)))
 }
 
+/// The face that `rotation` brings to `face`.
+fn origin(rotation: &Transform, face: Face) -> Face {
+    let centre = rotation.piece[Puzzle::CUBE_CENTRES + face as usize];
+    Face::ALL[usize::from(centre) - Puzzle::CUBE_CENTRES]
+}
+
 /// A set of faces, as bits.
 fn bits(faces: impl IntoIterator<Item = Face>) -> u8 {
     faces
@@ -311,6 +345,7 @@ impl Name {
                 let mut aim = Aim {
                     position: Position::new(cube, turned, Arc::clone(&mask)),
                     twist_offset: twist_offset.clone(),
+                    name: Some(self.narrowed(rotation).into()),
                 };
                 aim.position = aim.view(&aim.position.arrangement);
                 if seen.insert((
@@ -321,9 +356,6 @@ impl Name {
                     aims.push(aim);
                 }
             }
-        }
-        if aims.is_empty() {
-            return Err(self.bad_marks(marks));
         }
         Ok(aims)
     }
@@ -347,17 +379,32 @@ impl Name {
         Ok(ends)
     }
 
+    /// Its name after `rotation`, with its face or axis and its other marks that are no corners.
+    fn narrowed(&self, rotation: &Transform) -> String {
+        let mut name = self.name.to_owned();
+        let is_needed = |&(index, faces): &(usize, &&[Face])| {
+            index < 2 || faces.len() == 2 && self.name == "xxcross"
+        };
+        for (_, faces) in self.marks.iter().enumerate().filter(is_needed) {
+            let comes_from = |face: &Face| faces.contains(&origin(rotation, *face));
+            name.push(':');
+            name.extend(
+                [U, D, F, B, L, R]
+                    .into_iter()
+                    .filter(comes_from)
+                    .map(|it| it.name().to_lowercase()),
+            );
+        }
+        name
+    }
+
     /// Whether `mark` names a face, an axis or a piece of this goal after `rotation`.
     fn has_mark(&self, rotation: &Transform, mark: &str) -> bool {
         let face = |letter: char| Face::from_letter(letter.to_ascii_uppercase());
         let Some(given) = mark.chars().map(face).collect::<Option<Vec<_>>>() else {
             return false;
         };
-        let origin = |face: &Face| {
-            let centre = rotation.piece[Puzzle::CUBE_CENTRES + *face as usize];
-            Face::ALL[usize::from(centre) - Puzzle::CUBE_CENTRES]
-        };
-        let meant = bits(given.iter().map(origin));
+        let meant = bits(given.iter().map(|&face| origin(rotation, face)));
         let is_mark =
             |faces: &&[Face]| faces.len() == given.len() && bits(faces.iter().copied()) == meant;
         self.marks.iter().any(is_mark)

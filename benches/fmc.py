@@ -1,0 +1,110 @@
+"""Fewest moves on one thread: step lists beside nissy 2, insertions beside insertionfinder, and whole solutions.
+
+Times are of whole processes, with tables on disk.
+"""
+
+import json
+import random
+import re
+import statistics
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import harness
+
+TURNS = [face + amount for face in "URFDLB" for amount in ["", "2", "'"]]
+# What is taken out of a solution to make a skeleton.
+CYCLES = ["R U R' D R U' R' D'", "L' U R U' L U R' U'", "R2 U F B' R2 F' B U R2", "R L' U2 R' L F2"]
+
+
+def ours(options: Namespace, *arguments: object) -> tuple[float, list[dict[str, Any]]]:
+    run = harness.run([options.turnwise, "fmc", *arguments, "--json", "--threads", 1], tables=options.tables)
+    return run.seconds, [json.loads(line) for line in run.stdout.splitlines()]
+
+
+def unordered(line: str) -> tuple[str, ...]:
+    """Each side's moves, with opposite faces in one order."""
+    sides = re.sub(r"\(.*?\)", "", line), " ".join(re.findall(r"\((.*?)\)", line))
+    return tuple(re.sub(r"(D\S?) (U\S?)|(L\S?) (R\S?)|(B\S?) (F\S?)", swapped, it.strip()) for it in sides)
+
+
+def swapped(match: re.Match[str]) -> str:
+    return " ".join(reversed(match[0].split()))
+
+
+def steps(options: Namespace, scrambles: list[str]) -> None:
+    for step, theirs, extra in [("eo", "eo", 2), ("dr", "dr-eo", 1), ("htr", "htr", 1)]:
+        times, peer_times, same, reached = [], [], 0, []
+        for scramble in scrambles:
+            first = ours(options, "steps", scramble, "--to", step)[1][0]
+            most = first["length"] + (0 if step == "htr" else extra)
+            seconds, lines = ours(
+                options, "steps", scramble, "--to", step, "--switch", "during", "--max-length", most
+            )
+            times.append(seconds)
+            reached.append(f"{scramble} {first['moves']}")
+            if options.nissy:
+                run = harness.run([options.nissy, "solve", theirs, "-N", "-M", most, "-p", scramble])
+                peer_times.append(run.seconds)
+                same += set(map(unordered, run.stdout.splitlines())) == {unordered(it["moves"]) for it in lines}
+        peer = statistics.mean(peer_times) if peer_times else None
+        remark = f"worst {max(times):.3f} s; {same} of {len(scrambles)} lists the same"
+        harness.report(step, statistics.mean(times), peer, "nissy", remark)
+        scrambles = reached
+
+
+def skeleton(draw: random.Random, cycles: int) -> tuple[str, str]:
+    """A scramble, and 20 moves that solve all of it but some cycles."""
+    moves: list[str] = []
+    while len(moves) < 20:
+        turn = draw.choice(TURNS)
+        if not moves or "URFDLB".index(turn[0]) % 3 != "URFDLB".index(moves[-1][0]) % 3:
+            moves.append(turn)
+    undone = [it if "2" in it else it[0] if "'" in it else it + "'" for it in reversed(moves)]
+    for _ in range(cycles):
+        undone.insert(draw.randrange(len(undone)), draw.choice(CYCLES))
+    return " ".join(undone), " ".join(moves)
+
+
+def insertions(options: Namespace) -> None:
+    draw, times, peer_times, gains = random.Random(1), [], [], []
+    ours(options, "insert", CYCLES[0], "--skeleton", "")
+    for index in range(options.skeletons):
+        scramble, moves = skeleton(draw, 1 + index % 3)
+        seconds, [found] = ours(options, "insert", scramble, "--skeleton", moves)
+        times.append(seconds)
+        if options.finder:
+            command = [options.finder, "--solve", "--all-algs", "--algs-dir", options.algs, "--json"]
+            run = harness.run(command, stdin=f"{scramble}\n{moves}\n")
+            peer_times.append(run.seconds)
+            gains.append(json.loads(run.stdout)["fewest_moves"] - found["length"])
+    shorter, longer = sum(it > 0 for it in gains), sum(it < 0 for it in gains)
+    remark = f"worst {max(times):.2f} s; {shorter} shorter and {longer} longer of {len(gains)}"
+    peer = statistics.mean(peer_times) if peer_times else None
+    harness.report("insertions", statistics.mean(times), peer, "insertionfinder", remark)
+
+
+def main() -> None:
+    parser = harness.arguments(__doc__, ["nissy", "finder", "algs", "tables"])
+    parser.add_argument("parts", nargs="*", default=["steps", "insert", "solve"])
+    parser.add_argument("--skeletons", type=int, default=50)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        options.tables = options.tables or Path(scratch)
+        command = [options.turnwise, "scramble", "--event", "333fm", "-n", 20, "--seed", 1]
+        scrambles = harness.run(command, tables=options.tables).stdout.splitlines()
+        if "steps" in options.parts:
+            steps(options, scrambles)
+        if "insert" in options.parts:
+            insertions(options)
+        if "solve" in options.parts:
+            runs = [ours(options, "solve", scramble) for scramble in scrambles]
+            lengths = [found["length"] for _, [found] in runs]
+            remark = f"{statistics.mean(lengths):.2f} moves, worst {max(lengths)}"
+            harness.report("whole solutions", statistics.mean(it[0] for it in runs), remark=remark)
+
+
+if __name__ == "__main__":
+    main()

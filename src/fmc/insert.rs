@@ -1,0 +1,364 @@
+//! The best insertions in a skeleton: a beam for each weight of what is left, from the heaviest down.
+//!
+//! What an insertion must do is fixed by its place and by what it is to leave, so each is one look-up.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use super::algs::{Algs, Packed, is_few};
+use super::attempt::Attempt;
+use super::leaves::{KINDS, Leaves, weight, wrong_counts, wrong_slots};
+use super::slices::insert_slices;
+use super::turns::{axis, extend};
+use crate::cube::Turn;
+use crate::runtime::Context;
+use crate::{Alg, Cube, Error, ErrorKind, Face, Move, Result};
+
+const MAX_PIECES: u32 = 12;
+const MAX_LENGTH: usize = 80;
+/// A beam keeps so many skeletons, at most so much longer than its best.
+const WIDTH: usize = 10_000;
+const SLACK: usize = 3;
+/// It stops once its skeletons have had so many aims between them, and tries slices in so many.
+const AIMS: usize = 40_000;
+const SLICED: usize = 60;
+
+/// One or more insertions in one skeleton.
+pub(crate) struct Stage {
+    pub(crate) skeleton: Vec<Turn>,
+    /// Each with how many turns come before it.
+    pub(crate) inserted: Vec<(usize, Alg)>,
+    /// Their face turns, before any cancel.
+    pub(crate) added: usize,
+    pub(crate) result: Vec<Turn>,
+    pub(crate) leaves: Leaves,
+}
+
+enum Insertion {
+    /// If `is_swapped`, the two turns beside it change places first.
+    Alg {
+        at: usize,
+        is_swapped: bool,
+        alg: Packed,
+    },
+    Slices(Vec<(usize, Move)>),
+}
+
+struct Skeleton {
+    turns: Vec<Turn>,
+    left: Cube,
+    origin: Option<(Rc<Skeleton>, Insertion)>,
+}
+
+impl Skeleton {
+    fn stages(&self) -> Vec<Stage> {
+        let Some((parent, insertion)) = &self.origin else {
+            return Vec::new();
+        };
+        let (mut stages, mut skeleton) = (parent.stages(), parent.turns.clone());
+        let added = match insertion {
+            Insertion::Slices(slices) => 2 * slices.len(),
+            Insertion::Alg { alg, .. } => alg.len(),
+        };
+        let inserted = match *insertion {
+            Insertion::Slices(ref slices) => slices
+                .iter()
+                .map(|(at, slice)| (*at, slice.clone().into()))
+                .collect(),
+            Insertion::Alg {
+                at,
+                is_swapped,
+                alg,
+            } => {
+                if is_swapped {
+                    skeleton.swap(at - 1, at);
+                }
+                vec![(at, alg.turns().map(Move::from).collect())]
+            }
+        };
+        stages.push(Stage {
+            skeleton,
+            inserted,
+            added,
+            result: self.turns.clone(),
+            leaves: Leaves(self.left),
+        });
+        stages
+    }
+}
+
+struct Beam {
+    skeletons: Vec<Skeleton>,
+    /// Only shorter ones are taken.
+    bound: usize,
+}
+
+impl Beam {
+    fn offer(&mut self, skeleton: Skeleton) {
+        let slack = if skeleton.left.is_solved() {
+            0
+        } else {
+            SLACK + 1
+        };
+        self.bound = self.bound.min(skeleton.turns.len() + slack);
+        self.skeletons.push(skeleton);
+        if self.skeletons.len() == 2 * WIDTH {
+            self.trim();
+        }
+    }
+
+    fn trim(&mut self) {
+        self.skeletons
+            .sort_by(|a, b| (a.turns.len(), &a.turns).cmp(&(b.turns.len(), &b.turns)));
+        self.skeletons.dedup_by(|a, b| a.turns == b.turns);
+        let shortest = self.skeletons.first().map_or(0, |it| it.turns.len());
+        self.skeletons.truncate(
+            self.skeletons
+                .partition_point(|it| it.turns.len() <= shortest + SLACK)
+                .min(WIDTH),
+        );
+        self.bound = self
+            .skeletons
+            .get(WIDTH - 1)
+            .map_or(self.bound, |it| it.turns.len());
+    }
+}
+
+/// Every cycle of `length` pieces of one kind whose twists add up, with its slots.
+fn all_cycles(kind: usize, length: u32) -> Vec<(Cube, u32)> {
+    let (first, count, ways) = KINDS[kind];
+    let digits = |number: usize, base: usize| {
+        Vec::from_iter((0..length).map(|it| number / base.pow(it) % base))
+    };
+    let is_cycle = |slots: &Vec<usize>| {
+        slots[1..].iter().all(|&it| it > slots[0]) && slots.windows(2).all(|it| it[0] != it[1])
+    };
+    let mut cycles = Vec::new();
+    for slots in (0..count.pow(length))
+        .map(|it| digits(it, count))
+        .filter(is_cycle)
+    {
+        for twists in (0..ways.pow(length))
+            .map(|it| digits(it, ways))
+            .filter(|it| it.iter().sum::<usize>() % ways == 0)
+        {
+            let mut cube = Cube::SOLVED;
+            for (place, twist) in twists.into_iter().enumerate() {
+                cube.set_edge(
+                    first + slots[place],
+                    slots[(place + 1) % slots.len()],
+                    twist,
+                );
+            }
+            cycles.push((cube, wrong_slots(&cube)));
+        }
+    }
+    cycles
+}
+
+/// What is left after each 3-cycle, or swap of two corners and two edges, that lessens the weight.
+fn lighter(left: &Cube) -> Vec<Cube> {
+    static CYCLES: LazyLock<[Vec<(Cube, u32)>; 4]> =
+        LazyLock::new(|| [(0, 3), (1, 3), (0, 2), (1, 2)].map(|it| all_cycles(it.0, it.1)));
+    let wrong = wrong_slots(left);
+    let near = |list: usize| {
+        CYCLES[list]
+            .iter()
+            .filter(move |it| (it.1 & !wrong).count_ones() <= 1)
+            .map(|it| it.0)
+    };
+    let mut all = Vec::from_iter(near(0).chain(near(1)).map(|it| *left * it));
+    if left.corners_are_odd() {
+        let gains = |list: usize| {
+            Vec::from_iter(near(list).filter(|&it| weight(&(*left * it)) <= weight(left)))
+        };
+        let edges = gains(3);
+        all.extend(
+            gains(2)
+                .into_iter()
+                .flat_map(|corners| edges.iter().map(move |&it| *left * corners * it)),
+        );
+    }
+    all.retain(|it| weight(it) < weight(left));
+    all
+}
+
+struct Search<'a> {
+    scramble: Cube,
+    algs: &'a Algs,
+    /// By the weight of what is left.
+    beams: Vec<Beam>,
+    lighter: HashMap<Cube, Rc<[Cube]>>,
+    aims: HashMap<Cube, Rc<[(Cube, usize)]>>,
+}
+
+impl Search<'_> {
+    /// What one alg may leave in place of `left`, with its weight: the work of one cycle or two, or of all.
+    fn aims(&mut self, left: &Cube) -> Rc<[(Cube, usize)]> {
+        let Self {
+            aims,
+            lighter: known,
+            ..
+        } = self;
+        let mut lighter = |cube: &Cube| {
+            known
+                .entry(*cube)
+                .or_insert_with(|| lighter(cube).into())
+                .clone()
+        };
+        let make = || {
+            let (once, back) = (lighter(left), left.inverse());
+            let mut all = vec![Cube::SOLVED];
+            for next in once.iter() {
+                all.extend(lighter(next).iter().chain([next]));
+            }
+            all.retain(|&it| is_few(wrong_counts(&(back * it))));
+            all.sort_unstable_by_key(|it| it.bytes);
+            all.dedup();
+            all.into_iter().map(|it| (it, weight(&it))).collect()
+        };
+        aims.entry(*left).or_insert_with(make).clone()
+    }
+
+    fn insert_algs(&mut self, parent: &Rc<Skeleton>, aims: &[(Cube, usize)]) {
+        let (own, mut result) = (&parent.turns, Vec::new());
+        let commute =
+            |at: usize| (1..own.len()).contains(&at) && axis(own[at - 1]) == axis(own[at]);
+        let places = (0..=own.len())
+            .flat_map(|at| [(at, false), (at, true)])
+            .filter(|it| !it.1 || commute(it.0));
+        for (at, is_swapped) in places {
+            let mut turns = own.clone();
+            if is_swapped {
+                turns.swap(at - 1, at);
+            }
+            let (before, after) = turns.split_at(at);
+            let back = self.scramble.after(before.iter().copied()).inverse();
+            let rest = (back * parent.left).inverse();
+            let beside = [before.last(), after.first()].map(|turn| turn.map(|&it| axis(it)));
+            for &(left, weight) in aims {
+                for alg in self.algs.doing(&(back * left * rest)) {
+                    let bound = self.beams[weight].bound.min(self.beams[0].bound + 1);
+                    let cancels = beside[0] == Some(axis(alg.turn(0)))
+                        || beside[1] == Some(axis(alg.turn(alg.len() - 1)));
+                    if !cancels && turns.len() + alg.len() >= bound {
+                        continue;
+                    }
+                    result.clear();
+                    result.extend_from_slice(before);
+                    extend(&mut result, alg.turns().chain(after.iter().copied()));
+                    if result.len() < bound {
+                        let origin = Some((
+                            Rc::clone(parent),
+                            Insertion::Alg {
+                                at,
+                                is_swapped,
+                                alg,
+                            },
+                        ));
+                        self.beams[weight].offer(Skeleton {
+                            turns: result.clone(),
+                            left,
+                            origin,
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    fn insert_slices(&mut self, parent: &Rc<Skeleton>) {
+        for way in Face::ALL[..3]
+            .iter()
+            .flat_map(|&face| insert_slices(self.scramble, &parent.turns, face))
+        {
+            let lighter = Some(weight(&way.cube)).filter(|&it| it < weight(&parent.left));
+            if let Some(beam) = lighter
+                .map(|it| &mut self.beams[it])
+                .filter(|it| way.turns.len() < it.bound)
+            {
+                let origin = Some((Rc::clone(parent), Insertion::Slices(way.slices)));
+                beam.offer(Skeleton {
+                    turns: way.turns,
+                    left: way.cube,
+                    origin,
+                });
+            }
+        }
+    }
+}
+
+/// The stages that take the attempt's skeleton to a solution: none, if it is one.
+pub(crate) fn insertions(attempt: &Attempt, context: Context) -> Result<Vec<Stage>> {
+    let (turns, left) = (attempt.skeleton(), attempt.left());
+    let pieces = wrong_slots(&left).count_ones();
+    if pieces == 0 {
+        return Ok(Vec::new());
+    }
+    if pieces > MAX_PIECES || turns.len() > MAX_LENGTH {
+        let message = format!(
+            "this skeleton has {} moves and leaves {pieces} pieces ({}); the limits for insertions are {MAX_LENGTH} and {MAX_PIECES}",
+            turns.len(),
+            Leaves(left)
+        );
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    let (algs, heaviest) = (Algs::get(context)?, weight(&left));
+    let beams = (0..=heaviest)
+        .map(|_| Beam {
+            skeletons: Vec::new(),
+            bound: 2 * MAX_LENGTH,
+        })
+        .collect();
+    let mut search = Search {
+        scramble: attempt.scramble,
+        algs: &algs,
+        beams,
+        lighter: HashMap::new(),
+        aims: HashMap::new(),
+    };
+    search.beams[heaviest].offer(Skeleton {
+        turns,
+        left,
+        origin: None,
+    });
+    for weight in (1..=heaviest).rev() {
+        search.beams[weight].trim();
+        let mut tried = 0;
+        for (rank, skeleton) in std::mem::take(&mut search.beams[weight].skeletons)
+            .into_iter()
+            .enumerate()
+        {
+            context.control.check()?;
+            if tried > AIMS || skeleton.turns.len() > search.beams[0].bound {
+                break;
+            }
+            let (aims, skeleton) = (search.aims(&skeleton.left), Rc::new(skeleton));
+            search.insert_algs(&skeleton, &aims);
+            if rank < SLICED {
+                search.insert_slices(&skeleton);
+            }
+            tried += aims.len();
+        }
+    }
+    let best = search.beams[0].skeletons.last().ok_or_else(|| {
+        let message = format!(
+            "no insertions of algs of at most {} moves were found for {}",
+            algs.longest,
+            Leaves(left)
+        );
+        Error::new(ErrorKind::NoSolution, message)
+    })?;
+    if !attempt
+        .scramble
+        .after(best.turns.iter().copied())
+        .is_solved()
+    {
+        return Err(Error::new(
+            ErrorKind::Internal,
+            "the insertions do not solve the scramble",
+        ));
+    }
+    Ok(best.stages())
+}

@@ -1,0 +1,78 @@
+//! What a skeleton leaves unsolved: its cycles of corners and of edges.
+
+use std::fmt;
+
+use crate::Cube;
+
+/// The first byte of each kind of piece in a [`Cube`], how many there are, and their orientations.
+pub(super) const KINDS: [(usize, usize, usize); 2] = [(16, 8, 3), (0, 12, 2)];
+
+/// A bit for each byte of `cube` that is not as it is when solved.
+pub(super) fn wrong_slots(cube: &Cube) -> u32 {
+    (0..24).fold(0, |set, slot| {
+        set | u32::from(cube.bytes[slot] != Cube::SOLVED.bytes[slot]) << slot
+    })
+}
+
+/// How many corners and how many edges are unsolved.
+pub(super) fn wrong_counts(cube: &Cube) -> [u32; 2] {
+    let slots = wrong_slots(cube);
+    [slots >> 16, slots & 0xFFFF].map(u32::count_ones)
+}
+
+/// The length of each cycle of one kind, and whether its twists leave a remainder.
+fn cycles(cube: &Cube, kind: usize) -> impl Iterator<Item = (u32, bool)> {
+    let ((first, count, ways), mut seen) = (KINDS[kind], 0u32);
+    (0..count).filter_map(move |mut slot| {
+        let (mut length, mut twist) = (0, 0);
+        while seen >> slot & 1 == 0 {
+            seen |= 1 << slot;
+            let (piece, own) = cube.edge(first + slot);
+            (slot, length, twist) = (piece, length + 1, twist + own);
+        }
+        Some((length, twist % ways != 0)).filter(|&(length, is_twisted)| length > 1 || is_twisted)
+    })
+}
+
+/// About four for each 3-cycle that `cube` needs. Unless it is solved, some 3-cycle lessens it, or
+/// else a swap of two corners and two edges.
+pub(super) fn weight(cube: &Cube) -> usize {
+    let weight = |(length, is_twisted): (u32, bool)| match (length % 2, is_twisted) {
+        (0, _) => 2 * length,
+        (_, true) => 2 * length + 1,
+        (_, false) => 2 * length - 2,
+    };
+    cycles(cube, 0)
+        .chain(cycles(cube, 1))
+        .map(weight)
+        .sum::<u32>() as usize
+}
+
+/// It displays as competitors write it: `3c`, `2c2e`, `3c1t`, `2f`, or `solved`.
+pub(crate) struct Leaves(pub(crate) Cube);
+
+impl Leaves {
+    /// How many corners and how many edges.
+    pub(crate) fn counts(&self) -> [u32; 2] {
+        wrong_counts(&self.0)
+    }
+}
+
+impl fmt::Display for Leaves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.is_solved() {
+            return f.write_str("solved");
+        }
+        for (kind, (moved, twisted)) in [('c', 't'), ('e', 'f')].into_iter().enumerate() {
+            let mut lengths = Vec::from_iter(cycles(&self.0, kind).map(|it| it.0));
+            lengths.sort_unstable_by(|a, b| b.cmp(a));
+            let (long, single) = lengths.split_at(lengths.partition_point(|&it| it > 1));
+            long.iter()
+                .try_for_each(|length| write!(f, "{length}{moved}"))?;
+            if !single.is_empty() {
+                write!(f, "{}{twisted}", single.len())?;
+            }
+        }
+        Ok(())
+    }
+}
