@@ -1,6 +1,6 @@
-"""Fewest moves on one thread: step lists beside nissy 2, insertions beside insertionfinder, and whole solutions.
+"""Fewest moves on one thread: step lists beside nissy 2, insertions beside insertionfinder, and solutions.
 
-Times are of whole processes, with tables on disk.
+Times are of whole processes, with tables on disk, but nissy's leave out its start-up.
 """
 
 import json
@@ -34,34 +34,47 @@ def swapped(match: re.Match[str]) -> str:
     return " ".join(reversed(match[0].split()))
 
 
-def steps(options: Namespace, scrambles: list[str]) -> None:
-    for step, theirs, extra in [("eo", "eo", 2), ("dr", "dr-eo", 1), ("htr", "htr", 1)]:
-        times, peer_times, same, reached = [], [], 0, []
-        for scramble in scrambles:
-            first = ours(options, "steps", scramble, "--to", step)[1][0]
-            most = first["length"] + (0 if step == "htr" else extra)
-            seconds, lines = ours(
-                options, "steps", scramble, "--to", step, "--switch", "during", "--max-length", most
+def sequence(draw: random.Random, turns: list[str], length: int) -> list[str]:
+    moves: list[str] = []
+    while len(moves) < length:
+        turn = draw.choice(turns)
+        if not moves or "URFDLB".index(turn[0]) % 3 != "URFDLB".index(moves[-1][0]) % 3:
+            moves.append(turn)
+    return moves
+
+
+def steps(options: Namespace) -> None:
+    """All lines with a switch. The scrambles are as short as the limit, beyond which nissy takes minutes."""
+    draw = random.Random(1)
+    for step, theirs, faces, most in [
+        ("eo:fb", "eofb", "URFDLB", 5),
+        ("dr:ud", "drud-eofb", "URDL", 6),
+        ("htr", "htr", "UD", 7),
+    ]:
+        turns = [it for it in TURNS if it[0] in faces or "2" in it]
+        jobs = [(" ".join(sequence(draw, turns, most)), most) for _ in range(20)]
+        limits = ["--to", step, "--switch", "during", "--max-length"]
+        runs = [ours(options, "steps", scramble, *limits, most) for scramble, most in jobs]
+        remark, peer = f"worst {max(it[0] for it in runs):.3f} s", None
+        if options.nissy:
+            script = "".join(f"solve {theirs} -N -M {most} -p {scramble}\n" for scramble, most in jobs)
+            start = min(harness.run([options.nissy], stdin=f"solve {theirs} U\n").seconds for _ in range(2))
+            run = harness.run([options.nissy], stdin=script)
+            lists = [
+                set(map(unordered, it.replace("(0)", "()").strip().splitlines()))
+                for it in run.stdout.split("nissy-# ")[1:]
+            ]
+            own = [{unordered(it["moves"]) for it in lines} for _, lines in runs]
+            remark += (
+                f"; {sum(a == b for a, b in zip(own, lists, strict=False))} of {len(own)} lists the same"
             )
-            times.append(seconds)
-            reached.append(f"{scramble} {first['moves']}")
-            if options.nissy:
-                run = harness.run([options.nissy, "solve", theirs, "-N", "-M", most, "-p", scramble])
-                peer_times.append(run.seconds)
-                same += set(map(unordered, run.stdout.splitlines())) == {unordered(it["moves"]) for it in lines}
-        peer = statistics.mean(peer_times) if peer_times else None
-        remark = f"worst {max(times):.3f} s; {same} of {len(scrambles)} lists the same"
-        harness.report(step, statistics.mean(times), peer, "nissy", remark)
-        scrambles = reached
+            peer = (run.seconds - start) / len(jobs)
+        harness.report(step, statistics.mean(it[0] for it in runs), peer, "nissy", remark)
 
 
 def skeleton(draw: random.Random, cycles: int) -> tuple[str, str]:
     """A scramble, and 20 moves that solve all of it but some cycles."""
-    moves: list[str] = []
-    while len(moves) < 20:
-        turn = draw.choice(TURNS)
-        if not moves or "URFDLB".index(turn[0]) % 3 != "URFDLB".index(moves[-1][0]) % 3:
-            moves.append(turn)
+    moves = sequence(draw, TURNS, 20)
     undone = [it if "2" in it else it[0] if "'" in it else it + "'" for it in reversed(moves)]
     for _ in range(cycles):
         undone.insert(draw.randrange(len(undone)), draw.choice(CYCLES))
@@ -96,7 +109,7 @@ def main() -> None:
         command = [options.turnwise, "scramble", "--event", "333fm", "-n", 20, "--seed", 1]
         scrambles = harness.run(command, tables=options.tables).stdout.splitlines()
         if "steps" in options.parts:
-            steps(options, scrambles)
+            steps(options)
         if "insert" in options.parts:
             insertions(options)
         if "solve" in options.parts:

@@ -86,7 +86,9 @@ class AlgSheet:
 
 
 def _case(fields: Mapping[str, Any]) -> Case:
-    algs = tuple(CaseAlg(alg["moves"], alg["length"], alg["last_turn"], alg.get("effort")) for alg in fields["algs"])
+    algs = tuple(
+        CaseAlg(alg["moves"], alg["length"], alg["last_turn"], alg.get("effort")) for alg in fields["algs"]
+    )
     return Case(fields["name"], fields["nickname"], fields["facelets"], algs)
 
 

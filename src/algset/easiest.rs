@@ -6,12 +6,13 @@ use crate::moves::Alphabet;
 use crate::{Alg, Metric, Move, MoveSet, Puzzle, Result, Solver};
 
 /// With the longest alg that is looked for in each. After an `x`, the last but one is R, U and D.
-const MOVE_SETS: [(&str, u32); 8] = [
+const MOVE_SETS: [(&str, u32); 9] = [
     ("R,U", 18),
     ("R,U,F", 17),
     ("R,U,D", 17),
+    ("R,U,F,D", 15),
     ("M,U", 13),
-    ("R,U,F,Rw", 13),
+    ("R,U,F,Rw", 14),
     ("R,U,M,Rw", 12),
     ("R,F,B", 16),
     ("R,U,L", 13),

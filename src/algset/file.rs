@@ -309,6 +309,17 @@ impl Source<'_> {
         let (solved, mut owners) = (space.solved_looks(), HashMap::new());
         let mut named = Vec::new();
         for (name, alg) in entries {
+            if space.puzzle.is_bandaged() {
+                let undone = |text: &str| {
+                    space
+                        .puzzle
+                        .solved()
+                        .apply(&space.puzzle.parse_alg(text)?.inverse())
+                };
+                self.read(alg, |text| {
+                    undone(text).map_err(|error| error.within("undone from solved"))
+                })?;
+            }
             let arrangement = space.puzzle.invert(&self.transform(&space.puzzle, alg)?);
             let fault = |what: &str| Err(self.fault(alg, &format!("{} {what}", quote(name))));
             let is_solved = cases && solved.contains(&space.look(&arrangement));

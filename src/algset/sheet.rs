@@ -161,7 +161,17 @@ impl AlgSheet {
             algs.sort_by_cached_key(|it| {
                 (it.effort, it.alg.items[it.before..].len(), it.to_string())
             });
-            algs.dedup_by(|a, b| a.alg.items[a.before..] == b.alg.items[b.before..]);
+            // One alg may be written with wide turns, slices or a rotation, and counts once.
+            let mut seen = std::collections::HashSet::new();
+            algs.retain(|it| {
+                let counted = Alg::from_iter(it.alg.iter().skip(it.before));
+                let turns = self
+                    .set
+                    .puzzle()
+                    .is_cube()
+                    .then(|| crate::fmc::plain_turns(&counted));
+                seen.insert(turns.flatten().ok_or(counted))
+            });
             algs.truncate(count);
         }
         Ok(())

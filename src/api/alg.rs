@@ -117,6 +117,10 @@ impl AlgRequest {
                 "`alg equal` takes two algs, as two quoted arguments or two lines of input",
             ),
             (
+                puzzle.is_bandaged() && (is(AlgVerb::Mirror) || is(AlgVerb::Rotate)),
+                "this puzzle's moves depend on its position, so an alg's image may be impossible; it has no `alg mirror` or `alg rotate`",
+            ),
+            (
                 self.explain && !is(AlgVerb::Ease),
                 "--explain is for `alg ease`",
             ),
@@ -183,6 +187,15 @@ impl AlgRequest {
         };
         match self.verb {
             AlgVerb::Equal => Ok(AlgAnswer::Equal(effect(algs[0])? == effect(algs[1])?)),
+            AlgVerb::Order if puzzle.is_bandaged() => {
+                let (alg, order) = (alg()?, effect(algs[0])?.order());
+                let repeated = puzzle.parse_alg(&format!("({alg}){order}"))?;
+                puzzle
+                    .solved()
+                    .apply(&repeated)
+                    .map_err(|error| error.within("repeated from solved"))?;
+                Ok(AlgAnswer::Order(order))
+            }
             AlgVerb::Order => Ok(AlgAnswer::Order(effect(algs[0])?.order())),
             AlgVerb::Effect => write_effect(&effect(algs[0])?, notation),
             AlgVerb::Ease => {

@@ -91,7 +91,14 @@ impl ScrambleRequest {
         let puzzle = &own.or(puzzle).unwrap_or_else(Puzzle::cube);
         let mut problem = Problem::new(puzzle);
         problem.moves = move_set(puzzle, "--moves", self.moves.as_deref())?;
-        let moves = problem.get_moves().filter(|_| set.is_some());
+        // A free turn before a case may leave a bandaged puzzle in no shape that it can have.
+        let usual = puzzle
+            .is_bandaged()
+            .then(|| crate::MoveSet::standard(puzzle, false));
+        let moves = problem
+            .get_moves()
+            .or(usual.as_ref())
+            .filter(|_| set.is_some());
         let mut cases = Vec::new();
         for name in self.cases.iter().flat_map(|names| names.split(',')) {
             cases.extend(

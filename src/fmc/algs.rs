@@ -17,7 +17,7 @@ const SMALL_HALF: usize = 5;
 const LEAST_MEMORY: u64 = 400 << 20;
 /// A half is a head of this length, or less if it has no tail.
 const HEAD: usize = 3;
-/// An alg may be so much longer than the shortest with its effect.
+/// An alg of more than ten moves may be so much longer than the shortest with its effect.
 const SLACK: usize = 2;
 const INDEX_BITS: u32 = 18;
 
@@ -181,7 +181,7 @@ fn generate(half: usize, context: Context) -> Result<Buffer> {
         let cube = Cube::SOLVED.after(alg.turns());
         if shortest
             .get(&key(words(&cube)))
-            .is_some_and(|&it| alg.len() > it + SLACK)
+            .is_some_and(|&it| alg.len() > (it + SLACK).max(2 * SMALL_HALF))
         {
             continue;
         }

@@ -18,10 +18,10 @@ use crate::{Alg, Cube, Error, ErrorKind, Face, Move, Result};
 const MAX_PIECES: u32 = 12;
 const MAX_LENGTH: usize = 80;
 /// A beam keeps so many skeletons, at most so much longer than its best.
-const WIDTH: usize = 10_000;
+const WIDTH: usize = 3_000;
 const SLACK: usize = 3;
 /// It stops once its skeletons have had so many aims between them, and tries slices in so many.
-const AIMS: usize = 40_000;
+const AIMS: usize = 20_000;
 const SLICED: usize = 60;
 
 /// One or more insertions in one skeleton.
@@ -157,8 +157,8 @@ fn all_cycles(kind: usize, length: u32) -> Vec<(Cube, u32)> {
     cycles
 }
 
-/// What is left after each 3-cycle, or swap of two corners and two edges, that lessens the weight.
-fn lighter(left: &Cube) -> Vec<Cube> {
+/// What is left after each 3-cycle, or swap of two corners and two edges, if it weighs less than `bound`.
+fn lighter(left: &Cube, bound: usize) -> Vec<Cube> {
     static CYCLES: LazyLock<[Vec<(Cube, u32)>; 4]> =
         LazyLock::new(|| [(0, 3), (1, 3), (0, 2), (1, 2)].map(|it| all_cycles(it.0, it.1)));
     let wrong = wrong_slots(left);
@@ -180,8 +180,30 @@ fn lighter(left: &Cube) -> Vec<Cube> {
                 .flat_map(|corners| edges.iter().map(move |&it| *left * corners * it)),
         );
     }
-    all.retain(|it| weight(it) < weight(left));
+    all.retain(|it| weight(it) < bound);
     all
+}
+
+/// At least as many moves as cancel where a skeleton meets an alg. Both are read away from there,
+/// the alg up to its turn `last`.
+#[inline]
+fn most_cancelled(skeleton: &[Turn], last: usize, alg: impl Fn(usize) -> Turn) -> usize {
+    for (at, &own) in skeleton.iter().enumerate().take(last) {
+        let turn = alg(at);
+        let is_on_axis = |it: &Turn| axis(*it) == axis(own);
+        if !is_on_axis(&turn) {
+            return 2 * at;
+        } else if is_on_axis(&alg(at + 1)) || skeleton.get(at + 1).is_some_and(is_on_axis) {
+            return MAX_LENGTH;
+        } else if turn != own.inverse() {
+            return 2 * at + usize::from(turn.face() == own.face());
+        }
+    }
+    if skeleton.len() < last {
+        2 * skeleton.len()
+    } else {
+        MAX_LENGTH
+    }
 }
 
 struct Search<'a> {
@@ -195,25 +217,28 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// What one alg may leave in place of `left`, with its weight: the work of one cycle or two, or of all.
-    fn aims(&mut self, left: &Cube) -> Rc<[(Cube, usize)]> {
+    /// In the skeleton that was given, the first of two cycles need gain nothing: two swaps may leave a
+    /// 3-cycle of a 5-cycle.
+    fn aims(&mut self, left: &Cube, is_given: bool) -> Rc<[(Cube, usize)]> {
         let Self {
             aims,
             lighter: known,
             ..
         } = self;
+        let level = is_given.then(|| lighter(left, weight(left) + 1).into());
         let mut lighter = |cube: &Cube| {
             known
                 .entry(*cube)
-                .or_insert_with(|| lighter(cube).into())
+                .or_insert_with(|| lighter(cube, weight(cube)).into())
                 .clone()
         };
         let make = || {
-            let (once, back) = (lighter(left), left.inverse());
+            let (once, back) = (level.unwrap_or_else(|| lighter(left)), left.inverse());
             let mut all = vec![Cube::SOLVED];
             for next in once.iter() {
                 all.extend(lighter(next).iter().chain([next]));
             }
-            all.retain(|&it| is_few(wrong_counts(&(back * it))));
+            all.retain(|&it| weight(&it) < weight(left) && is_few(wrong_counts(&(back * it))));
             all.sort_unstable_by_key(|it| it.bytes);
             all.dedup();
             all.into_iter().map(|it| (it, weight(&it))).collect()
@@ -236,13 +261,14 @@ impl Search<'_> {
             let (before, after) = turns.split_at(at);
             let back = self.scramble.after(before.iter().copied()).inverse();
             let rest = (back * parent.left).inverse();
-            let beside = [before.last(), after.first()].map(|turn| turn.map(|&it| axis(it)));
+            let sides = [Vec::from_iter(before.iter().rev().copied()), after.to_vec()];
             for &(left, weight) in aims {
                 for alg in self.algs.doing(&(back * left * rest)) {
                     let bound = self.beams[weight].bound.min(self.beams[0].bound + 1);
-                    let cancels = beside[0] == Some(axis(alg.turn(0)))
-                        || beside[1] == Some(axis(alg.turn(alg.len() - 1)));
-                    if !cancels && turns.len() + alg.len() >= bound {
+                    let last = alg.len() - 1;
+                    let cancelled = most_cancelled(&sides[0], last, |it| alg.turn(it))
+                        + most_cancelled(&sides[1], last, |it| alg.turn(last - it));
+                    if turns.len() + alg.len() >= bound + cancelled {
                         continue;
                     }
                     result.clear();
@@ -334,7 +360,10 @@ pub(crate) fn insertions(attempt: &Attempt, context: Context) -> Result<Vec<Stag
             if tried > AIMS || skeleton.turns.len() > search.beams[0].bound {
                 break;
             }
-            let (aims, skeleton) = (search.aims(&skeleton.left), Rc::new(skeleton));
+            let (aims, skeleton) = (
+                search.aims(&skeleton.left, skeleton.origin.is_none()),
+                Rc::new(skeleton),
+            );
             search.insert_algs(&skeleton, &aims);
             if rank < SLICED {
                 search.insert_slices(&skeleton);

@@ -18,5 +18,5 @@ pub(crate) use attempt::{Attempt, Line, Sides};
 pub(crate) use insert::{Stage, insertions};
 pub(crate) use leaves::Leaves;
 pub(crate) use step::{Switch, Wanted, reached, steps};
-pub(crate) use turns::text;
+pub(crate) use turns::{plain_turns, text};
 pub(crate) use whole::solutions;

@@ -51,3 +51,10 @@ pub(super) fn ordered(turns: impl IntoIterator<Item = Turn>) -> Vec<Turn> {
 pub(crate) fn text(turns: &[Turn]) -> String {
     Alg::from_iter(turns.iter().map(|&turn| Move::from(turn))).to_string()
 }
+
+/// The face turns that `alg` comes to, in one order and with nothing left to cancel.
+pub(crate) fn plain_turns(alg: &Alg) -> Option<Vec<Turn>> {
+    let mut turns = Vec::new();
+    extend(&mut turns, crate::solve::face_turns(alg)?);
+    Some(ordered(turns))
+}

@@ -180,9 +180,8 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<Position> {
         .collect::<Result<Vec<u32>>>()?;
     if values.len() != cells.solved.len() {
         let (due, count) = (cells.solved.len(), values.len());
-        let message = format!(
-            "wrong length: an array of the {puzzle} has {due} values, and this has {count}"
-        );
+        let message =
+            format!("wrong length: this puzzle's arrays have {due} values, and this has {count}");
         return Err(Error::new(ErrorKind::WrongLength, message));
     }
     if puzzle.net().is_some()

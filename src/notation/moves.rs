@@ -317,7 +317,9 @@ impl<'a> Parser<'a> {
         let is_move =
             self.puzzle.cube_size().is_none() && Self::new(self.puzzle, inside).named().is_some();
         let may_be_note = self.depth == 0 && self.naming == Naming::Own && !is_move;
-        let note = may_be_note && inside[..end].split(',').all(is_length);
+        // On the Square-1, numbers with commas are a mistyped turn.
+        let is_turn = self.puzzle.is_square1() && inside[..end].contains(',');
+        let note = may_be_note && !is_turn && inside[..end].split(',').all(is_length);
         self.at += if note { end + 2 } else { 0 };
         note
     }

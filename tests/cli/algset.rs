@@ -138,3 +138,32 @@ fn other_free_turns_leave_a_set_its_positions() {
         assert_eq!(cases(&["pll", "--list", "--free", free])[0]["name"], "Aa");
     }
 }
+
+#[test]
+fn by_ease_the_usual_algs_come_first_and_a_scramble_hides_them() {
+    let usual = "R U R' U R U2 R'";
+    let sheet = stdout(&[
+        "algset",
+        "oll",
+        "--case",
+        "oll27",
+        "--rank",
+        "ease",
+        "--max-length",
+        "9",
+        "--json",
+    ]);
+    let algs = &serde_json::from_str::<serde_json::Value>(&sheet).unwrap()["algs"];
+    assert_eq!(algs[0]["moves"], usual);
+    assert_eq!(
+        algs[0]["effort"].to_string(),
+        stdout(&["alg", "ease", usual])
+    );
+    for scramble in stdout(&["scramble", "--set", "oll", "--case", "sune", "-n", "3"]).lines() {
+        assert!(scramble.split(' ').count() > 12, "{scramble}");
+        let solution = stdout(&[
+            "solve", "--goal", "oll:u", "--free", "U", "--json", scramble,
+        ]);
+        assert!(solution.contains(r#""length":7"#), "{solution}");
+    }
+}

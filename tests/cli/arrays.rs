@@ -98,6 +98,14 @@ fn a_malformed_array_has_its_index_and_the_cause() {
             "`solved`: index 1",
         ),
         (r#"{"generators": {"a": [1, 0],}}"#, "line 1 column"),
+        (
+            r#"{"generators": {"a": [1, 0], "a": [0, 1]}}"#,
+            "already a move `a`",
+        ),
+        (
+            r#"{"generators": {"a": [1, 0], "a a": [0, 1]}}"#,
+            "other moves",
+        ),
     ] {
         let error = Puzzle::parse("bad", text).unwrap_err();
         assert!(error.message().contains(cause), "{error}");
@@ -108,6 +116,7 @@ fn a_malformed_array_has_its_index_and_the_cause() {
         puzzle.parse_position("turn it -1").unwrap().to_array(),
         [2, 1, 3, 4, 5, 0]
     );
+    assert!(puzzle.parse_position("[]").is_err());
     let error = puzzle.parse_position("[0, 1, 2, 3, 4, 4]").unwrap_err();
     assert!(
         error.message().contains("index 5") && error.span() == Some(16..17),

@@ -37,7 +37,8 @@ const LAYERS: &[&str] = &[
     "solve::robot",
     "solve::event solve::planner solve::scramble solve::solver",
     "solve",
-    "algset fmc",
+    "fmc",
+    "algset",
     "api",
     "cli main lib",
 ];

@@ -275,3 +275,13 @@ visit("a Square-1 and a Clock are drawn, solved and followed", { puzzle: "square
   await press(page, "Next move");
   assert.equal(await page.locator("#now-words").textContent(), "Top right pin up, wheel 3 anticlockwise");
 });
+
+visit("a fewest-moves attempt is built from listed steps, and checked as it grows", {}, async (page) => {
+  await press(page, "Fewest moves");
+  await page.locator("#fmc-scramble").fill("U R F");
+  await press(page, "List this step");
+  await page.getByRole("button", { name: "F // eo:fb (1/1)", exact: true }).click();
+  await settles(async () => /^Length 1: eo:fb/.test(await page.locator("#fmc-status").textContent()), true);
+  await page.locator("#fmc-attempt").fill("F' (U R)");
+  await settles(() => page.locator("#fmc-status").textContent(), "Length 3: solved");
+});

@@ -238,7 +238,7 @@ impl Cycles {
     ) -> Result<BTreeMap<(usize, Vec<u16>), Element>> {
         let (mut found, mut random) = (BTreeMap::<_, Element>::new(), Random::seeded(0));
         let has_inverse = |edge: usize| self.inverses[edge] != edge;
-let turns = Vec::from_iter((0..graph.forth.len()).filter(|&it| has_inverse(it)));
+        let turns = Vec::from_iter((0..graph.forth.len()).filter(|&it| has_inverse(it)));
         for attempt in 0..TRIES {
             control.check()?;
             // By family, so that a few turns of high order count for as much as many flips.
@@ -251,7 +251,11 @@ let turns = Vec::from_iter((0..graph.forth.len()).filter(|&it| has_inverse(it)))
                     turns[near % turns.len()]
                 };
                 // Only a long turn tells apart two crossings of rings that look alike from nearby.
-                let times = if attempt % 3 == 0 && has_inverse(edge) { 1 + random.below(LONGEST_TURN) } else { 1 };
+                let times = if attempt % 3 == 0 && has_inverse(edge) {
+                    1 + random.below(LONGEST_TURN)
+                } else {
+                    1
+                };
                 Element {
                     path: vec![edge; times],
                     perm: perm::power(&graph.forth[edge].perm, times as i32),

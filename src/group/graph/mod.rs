@@ -92,7 +92,7 @@ impl Group {
         let puzzle = &self.puzzle;
         if metric == Metric::Twist {
             return Err(unsupported(
-                "the twist metric is for solving the Square-1 or its cube shape with all its moves",
+                "the twist metric is only for `solve`, to the solved Square-1 or its cube shape, with all its moves",
             ));
         }
         if !self.is_directed

@@ -100,6 +100,11 @@ impl PositionReader {
     /// Numbers may be the names of moves, too.
     fn array_or_moves(&self, text: &str) -> Result<Parsed> {
         let (moves, numbers) = (self.moves(text, Form::Moves), uncommented(text));
+        let is_list = numbers.trim_start().starts_with('[')
+            && array::words(&numbers).all(|it| numbers[it].parse::<i64>().is_ok());
+        if is_list && self.puzzle.is_from_arrays() {
+            return array::read(&self.puzzle, &numbers).map(|it| Parsed::position(Form::Array, it));
+        }
         if !array::looks_like(&numbers) || self.puzzle.source().is_none() {
             return moves;
         }

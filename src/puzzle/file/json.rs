@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
 use super::{add_move, bad, check_points, tws};
@@ -71,6 +73,18 @@ fn moves(
                 "a name is one line of text, with no space at either end",
             )));
         }
+
+        if name.starts_with('#')
+            || name.starts_with("//")
+            || name.contains(is_blank)
+                && name
+                    .split(is_blank)
+                    .all(|it| named.contains_key(it.trim_end_matches('\'')))
+        {
+            return Err(within(bad(
+                "this name would be read as a comment or as other moves",
+            )));
+        }
         add_move(
             &mut moves,
             orbits,
@@ -117,7 +131,10 @@ fn generated(name: &str, file: &Value) -> Result<Puzzle> {
     let list = file["solved"]
         .as_array()
         .or(first.and_then(Value::as_array));
-    let count = list.map_or(1, Vec::len).max(1);
+    if list.is_some_and(Vec::is_empty) {
+        return Err(bad("the arrays are empty"));
+    }
+    let count = list.map_or(1, Vec::len);
     check_points(count)?;
     let values = match &file["solved"] {
         Value::Null => (0..count).collect(),
@@ -184,6 +201,17 @@ fn row(data: &Value, orbit: &Orbit, key: &str, bound: usize) -> Result<Vec<usize
     let row = match key {
         "permutation" | "pieces" if data[&orbit.name].is_null() => Ok((0..count).collect()),
         "permutation" => permutation(list, count),
+        "orientationDelta" if list.is_array() => {
+            let turned = |it: &Value| {
+                it.as_i64()
+                    .map_or_else(|| it.clone(), |it| it.rem_euclid(bound as i64).into())
+            };
+            numbers(
+                &list.as_array().into_iter().flatten().map(turned).collect(),
+                Some(count),
+                bound,
+            )
+        }
         _ if list.is_null() && key != "pieces" => Ok(vec![0; count]),
         _ => numbers(list, Some(count), bound),
     };
@@ -228,6 +256,7 @@ fn kpuzzle(name: &str, file: &Value, notes: &mut Vec<String>) -> Result<Puzzle> 
         }
         Ok(out)
     })?;
+    let faces_are_derived = moves.iter().filter(|def| def.standard).count() <= 2;
     let mut derived = Vec::from_iter(file["derivedMoves"].as_object().into_iter().flatten());
     loop {
         let (puzzle, count) = (
@@ -239,7 +268,9 @@ fn kpuzzle(name: &str, file: &Value, notes: &mut Vec<String>) -> Result<Puzzle> 
             let transform = alg.and_then(|it| puzzle.alg_transform(&it).ok());
             let added =
                 transform.and_then(|it| add_move(&mut moves, &orbits, name, it, layers(name)).ok());
-            added.map(|def| def.standard = false).is_none()
+            // A face that the file makes by rotating another is a move like any other.
+            let is_face = name.bytes().all(|it| it.is_ascii_uppercase()) && faces_are_derived;
+            added.map(|def| def.standard = is_face).is_none()
         });
         if derived.len() == count {
             let unread = |it: &(&String, _)| {
@@ -263,9 +294,45 @@ fn kpuzzle(name: &str, file: &Value, notes: &mut Vec<String>) -> Result<Puzzle> 
     }
 }
 
+#[derive(Deserialize)]
+struct Names {
+    generators: Option<Keys>,
+}
+
+/// A key that an object has twice, which a [`Value`] would lose.
+struct Keys(Option<String>);
+
+impl<'de> Deserialize<'de> for Keys {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        from.deserialize_map(Self(None))
+    }
+}
+
+impl<'de> Visitor<'de> for Keys {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
+        let mut seen = std::collections::HashSet::new();
+        while let Some((key, IgnoredAny)) = map.next_entry::<String, _>()? {
+            self.0 = self.0.or(seen.replace(key));
+        }
+        Ok(self)
+    }
+}
+
 pub(super) fn parse(name: &str, text: &str, notes: &mut Vec<String>) -> Result<Puzzle> {
     let file = serde_json::from_str::<Value>(text.trim_matches(is_blank));
     let file = file.map_err(|error| bad(format!("malformed JSON: {error}")))?;
+    if let Ok(Names {
+        generators: Some(Keys(Some(twice))),
+    }) = serde_json::from_str(text.trim_matches(is_blank))
+    {
+        return Err(bad(format!("there is already a move {}", quote(&twice))));
+    }
     match file["generators"].is_null() {
         true => kpuzzle(name, &file, notes),
         false => generated(name, &file),

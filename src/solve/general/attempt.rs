@@ -17,7 +17,7 @@ const FOR_SHORTEST: f64 = 3e7;
 /// Look-ups to spend on a proof before finding a solution to fall back on.
 const BEFORE_FALLBACK: f64 = 1e9;
 /// On a puzzle from a file with so many slots, those look-ups take a minute where a beam takes a moment.
-const MANY_SLOTS: usize = 128;
+pub(super) const MANY_SLOTS: usize = 128;
 
 /// A number of positions with more digits than this is beyond meeting in the middle.
 const VAST_DIGITS: usize = 15;

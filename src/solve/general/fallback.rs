@@ -104,7 +104,10 @@ impl Plan {
         }
         answers.sort_by_key(|found| found.length);
         let mut best = answers.swap_remove(0);
-        if enough.is_none_or(|enough| best.length > enough) {
+        // On a large puzzle from a file, the word's stretches have been shortened already, and far sooner.
+        let is_done = self.setup.puzzle.source().is_some()
+            && self.setup.puzzle.slots() >= super::attempt::MANY_SLOTS;
+        if !is_done && enough.is_none_or(|enough| best.length > enough) {
             let left = time.map(|time| time.saturating_sub(started.elapsed()).max(time / 4));
             self.shorten_ending(start, &mut best, left, context)?;
         }

@@ -38,8 +38,16 @@ pub(crate) fn allowed_moves(problem: &Problem) -> MoveSet {
     problem.moves.clone().unwrap_or_else(standard)
 }
 
-/// A 3x3x3 with its pieces named after its centres, and any other position as it is.
+/// A 3x3x3 with its pieces named after its centres, a Clock with its dials named after their places,
+/// and any other position as it is.
 pub(super) fn as_held(position: &Position) -> Position {
+    let puzzle = &position.puzzle;
+    if puzzle.is_clock() && position.mask == puzzle.solved().mask {
+        // Whichever side is towards us is the front.
+        let mut held = position.clone();
+        held.arrangement.piece = puzzle.identity().piece;
+        return held;
+    }
     let is_turned = position.puzzle.is_cube()
         && !position.arrangement.piece[crate::Puzzle::CUBE_CENTRES..].is_sorted();
     (is_turned.then(|| position.as_held()).flatten()).unwrap_or_else(|| position.clone())
