@@ -60,14 +60,11 @@ def steps(options: Namespace) -> None:
             script = "".join(f"solve {theirs} -N -M {most} -p {scramble}\n" for scramble, most in jobs)
             start = min(harness.run([options.nissy], stdin=f"solve {theirs} U\n").seconds for _ in range(2))
             run = harness.run([options.nissy], stdin=script)
-            lists = [
-                set(map(unordered, it.replace("(0)", "()").strip().splitlines()))
-                for it in run.stdout.split("nissy-# ")[1:]
-            ]
+            lists = [set(map(unordered, it.strip().splitlines())) for it in run.stdout.split("nissy-# ")[1:]]
             own = [{unordered(it["moves"]) for it in lines} for _, lines in runs]
-            remark += (
-                f"; {sum(a == b for a, b in zip(own, lists, strict=False))} of {len(own)} lists the same"
-            )
+            pairs = [(a - {("", "")}, b) for a, b in zip(own, lists, strict=False)]
+            same, within = sum(a == b for a, b in pairs), sum(a >= b for a, b in pairs)
+            remark += f"; of {len(own)} lists, {same} are the same and {within} have all of nissy's"
             peer = (run.seconds - start) / len(jobs)
         harness.report(step, statistics.mean(it[0] for it in runs), peer, "nissy", remark)
 

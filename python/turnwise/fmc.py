@@ -1,7 +1,7 @@
 """Fewest moves: the verbs of `turnwise fmc`, each with the fields of its JSON.
 
 >>> [line["moves"] for line in steps("F R B", "eo:fb")]
-['B R F']
+["B R' F", "B' R' F"]
 >>> check("R U F", "F' (R)")["leaves"] != "solved"
 True
 """

@@ -84,7 +84,7 @@ impl Solver {
             }
             let found =
                 self.find_algs(&query.by_ease(Some(longest)).moves(moves).metric(metric))?;
-            sheet.merge(found, query.count)?;
+            sheet.merge(found, query.count, query.max_length)?;
         }
         Ok(sheet)
     }

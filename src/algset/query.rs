@@ -27,7 +27,7 @@ pub struct AlgQuery {
     pub(super) metric: Metric,
     pub(super) count: usize,
     extra: u32,
-    max_length: u32,
+    pub(super) max_length: u32,
     ease: Ease,
     is_by_ease: bool,
     shard: Option<Shard>,

@@ -148,7 +148,7 @@ impl AlgSheet {
     }
 
     /// Takes in the algs of `other`, and keeps the `count` easiest of each case.
-    pub(super) fn merge(&mut self, other: Self, count: usize) -> Result<()> {
+    pub(super) fn merge(&mut self, other: Self, count: usize, max_length: u32) -> Result<()> {
         let mut found = std::collections::HashMap::<_, _>::from_iter(other.rows);
         for (case, algs) in &mut self.rows {
             for mut alg in found.remove(case).unwrap_or_default() {
@@ -156,7 +156,7 @@ impl AlgSheet {
                 if other.metric != self.metric {
                     alg.length = self.metric.length(self.set.puzzle(), &counted)? as u32;
                 }
-                algs.push(alg);
+                algs.extend(Some(alg).filter(|it| it.length <= max_length));
             }
             algs.sort_by_cached_key(|it| {
                 (it.effort, it.alg.items[it.before..].len(), it.to_string())

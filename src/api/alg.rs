@@ -200,8 +200,12 @@ impl AlgRequest {
             AlgVerb::Effect => write_effect(&effect(algs[0])?, notation),
             AlgVerb::Ease => {
                 let alg = alg()?;
-                super::page::check_length(&alg, MAX_EASE_MOVES)?;
-                let (effort, grips) = crate::algset::fingering(&alg.moves()?);
+                if alg.move_count() > MAX_EASE_MOVES {
+                    let message = format!("`alg ease` takes at most {MAX_EASE_MOVES} moves");
+                    return Err(Error::new(crate::ErrorKind::Limit, message));
+                }
+                let moves = Vec::from_iter(alg.iter().filter(|it| it.amount() % 4 != 0));
+                let (effort, grips) = crate::algset::fingering(&moves);
                 Ok(AlgAnswer::Ease(
                     effort,
                     if self.explain { grips } else { Vec::new() },

@@ -73,6 +73,8 @@ enum Answer {
         line: Vec<Turn>,
         leaves: Leaves,
         reached: Vec<Line>,
+        /// The steps are then those of the two sides, and not of the line.
+        is_switched: bool,
     },
     Solved {
         solution: Vec<Turn>,
@@ -157,6 +159,7 @@ impl FmcRequest {
             FmcVerb::Steps => return self.steps(&attempt, solver, visit),
             FmcVerb::Check => visit(FmcAnswer(Answer::Checked {
                 reached: fmc::reached(&attempt, context)?,
+                is_switched: attempt.is_switched(),
                 line,
                 leaves,
             }))?,
@@ -210,7 +213,11 @@ impl FmcRequest {
             solver.context().control.check()?;
             Err(Error::new(
                 ErrorKind::NoSolution,
-                "there is no way to this step within the limits given",
+                if is_whole {
+                    "there is no way to this step that short"
+                } else {
+                    "no way to this step was found in the time allowed"
+                },
             ))
         };
         visited.unwrap_or_else(none).map(|()| is_whole)
@@ -277,6 +284,7 @@ impl FmcAnswer {
                 line,
                 leaves,
                 reached,
+                ..
             } => json!({
                 "solution": text(line), "length": line.len(), "solved": leaves.0.is_solved(), "leaves": leaves.to_string(),
                 "corners": leaves.counts()[0], "edges": leaves.counts()[1],
@@ -323,12 +331,18 @@ impl fmt::Display for FmcAnswer {
                 line,
                 leaves,
                 reached,
+                is_switched,
             } => {
+                let end = if *is_switched {
+                    " with its NISS, "
+                } else {
+                    ", "
+                };
                 let goal = |it: &Line| {
                     it.subset
                         .iter()
                         .fold(it.goal.clone(), |goal, subset| format!("{goal} {subset}"))
-                        + ", "
+                        + end
                 };
                 f.write_str(&commented(
                     &text(line),

@@ -40,6 +40,10 @@ impl SolveJob {
                 return ahead(&format!(",{}", Value::from(moves)));
             }
             let mut object = self.solution_json(input, &solution)?;
+            // The others may meet other goals.
+            object
+                .as_object_mut()
+                .and_then(|it| it.shift_remove("goal"));
             object["solutions"] = json!([moves]);
             let text = object.to_string();
             ahead(&text[..text.len() - "]}".len()])?;

@@ -227,9 +227,19 @@ impl SolveRequest {
 
 /// A goal's name, with the letter of its `face` in place of each colour after a colon.
 fn with_faces(goal: &str, face: impl Fn(Face) -> Face) -> String {
-    let mark = |(index, mark): (usize, &str)| match Method::colour_named(mark.trim()) {
-        Ok(colour) if index > 0 && mark.trim().len() > 1 => face(colour).name().to_owned(),
-        _ => mark.to_owned(),
+    let letter = |word: &str| {
+        Some(
+            face(
+                Method::colour_named(word.trim())
+                    .ok()
+                    .filter(|_| word.trim().len() > 1)?,
+            )
+            .name(),
+        )
+    };
+    let mark = |(index, mark): (usize, &str)| {
+        let letters = mark.split('-').map(letter).collect::<Option<String>>();
+        letters.filter(|_| index > 0).unwrap_or_else(|| mark.into())
     };
     Vec::from_iter(goal.split(':').enumerate().map(mark)).join(":")
 }

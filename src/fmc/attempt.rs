@@ -95,6 +95,10 @@ impl Attempt {
         turns
     }
 
+    pub(crate) fn is_switched(&self) -> bool {
+        !self.sides.inverse.is_empty()
+    }
+
     /// The scramble after the skeleton.
     pub(crate) fn left(&self) -> Cube {
         self.scramble.after(self.skeleton())

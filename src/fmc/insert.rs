@@ -247,7 +247,7 @@ impl Search<'_> {
     }
 
     fn insert_algs(&mut self, parent: &Rc<Skeleton>, aims: &[(Cube, usize)]) {
-        let (own, mut result) = (&parent.turns, Vec::new());
+        let (own, mut result, mut finishing) = (&parent.turns, Vec::new(), None);
         let commute =
             |at: usize| (1..own.len()).contains(&at) && axis(own[at - 1]) == axis(own[at]);
         let places = (0..=own.len())
@@ -264,7 +264,10 @@ impl Search<'_> {
             let sides = [Vec::from_iter(before.iter().rev().copied()), after.to_vec()];
             for &(left, weight) in aims {
                 for alg in self.algs.doing(&(back * left * rest)) {
-                    let bound = self.beams[weight].bound.min(self.beams[0].bound + 1);
+                    // Of two algs that finish one skeleton equally well, the shorter is the one to write.
+                    let is_plainer = weight == 0 && finishing.is_some_and(|it| alg.len() < it);
+                    let bound = self.beams[weight].bound.min(self.beams[0].bound + 1)
+                        + usize::from(is_plainer);
                     let last = alg.len() - 1;
                     let cancelled = most_cancelled(&sides[0], last, |it| alg.turn(it))
                         + most_cancelled(&sides[1], last, |it| alg.turn(last - it));
@@ -275,6 +278,7 @@ impl Search<'_> {
                     result.extend_from_slice(before);
                     extend(&mut result, alg.turns().chain(after.iter().copied()));
                     if result.len() < bound {
+                        finishing = (weight == 0).then(|| alg.len()).or(finishing);
                         let origin = Some((
                             Rc::clone(parent),
                             Insertion::Alg {

@@ -333,6 +333,15 @@ pub(crate) fn steps(
     wanted: Wanted,
     visit: &mut dyn FnMut(Line) -> ControlFlow<()>,
 ) -> Result<bool> {
+    if attempt.cube().is_solved()
+        && wanted.target.steps[0] > Step::Slice
+        && wanted.target.steps != [Step::Solved]
+    {
+        return Err(Error::new(
+            ErrorKind::NoSolution,
+            "this attempt is solved already, and needs no skeleton",
+        ));
+    }
     let search = Search::new(attempt, wanted.target, wanted.switch, solver.context())?;
     let (shown, is_over) = (std::cell::Cell::new(0), std::cell::Cell::new(false));
     let mut show = |line| {

@@ -150,11 +150,8 @@ impl FromStr for Metric {
         };
         let mut all = Self::ALL.iter().chain([&Self::Twist]);
         let found = all.find(|metric| metric.name().eq_ignore_ascii_case(name));
-        let unknown = || {
-            format!(
-                "unknown metric `{name}`; the metrics are htm, qtm, stm and axial, and the Square-1's twist"
-            )
-        };
+        let unknown =
+            || format!("unknown metric `{name}`; the metrics are htm, qtm, stm, axial and twist");
         found
             .copied()
             .ok_or_else(|| Error::new(ErrorKind::Usage, unknown()))

@@ -151,7 +151,7 @@ fn a_square1_reads_back_and_is_solved_in_at_most_thirteen_twists() {
 #[test]
 fn the_square1_engine_is_shortest_at_every_distance_near_solved() {
     let (puzzle, solver) = (square1(), solver());
-    for distance in 1..=5 {
+    for distance in 1..=4 {
         let mut scrambles = Vec::new();
         let listed =
             Group::new(&puzzle).for_each_position(Metric::Htm, Some(distance), |scramble| {

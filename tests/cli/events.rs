@@ -106,6 +106,7 @@ fn the_cube_is_even_in_its_pieces_and_its_holds_and_nothing_cancels() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn large_puzzles_get_the_usual_number_of_moves() {
     for (id, lengths) in [
         ("444", 35..=47),

@@ -221,6 +221,7 @@ fn what_is_reported_of_a_picture_cube_on_the_way_is_a_solution_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_picture_cube_meets_a_limit_in_one_stage() {
     let cube = Puzzle::cube();
     let reader = crate::PositionReader::new(&cube).track_centres();

@@ -200,7 +200,12 @@ fn a_twisted_corner_is_turned_back_on_every_puzzle_that_forbids_it() {
         }
         let best = repairs(&puzzle, text(&copy)).remove(0);
         assert_eq!(best.typed(), solved);
-        assert!(best.description().starts_with("twist the "), "{puzzle}");
+        let verb = if corner.len() == 3 {
+            "twist the "
+        } else {
+            "flip the "
+        };
+        assert!(best.description().starts_with(verb), "{puzzle}");
     }
 }
 
