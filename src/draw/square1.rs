@@ -16,7 +16,7 @@ const RIM: f32 = 1.3;
 /// The colours of a wedge's top or bottom, and of its side.
 fn colours(wedge: usize) -> [[u8; 3]; 2] {
     let side = if wedge < 12 {
-        (wedge + 2) / 3 % 4
+        wedge.div_ceil(3) % 4
     } else {
         (8 - (wedge + 1) / 3) % 4
     };

@@ -19,6 +19,9 @@ const LEAST_MEMORY: u64 = 400 << 20;
 const HEAD: usize = 3;
 /// An alg of more than ten moves may be so much longer than the shortest with its effect.
 const SLACK: usize = 2;
+/// About what the full table takes.
+const BYTES: u64 = 100 << 20;
+const SECONDS: f64 = 10.0;
 const INDEX_BITS: u32 = 18;
 
 /// Masks of a cube's three words. Four pieces miss one of the first five.
@@ -223,9 +226,9 @@ impl Algs {
         };
         let make = || {
             let entries = context.stored(&spec, || {
-                context
-                    .control
-                    .note("generating the algs for insertions, which is done once");
+                if half == HALF {
+                    context.announce(&spec, BYTES, SECONDS, context.threads.min(2));
+                }
                 generate(half, context)
             })?;
             let mut starts = vec![0; (1 << INDEX_BITS) + 1];

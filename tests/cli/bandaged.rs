@@ -17,6 +17,10 @@ fn square1() -> Puzzle {
 }
 
 /// Every position that possible moves lead to, by trying them.
+#[allow(
+    clippy::mutable_key_type,
+    reason = "what a puzzle caches is no part of its hash"
+)]
 fn reachable(puzzle: &Puzzle) -> HashSet<Position> {
     let turns = MoveSet::parse(puzzle, "A,B").unwrap();
     let (mut seen, mut open) = (HashSet::from([puzzle.solved()]), vec![puzzle.solved()]);

@@ -291,7 +291,7 @@ impl Group {
             let is_home = |&slot: &usize| {
                 let piece = usize::from(arrangement.piece[slot]);
                 mask.class[piece] == mask.class[slot]
-                    && arrangement.twist[slot] % mask.modulus[piece] == 0
+                    && arrangement.twist[slot].is_multiple_of(mask.modulus[piece])
             };
             unseen.iter().all(is_home).then_some(())?;
             let have = target

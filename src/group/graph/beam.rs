@@ -45,7 +45,7 @@ pub(super) fn bytes_a_node(graph: &Graph, levels: usize) -> u64 {
 }
 
 fn parent(candidate: u64) -> usize {
-    (candidate % (1 << SCORE_SHIFT) >> EDGE_BITS) as usize
+    ((candidate % (1 << SCORE_SHIFT)) >> EDGE_BITS) as usize
 }
 
 fn edge(candidate: u64) -> usize {
