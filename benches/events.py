@@ -1,7 +1,9 @@
 """The Square-1, the FTO and the Clock on one thread, beside csTimer's solvers (npm's `cstimer_module`).
 
-csTimer draws a random state and solves it, and its time leaves out a few to warm up on. We solve the
-same states, as text that tells nothing of its moves. Our time is the whole process, with tables on disk.
+`--tnoodle` is a class path that has TNoodle's `sq12phase`.
+
+A peer draws a random state and solves it, and its time leaves out a few to warm up on. We solve the
+same states, as text that tells nothing of the moves. Our time is the whole process, with tables on disk.
 """
 
 import json
@@ -20,6 +22,19 @@ for (let i = -3; i < count; i++) {
   if (i >= 0) console.log(JSON.stringify([(performance.now() - start) / 1000, scramble]));
 }
 """
+TNOODLE = """
+import cs.sq12phase.*;
+public class Peer {
+    public static void main(String[] count) {
+        for (int i = -20; i < Integer.parseInt(count[0]); i++) {
+            long start = System.nanoTime();
+            String scramble = new Search().solution(FullCube.randomCube(), Search.INVERSE_SOLUTION);
+            double seconds = (System.nanoTime() - start) / 1e9;
+            if (i >= 0) System.out.printf("[%s, %c%s%c]%n", seconds, 34, scramble, 34);
+        }
+    }
+}
+"""
 PUZZLES = {"square1": ("sqrs", 1000), "fto": ("ftoso", 50), "clock": ("clkwca", 1000)}
 
 
@@ -36,12 +51,17 @@ def summary(puzzle: str, algs: Sequence[str]) -> str:
 
 
 def main() -> None:
-    parser = harness.arguments(__doc__, [])
+    parser = harness.arguments(__doc__, ["tnoodle"])
     parser.add_argument("cstimer", type=Path, help="the folder of cstimer_module")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as tables:
-        for puzzle, (kind, count) in PUZZLES.items():
-            peer = harness.run(["node", "-e", PEER, options.cstimer.resolve(), kind, count])
+        node, source = ["node", "-e", PEER, options.cstimer.resolve()], Path(tables, "Peer.java")
+        jobs = [(puzzle, count, "csTimer", [*node, kind]) for puzzle, (kind, count) in PUZZLES.items()]
+        if options.tnoodle:
+            source.write_text(TNOODLE)
+            jobs.insert(0, ("square1", 1000, "TNoodle", ["java", "-cp", options.tnoodle, source]))
+        for puzzle, count, name, command in jobs:
+            peer = harness.run([*command, count])
             times, scrambles = zip(*map(json.loads, peer.stdout.splitlines()), strict=True)
             batch = ["--puzzle", puzzle, "--threads", 1, "--batch", "-"]
             show = [options.turnwise, "show", *batch, "--as", "facelets"]
@@ -53,7 +73,7 @@ def main() -> None:
             remark = (
                 f"length {summary(puzzle, ours.stdout.splitlines())} against {summary(puzzle, scrambles)}"
             )
-            harness.report(puzzle, ours.seconds / count, theirs, "csTimer", remark)
+            harness.report(puzzle, ours.seconds / count, theirs, name, remark)
 
 
 if __name__ == "__main__":

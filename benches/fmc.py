@@ -1,6 +1,8 @@
-"""Fewest moves on one thread: step lists beside nissy 2, insertions beside insertionfinder, and solutions.
+"""Fewest moves on one thread: step lists beside nissy 2 and cubelib, insertions beside insertionfinder.
 
-Times are of whole processes, with tables on disk, but nissy's leave out its start-up.
+Times are of whole processes, with tables on disk, but those of nissy and cubelib leave out their start-up.
+`--cubelib` is a program round that library, which reads lines of `STEP MOST SCRAMBLE` and ends each list
+with a `#`.
 """
 
 import json
@@ -46,27 +48,32 @@ def sequence(draw: random.Random, turns: list[str], length: int) -> list[str]:
 def steps(options: Namespace) -> None:
     """All lines with a switch. The scrambles are as short as the limit, beyond which nissy takes minutes."""
     draw = random.Random(1)
-    for step, theirs, faces, most in [
+    for step, nissy_step, faces, most in [
         ("eo:fb", "eofb", "URFDLB", 5),
         ("dr:ud", "drud-eofb", "URDL", 6),
         ("htr", "htr", "UD", 7),
     ]:
         turns = [it for it in TURNS if it[0] in faces or "2" in it]
-        jobs = [(" ".join(sequence(draw, turns, most)), most) for _ in range(20)]
-        limits = ["--to", step, "--switch", "during", "--max-length"]
-        runs = [ours(options, "steps", scramble, *limits, most) for scramble, most in jobs]
-        remark, peer = f"worst {max(it[0] for it in runs):.3f} s", None
-        if options.nissy:
-            script = "".join(f"solve {theirs} -N -M {most} -p {scramble}\n" for scramble, most in jobs)
-            start = min(harness.run([options.nissy], stdin=f"solve {theirs} U\n").seconds for _ in range(2))
-            run = harness.run([options.nissy], stdin=script)
-            lists = [set(map(unordered, it.strip().splitlines())) for it in run.stdout.split("nissy-# ")[1:]]
-            own = [{unordered(it["moves"]) for it in lines} for _, lines in runs]
-            pairs = [(a - {("", "")}, b) for a, b in zip(own, lists, strict=False)]
+        scrambles = [" ".join(sequence(draw, turns, most)) for _ in range(20)]
+        limits = ["--to", step, "--switch", "during", "--max-length", most]
+        runs = [ours(options, "steps", scramble, *limits) for scramble in scrambles]
+        own = [{unordered(it["moves"]) for it in lines} - {("", "")} for _, lines in runs]
+        seconds, worst = statistics.mean(it[0] for it in runs), f"worst {max(it[0] for it in runs):.3f} s"
+        harness.report(step, seconds, remark=worst)
+        for name, program, request in [
+            ("nissy", options.nissy, f"solve {nissy_step} -N -M {most} -p"),
+            ("cubelib", options.cubelib, f"{step} {most}"),
+        ]:
+            if not program:
+                continue
+            start = min(harness.run([program], stdin=f"{request} R2\n").seconds for _ in range(2))
+            run = harness.run([program], stdin="".join(f"{request} {it}\n" for it in ["R2", *scrambles]))
+            texts = run.stdout.removeprefix("nissy-# ").replace("nissy-", "").split("#")[1:]
+            lists = [set(map(unordered, it.strip().splitlines())) - {("", "")} for it in texts]
+            pairs = list(zip(own, lists, strict=False))
             same, within = sum(a == b for a, b in pairs), sum(a >= b for a, b in pairs)
-            remark += f"; of {len(own)} lists, {same} are the same and {within} have all of nissy's"
-            peer = (run.seconds - start) / len(jobs)
-        harness.report(step, statistics.mean(it[0] for it in runs), peer, "nissy", remark)
+            remark = f"of {len(own)} lists, {same} are the same and {within} have all of {name}'s"
+            harness.report(step, seconds, (run.seconds - start) / len(scrambles), name, remark)
 
 
 def skeleton(draw: random.Random, cycles: int) -> tuple[str, str]:
@@ -97,7 +104,7 @@ def insertions(options: Namespace) -> None:
 
 
 def main() -> None:
-    parser = harness.arguments(__doc__, ["nissy", "finder", "algs", "tables"])
+    parser = harness.arguments(__doc__, ["nissy", "cubelib", "finder", "algs", "tables"])
     parser.add_argument("parts", nargs="*", default=["steps", "insert", "solve"])
     parser.add_argument("--skeletons", type=int, default=50)
     options = parser.parse_args()

@@ -8,7 +8,7 @@ import { colourName } from "./words.js";
 /** @import { Net } from "./api.js" */
 
 /** The named goals that are built on a cross, and so have a colour. */
-export const ON_A_CROSS = ["cross", "xcross", "layer", "f2l", "oll"];
+export const ON_A_CROSS = ["cross", "xcross", "xxcross", "pair", "layer", "f2l", "oll"];
 
 /** Rotations that pass through every hold of a cube. */
 const TOUR = "(y y y y x)4 z y y y y z2 y y y";

@@ -5,7 +5,7 @@ import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import IO, TYPE_CHECKING, Any, Literal, TypedDict, overload
 
@@ -53,6 +53,7 @@ class Options(Reading, Resources, total=False):
     ready: bool
     optimal: bool
     all: bool
+    each: bool
     n: int | None
     method: Path | None
     colour: str | None
@@ -243,6 +244,8 @@ class Checked:
     """Whether some of them do not matter."""
     solved: bool = False
     """Whether there is nothing to solve."""
+    lines: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
+    """Of a reconstruction, each `line` after the scramble, with its `moves`, `comment`, `htm` and `stm`."""
 
 
 def _reading(position: PositionLike, given: Mapping[str, Any]) -> tuple[_native.Reader, _native.Worker, str]:
@@ -259,7 +262,8 @@ def check(position: PositionLike, **options: "Unpack[Reading]") -> Checked:
     """
     reader, resources, text = _reading(position, options)
     fields = json.loads(reader.check(resources, text))
-    return Checked(fields["read_as"], fields["facelets"], "partial" in fields, "solved" in fields)
+    lines = tuple(fields.get("lines", ()))
+    return Checked(fields["read_as"], fields["facelets"], "partial" in fields, "solved" in fields, lines)
 
 
 def show(position: PositionLike, as_: ShowForm = "net", **options: "Unpack[Reading]") -> str:

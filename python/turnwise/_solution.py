@@ -101,6 +101,21 @@ class Solution:
         ]
 
     @property
+    def goal(self) -> str | None:
+        """The named goal that it meets, narrowed: `cross:d`."""
+        return self._fields.get("goal")
+
+    @property
+    def colour(self) -> str | None:
+        """The colour of the face that `goal` names."""
+        return self._fields.get("colour")
+
+    @property
+    def each(self) -> "list[Solution]":
+        """With `each=True`, the best for each colour, axis or slot of the goal, shortest first."""
+        return [Solution(it["solution"], json.dumps(it), self._puzzle) for it in self._fields.get("each", ())]
+
+    @property
     def solutions(self) -> list[Alg]:
         """With `all=True` every solution, shortest first; otherwise this one alone."""
         return [self._alg(moves) for moves in self._fields.get("solutions", [str(self)])]

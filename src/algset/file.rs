@@ -47,6 +47,8 @@ struct SetFile {
     cases: BTreeMap<String, Text>,
     #[serde(default)]
     families: Section,
+    #[serde(default)]
+    aliases: BTreeMap<String, Text>,
 }
 
 /// `[goal]`, or `[families]`, which alone may have the last two.
@@ -257,6 +259,7 @@ impl Source<'_> {
         }
         let metric = file.metric.as_ref().map(|name| self.read(name, str::parse));
         Ok(AlgSet(Arc::new(Contents {
+            aliases: self.named(&space, &space.mask, &file.aliases, true, is_own_free)?,
             moves: move_set(&file.moves)?,
             metric: metric.transpose()?.unwrap_or_default(),
             name,

@@ -57,6 +57,8 @@ struct Contents {
     summary: String,
     space: cases::Space,
     cases: Vec<Case>,
+    /// Other names for cases.
+    aliases: Vec<cases::Named>,
     moves: Option<MoveSet>,
     metric: Metric,
     /// That of the cases.
@@ -132,7 +134,7 @@ impl AlgSet {
         self.puzzle().solved().after(&arrangement)
     }
 
-    /// The cases that `name` picks: the one of that name, or all of a family or nickname.
+    /// The cases that `name` picks: the one of that name or alias, or all of a family or nickname.
     pub(crate) fn select(&self, name: &str) -> Result<Vec<usize>> {
         // As cubers write them: `T perm`, `oll27`, `anti-sune`.
         let letters = |text: &str| {
@@ -142,11 +144,21 @@ impl AlgSet {
                 .replace("anti-", "anti")
         };
         let same = |a: &str| [letters(a), letters(a) + "perm"].contains(&letters(name));
-        let tests: [&dyn Fn(&Case) -> bool; 4] = [
+        let space = &self.0.space;
+        let aliases = self
+            .0
+            .aliases
+            .iter()
+            .filter(|alias| same(&alias.name) || alias.nickname.as_deref().is_some_and(same));
+        let variants = aliases.flat_map(|alias| space.variants(&space.mask, &alias.arrangement));
+        let looks = Vec::from_iter(variants.map(|it| space.look(&it)));
+        let tests: [&dyn Fn(&Case) -> bool; 6] = [
             &|case| case.name == name,
             &|case| same(&case.name) || case.name.rsplit(' ').next().is_some_and(same),
             &|case| (case.name.rsplit_once('-')).is_some_and(|(family, _)| same(family)),
             &|case| case.nickname().is_some_and(same),
+            &|case| looks.contains(&space.look(&case.position.arrangement)),
+            &|case| (case.name.strip_suffix(['a', 'b', 'c', 'd'])).is_some_and(same),
         ];
         let picks = tests.iter().map(|test| {
             let all = 0..self.cases().len();

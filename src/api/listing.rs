@@ -26,7 +26,10 @@ impl SolveJob {
     /// Solves a position. A list goes `ahead` solution by solution; nothing has if this fails.
     pub fn json(&self, solver: &Solver, input: &str, ahead: Ahead) -> Result<JsonAnswer> {
         if !self.request.all {
-            let object = self.solution_json(input, &self.solve(solver, input)?)?;
+            let object = match self.request.each {
+                true => self.json_for_each(solver, input)?,
+                false => self.solution_json(input, &self.solve(solver, input)?)?,
+            };
             return Ok(JsonAnswer {
                 text: object.to_string(),
                 moves: object["solution"].as_str().unwrap_or_default().into(),
@@ -39,11 +42,8 @@ impl SolveJob {
             if first.is_some() {
                 return ahead(&format!(",{}", Value::from(moves)));
             }
-            let mut object = self.solution_json(input, &solution)?;
-            // The others may meet other goals.
-            object
-                .as_object_mut()
-                .and_then(|it| it.shift_remove("goal"));
+            // The others may meet other goals, so none is named.
+            let mut object = self.json_with(input, &solution, None)?;
             object["solutions"] = json!([moves]);
             let text = object.to_string();
             ahead(&text[..text.len() - "]}".len()])?;
@@ -63,6 +63,17 @@ impl SolveJob {
             moves,
             fault: listed.err(),
         })
+    }
+
+    /// The object of the shortest solution, with that of `each` goal's.
+    fn json_for_each(&self, solver: &Solver, input: &str) -> Result<Value> {
+        let found = self.best_for_each(solver, input)?;
+        let objects =
+            (found.iter()).map(|(solution, met)| self.json_with(input, solution, met.as_ref()));
+        let objects = objects.collect::<Result<Vec<_>>>()?;
+        let mut best = objects[0].clone();
+        best["each"] = objects.into();
+        Ok(best)
     }
 
     /// The whole [`json`](Self::json) of each position, found on all threads. A list ends, with an

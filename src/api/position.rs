@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::Notation;
 use super::choice::{Choice, choice};
 use super::options::{Options, refuse};
+use super::reconstruction::{CountedLine, counted_lines};
 use crate::draw::Picture;
 use crate::notation::{Reading, cubex, digicube};
 use crate::text::quote;
@@ -73,6 +74,7 @@ impl ReadRequest {
         Ok(ReadJob {
             reader: self.reader(puzzle)?,
             group: (!puzzle.is_cube()).then(|| Group::new(puzzle)),
+            has_niss: self.niss,
             has_remarked: Arc::default(),
         })
     }
@@ -109,6 +111,7 @@ pub struct ReadJob {
     pub reader: PositionReader,
     /// For telling a position that no moves lead to. The reader knows the 3x3x3's laws itself.
     group: Option<Group>,
+    has_niss: bool,
     has_remarked: Arc<AtomicBool>,
 }
 
@@ -120,6 +123,8 @@ pub struct Checked {
     pub facelets: Option<String>,
     /// Whether there is nothing to do.
     pub solved: bool,
+    /// Those after the scramble, if it is moves on several lines.
+    pub lines: Vec<CountedLine>,
 }
 
 choice! {
@@ -181,7 +186,10 @@ impl ReadJob {
         }
         let facelets = facelets(&reading).ok();
         let is_whole = facelets.as_ref().is_none_or(|it| !it.contains('?'));
+        let is_counted = reading.form == Form::Moves && !self.has_niss;
+        let lines = is_counted.then(|| counted_lines(self.reader.puzzle(), text));
         Ok(Checked {
+            lines: lines.flatten().unwrap_or_default(),
             form: reading.form,
             facelets,
             solved: is_whole && reading.position.is_solved(),
@@ -269,6 +277,9 @@ impl Checked {
             if holds {
                 object[key] = true.into();
             }
+        }
+        if !self.lines.is_empty() {
+            object["lines"] = self.lines.iter().map(CountedLine::json).collect();
         }
         object
     }

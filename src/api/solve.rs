@@ -8,14 +8,14 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::error::elsewhere;
+use super::goals::with_faces;
 use super::options::{Options, check_directed, named_move_set, refuse};
-use super::{Files, MoveNames, Notation, ReadJob, ReadRequest};
+use super::{Files, GoalMet, MoveNames, Notation, ReadJob, ReadRequest};
 use crate::fingerprint::fingerprint;
 use crate::notation::{NamesUsed, Naming};
 use crate::solve::check_options;
 use crate::{
-    Alg, Costs, Error, ErrorKind, Face, Form, Goal, Method, Metric, Position, Problem, Puzzle,
-    Result,
+    Alg, Costs, Error, ErrorKind, Form, Goal, Method, Metric, Position, Problem, Puzzle, Result,
 };
 use crate::{Robot, Shard, Solution, Solver, Stage};
 
@@ -39,6 +39,7 @@ pub struct SolveRequest {
     pub ready: bool,
     pub optimal: bool,
     pub all: bool,
+    pub each: bool,
     /// `-n`
     pub count: Option<NonZero<u64>>,
     pub method: Option<String>,
@@ -96,6 +97,7 @@ impl SolveRequest {
             ready: options.flag("ready")?,
             optimal: options.flag("optimal")?,
             all: options.flag("all")?,
+            each: options.flag("each")?,
             count: options.take("n")?,
             method: options.take("method")?,
             colour: options.take("colour")?,
@@ -113,6 +115,11 @@ impl SolveRequest {
             (self.explain && !method, "--explain needs --method"),
             (self.no_cancel && !method, "--no-cancel needs --method"),
             (self.count.is_some() && !self.all, "-n needs --all"),
+            (self.each && self.goals.is_empty(), "--each needs --goal"),
+            (
+                self.each && self.all,
+                "--each gives one solution for each goal, so it does not go with --all",
+            ),
             (
                 self.at_least_one && self.time.is_none(),
                 "--at-least-one needs --time",
@@ -200,7 +207,7 @@ impl SolveRequest {
         let Some(colour) = &self.colour else {
             return Ok(method);
         };
-        let chosen = method.starting_colour(Method::colour_named(colour)?);
+        let chosen = method.starting_on(colour);
         chosen.map_err(|error| error.within("--colour"))
     }
 
@@ -225,48 +232,7 @@ impl SolveRequest {
     }
 }
 
-/// A goal's name, with the letter of its `face` in place of each colour after a colon.
-fn with_faces(goal: &str, face: impl Fn(Face) -> Face) -> String {
-    let letter = |word: &str| {
-        Some(
-            face(
-                Method::colour_named(word.trim())
-                    .ok()
-                    .filter(|_| word.trim().len() > 1)?,
-            )
-            .name(),
-        )
-    };
-    let mark = |(index, mark): (usize, &str)| {
-        let letters = mark.split('-').map(letter).collect::<Option<String>>();
-        letters.filter(|_| index > 0).unwrap_or_else(|| mark.into())
-    };
-    Vec::from_iter(goal.split(':').enumerate().map(mark)).join(":")
-}
-
 impl SolveJob {
-    /// The problem, with its goals' colours on the faces that have them in `start`, which is `text`.
-    fn problem_for(&self, text: &str, start: &Position) -> Result<Cow<'_, Problem>> {
-        let (mut problem, puzzle) = (Cow::Borrowed(&self.problem), self.problem.puzzle());
-        for (index, goal) in self.request.goals.iter().enumerate() {
-            if self.problem.goals[index].has_names() && with_faces(goal, |it| it) != *goal {
-                let scheme = self.read.reader.examine(text)?.scheme();
-                let centres = &start.arrangement.piece[Puzzle::CUBE_CENTRES..];
-                let has = |face: &Face, colour| {
-                    scheme[usize::from(centres[*face as usize]) - Puzzle::CUBE_CENTRES] == colour
-                };
-                let face = |colour| {
-                    Face::ALL
-                        .into_iter()
-                        .find(|face| has(face, colour))
-                        .unwrap_or(colour)
-                };
-                problem.to_mut().goals[index] = Goal::parse(puzzle, &with_faces(goal, face))?;
-            }
-        }
-        Ok(problem)
-    }
-
     /// Says that `count` positions are coming. With `ready`, gets all the tables instead.
     pub fn prepare(&self, solver: &Solver, count: u64) -> Result<()> {
         match self.request.ready {
@@ -296,7 +262,7 @@ impl SolveJob {
         Ok(Cow::Owned(solver.without_pauses()))
     }
 
-    fn start(&self, solver: &Solver, text: &str) -> Result<Position> {
+    pub(super) fn start(&self, solver: &Solver, text: &str) -> Result<Position> {
         let start = self.read.reader.read(text)?;
         self.read.remark(solver, text);
         if !self.names.is_empty() && self.read.reader.reads_own_names(text) {
@@ -351,7 +317,7 @@ impl SolveJob {
     }
 
     /// A position that no moves at all could solve is bad input, not a lack of moves.
-    fn explain_failure(
+    pub(super) fn explain_failure(
         &self,
         solver: &Solver,
         text: &str,
@@ -382,6 +348,15 @@ impl SolveJob {
 
     /// The object of `solve --json` for one solution.
     pub fn solution_json(&self, input: &str, solution: &Solution) -> Result<Value> {
+        self.json_with(input, solution, self.goal_met(input, solution)?.as_ref())
+    }
+
+    pub(super) fn json_with(
+        &self,
+        input: &str,
+        solution: &Solution,
+        met: Option<&GoalMet>,
+    ) -> Result<Value> {
         let mut object = json!({
             "input": input,
             "solution": self.write(solution.alg())?,
@@ -392,15 +367,10 @@ impl SolveJob {
         if let Some(bound) = solution.lower_bound().filter(|_| !solution.is_optimal()) {
             object["lower_bound"] = bound.into();
         }
-        if self.problem.goals.iter().any(Goal::has_names) {
-            let start = self.read.reader.read(input)?;
-            let problem = self.problem_for(input, &start)?;
-            if let Some(name) = problem
-                .goals
-                .iter()
-                .find_map(|goal| goal.met(&start, solution.alg()))
-            {
-                object["goal"] = name.into();
+        if let Some(met) = met {
+            object["goal"] = met.name.as_str().into();
+            if let Some(colour) = met.colour {
+                object["colour"] = colour.into();
             }
         }
         if let Some(actions) = solution.actions() {

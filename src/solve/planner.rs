@@ -4,6 +4,7 @@
 //! `None`, and the general one takes whatever is left. To add an engine, give it a line in each
 //! function that it can serve.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,13 +23,21 @@ const TRIAL_MOVES: usize = 300;
 const TRIAL_TIME: Duration = Duration::from_secs(1);
 const TRIAL_SHARE: f64 = 0.125;
 
-fn check(problem: &Problem, start: &Position) -> Result<()> {
+/// The problem, checked, and with its goals as they are for `start`.
+fn posed<'a>(problem: &'a Problem, start: &Position) -> Result<Cow<'a, Problem>> {
     if start.puzzle != problem.puzzle {
         let (theirs, ours) = (start.puzzle.name(), problem.puzzle.name());
         let message = format!("the position is of the {theirs}, and the problem of the {ours}");
         return Err(Error::new(ErrorKind::Usage, message));
     }
-    check_options(problem)
+    check_options(problem)?;
+    let mut posed = Cow::Borrowed(problem);
+    for (index, goal) in problem.goals.iter().enumerate() {
+        if goal.depends_on_start() {
+            posed.to_mut().goals[index] = goal.for_start(start)?.into_owned();
+        }
+    }
+    Ok(posed)
 }
 
 /// Fails if the problem's options do not go together.
@@ -58,7 +67,7 @@ pub(crate) fn solve(
     in_batch: bool,
     context: Context,
 ) -> Result<Solution> {
-    check(problem, start)?;
+    let problem = &*posed(problem, start)?;
     let late = match by_engine(problem, start, in_batch, context) {
         Err(error) if goes_on(problem, &error) => error,
         outcome => return outcome,
@@ -134,7 +143,7 @@ pub(crate) fn solve_each(
     context: Context,
     visit: Visit,
 ) -> Result<bool> {
-    check(problem, start)?;
+    let problem = &*posed(problem, start)?;
     if problem.robot.is_some() {
         return Err(robot::refusal("a list of all solutions"));
     }

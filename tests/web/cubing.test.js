@@ -172,6 +172,11 @@ describe("the newer puzzles", () => {
     const file = join(mkdtempSync(join(tmpdir(), "turnwise-")), "cube.json");
     writeFileSync(file, JSON.stringify((await puzzles["3x3x3"].kpuzzle()).definition));
     assert.equal(run("group", "order", "--puzzle", file, "--moves", "U,R,F,D,L,B"), "43252003274489856000");
+    // These files make most of their moves by rotating one or two.
+    for (const [name, order] of [["2x2x2", 3674160n * 24n], ["clock", 12n ** 14n]]) {
+      writeFileSync(file, JSON.stringify((await puzzles[`${name}`].kpuzzle()).definition));
+      assert.equal(run("group", "order", "--puzzle", file), `${order}`);
+    }
     rmSync(dirname(file), { recursive: true });
   });
 });

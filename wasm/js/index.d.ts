@@ -42,6 +42,7 @@ export interface MoveOptions {
 
 export interface SolveOptions extends ReadOptions, MoveOptions {
   goal?: string | string[];
+  each?: boolean;
   free?: string;
   wildcards?: number;
   costs?: string;
@@ -66,6 +67,11 @@ export interface Solution {
   metric: Metric;
   optimal: boolean;
   lower_bound?: number;
+  /** The named goal that was met, narrowed, and the colour of its face. */
+  goal?: string;
+  colour?: string;
+  /** With `each`: the best for each colour, axis or slot, shortest first. */
+  each?: Solution[];
   cost?: number;
   actions?: string[];
   stages?: { name: string; moves: string; explanation?: string }[];

@@ -48,6 +48,9 @@ pub(crate) struct Arguments {
     /// with several, any one will do
     #[arg(long, value_name = "GOAL", help_heading = "Goal and moves")]
     goal: Vec<String>,
+    /// List the best solution for each colour of the goal, or for each axis or slot
+    #[arg(long, help_heading = "Goal and moves")]
+    each: bool,
     #[command(flatten, next_help_heading = "Goal and moves")]
     moves: MoveOptions,
     /// Use the moves without their inverses, and count each use
@@ -68,7 +71,7 @@ pub(crate) struct Arguments {
     /// Solve in stages: beginner, cubex, three-face, cfop, roux, thistlethwaite, fmc, or a file
     #[arg(long, value_name = "NAME|FILE", help_heading = "Methods")]
     method: Option<String>,
-    /// Start the method on this colour or face, such as white or d
+    /// Start the method on this colour, such as white, or on a face as the cube is held, such as d
     #[arg(long, alias = "color", value_name = "COLOUR", help_heading = "Methods")]
     colour: Option<String>,
     /// Describe each stage
@@ -104,6 +107,7 @@ impl Arguments {
             ready: self.ready,
             optimal: self.optimal,
             all: self.all,
+            each: self.each,
             count: self.count,
             method: self.method.clone(),
             colour: self.colour.clone(),
@@ -140,6 +144,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
             print(answer.text)
         }
         (false, true) => print_list(&job, &solver, text),
+        (false, false) if arguments.each => print_each(&job, &solver, text),
         (false, false) => print_solution(arguments, &job, text, &job.solve(&solver, text)?),
     })?;
     fault.map_or(Ok(code), Err)
@@ -147,8 +152,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
 
 fn solve_batch(arguments: &Arguments, job: &SolveJob, path: &Path) -> Result<u8> {
     let input = &arguments.input;
-    if arguments.all && !input.json {
-        let message = "in a batch, --all needs --json, so that each position has one line";
+    if (arguments.all || arguments.each) && !input.json {
+        let option = if arguments.all { "--all" } else { "--each" };
+        let message =
+            format!("in a batch, {option} needs --json, so that each position has one line");
         return Err(Error::usage(message));
     }
     if arguments.explain && !input.json {
@@ -194,6 +201,19 @@ fn print_list(job: &SolveJob, solver: &Solver, text: &str) -> Result<()> {
     Ok(())
 }
 
+fn print_each(job: &SolveJob, solver: &Solver, text: &str) -> Result<()> {
+    let found = job.best_for_each(solver, text)?;
+    watch::clear();
+    found.iter().try_for_each(|(solution, met)| {
+        let goal = met
+            .as_ref()
+            .map(|met| format!("{met} "))
+            .unwrap_or_default();
+        let line = format!("{} // {goal}({})", job.line(solution)?, solution.length());
+        print(line.trim_start())
+    })
+}
+
 fn print_solution(
     arguments: &Arguments,
     job: &SolveJob,
@@ -204,6 +224,12 @@ fn print_solution(
     match arguments.method.is_some() && !solution.stages().is_empty() {
         true => print_stages(job, text, solution, arguments.explain)?,
         false => print(job.line(solution)?)?,
+    }
+    if let Some(met) = job
+        .goal_met(text, solution)?
+        .filter(|_| job.has_several_goals())
+    {
+        note(format_args!("this reaches {met}"));
     }
     if arguments.optimal && !solution.is_optimal() {
         match solution.lower_bound() {

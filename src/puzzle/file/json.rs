@@ -256,7 +256,6 @@ fn kpuzzle(name: &str, file: &Value, notes: &mut Vec<String>) -> Result<Puzzle> 
         }
         Ok(out)
     })?;
-    let faces_are_derived = moves.iter().filter(|def| def.standard).count() <= 2;
     let mut derived = Vec::from_iter(file["derivedMoves"].as_object().into_iter().flatten());
     loop {
         let (puzzle, count) = (
@@ -265,11 +264,13 @@ fn kpuzzle(name: &str, file: &Value, notes: &mut Vec<String>) -> Result<Puzzle> 
         );
         derived.retain(|&(name, alg)| {
             let alg = alg.as_str().and_then(|it| puzzle.parse_alg(it).ok());
+            let turns = alg.iter().flat_map(|it| it.moves()).flatten();
+            let is_rotated = { turns }.any(|it| tws::is_rotation(it.name()));
             let transform = alg.and_then(|it| puzzle.alg_transform(&it).ok());
             let added =
                 transform.and_then(|it| add_move(&mut moves, &orbits, name, it, layers(name)).ok());
             // A face that the file makes by rotating another is a move like any other.
-            let is_face = name.bytes().all(|it| it.is_ascii_uppercase()) && faces_are_derived;
+            let is_face = is_rotated && !name.contains(char::is_lowercase);
             added.map(|def| def.standard = is_face).is_none()
         });
         if derived.len() == count {

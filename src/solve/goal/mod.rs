@@ -1,12 +1,16 @@
 //! Where a solution must end.
 
 mod clauses;
+mod combined;
 mod names;
+mod pair;
 
 pub(super) use names::cube_shapes;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use self::combined::Combined;
 use crate::Group;
 use crate::fingerprint::fingerprint;
 use crate::notation::flubrd;
@@ -29,6 +33,8 @@ use crate::{Error, ErrorKind, Position, PositionReader, Puzzle, Result};
 pub struct Goal {
     pub(super) aims: Arc<[Aim]>,
     pub(super) fingerprint: u64,
+    /// Its text, if what that means depends on the start.
+    relative: Option<Arc<str>>,
 }
 
 /// One of the positions of a goal.
@@ -53,6 +59,18 @@ impl From<Position> for Aim {
 }
 
 impl Aim {
+    /// What tells it from another aim, whatever their names.
+    fn identity(&self) -> impl std::hash::Hash + Eq + use<> {
+        let Position {
+            mask, arrangement, ..
+        } = &self.position;
+        (
+            Arc::clone(mask),
+            self.twist_offset.clone(),
+            mask.look(arrangement),
+        )
+    }
+
     /// `arrangement` as this aim sees it.
     pub(super) fn view(&self, arrangement: &Transform) -> Position {
         let Position { puzzle, mask, .. } = &self.position;
@@ -124,7 +142,8 @@ impl Goal {
 
     /// Reads a goal: a name such as `cross`, `eo:fb` or `superflip`; demands on pieces, such as
     /// `solve=DF,DB orient=edges`; or a position in any notation, which may be partial. A name
-    /// covers every face or axis unless it is given one.
+    /// covers every face or axis unless it is given one. Names and demands may be combined, as in
+    /// `cross:d eo:fb solve=FR`, and must then all hold.
     ///
     /// # Errors
     ///
@@ -139,6 +158,14 @@ impl Goal {
 
     /// The goal with this name, or that names its pieces. `None` if the text does neither.
     pub(crate) fn named(puzzle: &Puzzle, text: &str) -> Option<Result<Self>> {
+        if let Some(combined) = Combined::read(puzzle, text) {
+            return Some(combined.aims(puzzle, None).and_then(|aims| {
+                Ok(Self {
+                    relative: combined.depends_on_start().then(|| text.into()),
+                    ..Self::of_some(aims, text)?
+                })
+            }));
+        }
         if let Some(position) = clauses::read(puzzle, text) {
             return Some(position.map(Self::from));
         }
@@ -146,6 +173,51 @@ impl Goal {
         let pattern = || flubrd::pattern(&text).filter(|_| puzzle.is_cube());
         let aims = names::aims(puzzle, &text).or_else(|| Some(Ok(vec![pattern()?.into()])))?;
         Some(aims.map(Self::of))
+    }
+
+    fn of_some(aims: Vec<Aim>, text: &str) -> Result<Self> {
+        let message = || format!("no position meets all of {}", quote(text));
+        (!aims.is_empty())
+            .then(|| Self::of(aims))
+            .ok_or_else(|| Error::usage(message()))
+    }
+
+    pub(super) fn depends_on_start(&self) -> bool {
+        self.relative.is_some()
+    }
+
+    /// What the goal asks of `start`.
+    pub(crate) fn for_start(&self, start: &Position) -> Result<Cow<'_, Self>> {
+        let Some(text) = self.relative.as_deref() else {
+            return Ok(Cow::Borrowed(self));
+        };
+        let aims =
+            Combined::read(&start.puzzle, text).map(|it| it.aims(&start.puzzle, Some(start)));
+        Self::of_some(aims.unwrap_or(Ok(Vec::new()))?, text).map(Cow::Owned)
+    }
+
+    /// A named goal split by its face if it has several, and otherwise into all that it can be
+    /// narrowed to.
+    pub(crate) fn forms(&self) -> Vec<Self> {
+        let split = |key: fn(&str) -> Option<&str>| {
+            let mut forms = Vec::<(Option<&str>, Vec<Aim>)>::new();
+            for aim in self.aims.iter() {
+                let key = aim.name.as_deref().and_then(key);
+                match forms.iter_mut().find(|form| form.0 == key) {
+                    Some(form) => form.1.push(aim.clone()),
+                    None => forms.push((key, vec![aim.clone()])),
+                }
+            }
+            Vec::from_iter(forms.into_iter().map(|form| Self::of(form.1)))
+        };
+        let by_face = Some(split(Self::face_in)).filter(|forms| forms.len() > 1);
+        by_face.unwrap_or_else(|| split(|name| Some(name)))
+    }
+
+    /// The letter of the face that a narrowed name is built on, if there is one.
+    pub(crate) fn face_in(name: &str) -> Option<&str> {
+        let names = name.split(' ').take_while(|word| !word.contains('='));
+        (names.flat_map(|word| word.split(':').skip(1))).find(|mark| mark.len() == 1)
     }
 
     /// `error`, from reading `text` as a position, or a better one if a name seems to be meant.
@@ -186,6 +258,7 @@ impl Goal {
         Self {
             fingerprint: fingerprint(&parts.collect::<Vec<_>>()),
             aims: aims.into(),
+            relative: None,
         }
     }
 
@@ -220,7 +293,7 @@ impl Goal {
                     twist_offset: None,
                     ..
                 },
-            ] => Some(position),
+            ] if self.relative.is_none() => Some(position),
             _ => None,
         }
     }

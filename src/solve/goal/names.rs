@@ -84,6 +84,9 @@ const PLAIN: Name = Name {
     slack: &[],
 };
 
+/// The one name whose meaning depends on the start.
+pub(super) const PAIR: &str = "pair";
+
 pub(super) const CUBE: &[Name] = &[
     Name {
         name: "cross",
@@ -113,6 +116,14 @@ pub(super) const CUBE: &[Name] = &[
         want: |piece| {
             only(piece.in_cross() || piece.within(&[D, F, R]) || piece.within(&[D, B, L]))
         },
+        ..PLAIN
+    },
+    Name {
+        name: PAIR,
+        aliases: &["next-pair"],
+        summary: "one more pair on a solved cross, with the pairs so far kept",
+        marks: &[&[D], &[F, R], &[D, F, R]],
+        want: |piece| only(piece.in_cross() || piece.within(&[D, F, R])),
         ..PLAIN
     },
     Name {
@@ -233,11 +244,17 @@ pub(super) fn known(puzzle: &Puzzle) -> Vec<String> {
     known
 }
 
+/// The 3x3x3's name that `word` has before any colon, as it is usually spelled.
+pub(super) fn cube_name(word: &str) -> Option<&'static str> {
+    let word = word.split(':').next()?;
+    let is_meant = |name: &&Name| name.name == word || name.aliases.contains(&word);
+    Some(CUBE.iter().find(is_meant)?.name)
+}
+
 /// The positions that `text`, in lower case, stands for. `None` if it is not one of these names.
 pub(super) fn aims(puzzle: &Puzzle, text: &str) -> Option<Result<Vec<Aim>>> {
-    let mut parts = text.split(':');
-    let word = parts.next()?;
-    let is_meant = |name: &&Name| name.name == word || name.aliases.contains(&word);
+    let (parts, word) = (text.split(':').skip(1), cube_name(text));
+    let is_meant = |name: &&Name| Some(name.name) == word;
     if let Some(name) = CUBE.iter().find(is_meant).filter(|_| puzzle.is_cube()) {
         // A name may have several shapes.
         let (marks, mut aims) = (Vec::from_iter(parts), Vec::new());
@@ -282,7 +299,7 @@ pub(crate) fn cube_shapes(puzzle: &Puzzle) -> Vec<Aim> {
 
 /// The solved position as far as the orbits with this name go, such as `corners` or `edges`, which
 /// takes in `EDGES2`. The 3x3x3's centres always count, since they say where the others belong.
-fn orbits_alone(puzzle: &Puzzle, text: &str) -> Option<Position> {
+pub(super) fn orbits_alone(puzzle: &Puzzle, text: &str) -> Option<Position> {
     let text = text.replace("centres", "centers");
     let is_meant = |name: &str| {
         let name = name.to_lowercase();
@@ -348,11 +365,7 @@ impl Name {
                     name: Some(self.narrowed(rotation).into()),
                 };
                 aim.position = aim.view(&aim.position.arrangement);
-                if seen.insert((
-                    Arc::clone(&mask),
-                    twist_offset.clone(),
-                    mask.look(&aim.position.arrangement),
-                )) {
+                if seen.insert(aim.identity()) {
                     aims.push(aim);
                 }
             }

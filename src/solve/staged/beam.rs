@@ -144,6 +144,10 @@ impl<'a> Beam<'a> {
                 }
             });
         }
+        if stage.sides.is_some() && !found.iter().all(is_done) {
+            let message = "`rotate` needs a goal that is the same from each of its sides";
+            return Err(Error::new(ErrorKind::BadFile, message));
+        }
         found.sort_by_cached_key(Line::cost);
         let mut seen = HashSet::new();
         found.retain(|line| {
@@ -190,8 +194,8 @@ impl<'a> Beam<'a> {
             let (line, had_none) = (&lines[index], kept.lines.is_empty());
             if let Some(start) = &starts[index] {
                 let mut visit = |steps: &[usize], state: Transform| {
-                    let leg = Leg::of_steps(stage, count, steps, line.on_inverse);
-                    kept.push(line.extended(def, leg, state));
+                    let leg = Leg::of_steps(stage, count, steps);
+                    kept.push(line.continued(def, leg, state));
                     kept.wants_more()
                 };
                 match walker.pass(&line.state, start, total - line.cost(), &mut visit) {
@@ -239,14 +243,8 @@ impl<'a> Beam<'a> {
             let message = "its moves reach its goal only with the puzzle held another way";
             return Err(Error::new(ErrorKind::Unreachable, message));
         }
-        let leg = Leg {
-            stage,
-            count,
-            steps: Vec::new(),
-            letters: Letter::read(puzzle, &alg)?,
-            on_inverse: line.on_inverse,
-        };
-        Ok(line.extended(self.def, leg, state))
+        let leg = Leg::of_letters(stage, count, Letter::read(puzzle, &alg)?);
+        Ok(line.continued(self.def, leg, state))
     }
 }
 

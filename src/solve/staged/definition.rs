@@ -1,6 +1,7 @@
 //! A method as the engine sees it, once its file has been read and checked.
 
 use super::goal::StageGoal;
+use super::sides::Sides;
 use super::step::{Hold, Step};
 use crate::moves::{Families, Family, Letter};
 use crate::{Face, Metric, MoveSet, Puzzle};
@@ -15,6 +16,8 @@ pub(crate) struct MethodDef {
     pub(super) holds: Vec<Opening>,
     /// Whether a solution starts with its hold's rotations. If not, its moves are renamed.
     pub(super) rotate: bool,
+    /// Whether it is for learners, whose stages name their pieces and spell out their algs.
+    pub(super) teach: bool,
     /// The face whose colour is the starting colour.
     pub(super) first_face: Option<Face>,
     pub(super) stages: Vec<StageDef>,
@@ -39,6 +42,8 @@ pub(super) struct StageDef {
     pub(super) at_a_time: u32,
     /// Single moves first, then algs.
     pub(super) steps: Vec<Step>,
+    /// The sides that the solution may turn the puzzle to, if any.
+    pub(super) sides: Option<Sides>,
     /// The moves, if there are no algs beside them.
     pub(super) only_moves: Option<MoveSet>,
     /// Whether it is tried on the inverse position too.

@@ -5,6 +5,7 @@ use toml::Spanned;
 
 use super::definition::{self, MethodDef, Opening, StageDef};
 use super::goal::{Part, StageGoal};
+use super::sides::Sides;
 use super::step::{Hold, Step};
 use crate::fingerprint::fingerprint;
 use crate::moves::Letter;
@@ -20,6 +21,8 @@ const MAX_HOLDS: usize = 120;
 const MAX_STEPS: usize = 8192;
 const MAX_ALG: u64 = 250;
 const MAX_ENDS: usize = 10_000;
+/// What a named alg costs a learner beside its moves, so that one long alg beats two short ones.
+const RECALL: u32 = 10;
 
 type Text = Spanned<String>;
 
@@ -36,6 +39,8 @@ struct MethodText {
     holds: Vec<Text>,
     #[serde(default)]
     rotate: bool,
+    #[serde(default)]
+    teach: bool,
     first_face: Option<Text>,
     lines: Option<Spanned<usize>>,
     #[serde(default)]
@@ -62,6 +67,7 @@ struct StageText {
     #[serde(default)]
     algs: Vec<Text>,
     rotations: Option<Text>,
+    rotate: Option<Spanned<bool>>,
     #[serde(default)]
     inverses: bool,
     niss: Option<Spanned<bool>>,
@@ -87,6 +93,7 @@ pub(super) fn read(
         text,
         names: PieceNames::new(puzzle, Spelling::Moves),
         metric: Metric::Htm,
+        teach: method.teach,
     };
     let own_metric = reader.optional(&method.metric, |name| name.parse())?;
     reader.metric = metric.or(own_metric).unwrap_or_default();
@@ -99,6 +106,7 @@ struct Reader<'a> {
     text: &'a str,
     names: PieceNames<'a>,
     metric: Metric,
+    teach: bool,
 }
 
 impl Reader<'_> {
@@ -141,6 +149,7 @@ impl Reader<'_> {
             .map(|stage| self.stage(stage, &mut asked, lines))
             .collect::<Result<Vec<_>>>()?;
         self.check_niss(method, &stages, &asked)?;
+        self.check_rotate(method, &stages)?;
         let first_face = self.optional(&method.first_face, |name| {
             let face = Face::ALL.into_iter().find(|face| face.name() == name);
             match face.filter(|_| puzzle.is_cube()) {
@@ -156,6 +165,7 @@ impl Reader<'_> {
             metric: self.metric,
             holds: self.holds(method, &stages)?,
             rotate: method.rotate,
+            teach: method.teach,
             first_face,
             families: definition::families(puzzle, self.metric, &stages),
             stages,
@@ -173,6 +183,20 @@ impl Reader<'_> {
                 true if !distinct => refuse("`niss` needs a puzzle whose pieces all differ"),
                 true if asked != self.visible || !exact => {
                     refuse("`niss` needs a method that ends with the whole puzzle solved")
+                }
+                _ => Ok(()),
+            })?;
+        }
+        Ok(())
+    }
+
+    fn check_rotate(&self, method: &MethodText, stages: &[StageDef]) -> Result<()> {
+        for stage in &method.stage {
+            self.optional(&stage.rotate, |&rotate| match rotate {
+                true if stage.rotations.is_none() => refuse("`rotate` needs `rotations`"),
+                true if !method.rotate => refuse("a stage's `rotate` needs the method's"),
+                true if stages.iter().any(|it| it.niss) => {
+                    refuse("`rotate` does not go with `niss`")
                 }
                 _ => Ok(()),
             })?;
@@ -237,7 +261,16 @@ impl Reader<'_> {
             None if stage.algs.is_empty() => Some(self.value(&stage.name, usual)?),
             listed => listed,
         };
-        let steps = self.steps(stage, moves.as_ref())?;
+        let sides = (self.optional(&stage.rotations, |list| self.sides(list))?).unwrap_or_default();
+        let rotate = stage.rotate.as_ref().filter(|it| *it.get_ref());
+        let renamed = sides.get(1..).filter(|_| rotate.is_none());
+        let mut steps = self.steps(stage, moves.as_ref(), renamed.unwrap_or_default())?;
+        let sides = rotate.map(|rotate| {
+            self.value(rotate, |_| match steps.len() * sides.len() {
+                ..=MAX_STEPS => Sides::new(self.puzzle, sides, &mut steps),
+                _ => refuse(format!("more than {MAX_STEPS} algs, with their copies")),
+            })
+        });
         let effects: Vec<_> = (steps.iter())
             .map(|step| (step.cost, step.letters.len(), &step.transform))
             .collect();
@@ -250,6 +283,7 @@ impl Reader<'_> {
             only_moves: moves.filter(|moves| stage.algs.is_empty() && !moves.has_algs()),
             niss: stage.niss.as_ref().is_some_and(|niss| *niss.get_ref()),
             lines: self.count(&stage.lines, MAX_LINES)?.unwrap_or(lines),
+            sides: sides.transpose()?,
             goal,
             steps,
         })
@@ -338,7 +372,37 @@ impl Reader<'_> {
         few_enough(MoveSet::parse(self.puzzle, list)?)
     }
 
-    fn steps(&self, stage: &StageText, moves: Option<&MoveSet>) -> Result<Vec<Step>> {
+    /// Every hold that the rotations in `list` lead to, with the puzzle as it is held first.
+    fn sides(&self, list: &str) -> Result<Vec<Opening>> {
+        let puzzle = self.puzzle;
+        let turns = list.split(',').map(|text| self.rotation(text));
+        let (letters, turns): (Vec<_>, Vec<_>) = turns.collect::<Result<_>>()?;
+        let sides = Vec::from_iter(
+            puzzle
+                .products(&turns, Transform::clone)
+                .take(MAX_HOLDS + 1),
+        );
+        if sides.len() > MAX_HOLDS {
+            return refuse(format!("more than {MAX_HOLDS} rotations"));
+        }
+        let openings = sides.into_iter().map(|side| {
+            let word = side.factors.iter().flat_map(|&it| &letters[it]).copied();
+            let alg = puzzle.simplify(&Letter::write(puzzle, &Vec::from_iter(word)))?;
+            Ok(Opening {
+                rotations: Letter::read(puzzle, &alg)?,
+                hold: Hold::new(puzzle, side.transform),
+            })
+        });
+        openings.collect()
+    }
+
+    /// Its moves, and its algs with their copies from the other `sides`.
+    fn steps(
+        &self,
+        stage: &StageText,
+        moves: Option<&MoveSet>,
+        sides: &[Opening],
+    ) -> Result<Vec<Step>> {
         let (puzzle, metric) = (self.puzzle, self.metric);
         let mut steps = Vec::new();
         for (moves, turn) in moves
@@ -349,30 +413,20 @@ impl Reader<'_> {
             let step = short_enough(alg).and_then(|alg| Step::new(puzzle, metric, &alg));
             steps.push(self.value(stage.moves.as_ref().unwrap_or(&stage.name), |_| step)?);
         }
-        let sides = self.optional(&stage.rotations, |list| {
-            let turns = list.split(',').map(|text| Ok(self.rotation(text)?.1));
-            let turns = turns.collect::<Result<Vec<_>>>()?;
-            let sides = puzzle.products(&turns, Transform::clone);
-            match Vec::from_iter(sides.take(MAX_HOLDS + 1).map(|side| side.transform)) {
-                sides if sides.len() <= MAX_HOLDS => Ok(sides),
-                _ => refuse(format!("more than {MAX_HOLDS} rotations")),
-            }
-        })?;
-        let sides = sides.into_iter().flatten().skip(1);
-        let sides: Vec<Hold> = sides.map(|side| Hold::new(puzzle, side)).collect();
-
         let mut seen = std::collections::HashSet::new();
         for text in &stage.algs {
             self.value(text, |text| {
                 let (moves, name) = text.split_once("//").unzip();
                 let mut step = Step::new(puzzle, metric, &self.alg(moves.unwrap_or(text))?)?;
                 step.name = name.map(|name| one_line(name.trim())).transpose()?;
+                step.is_alg = true;
+                step.cost += RECALL * u32::from(self.teach && name.is_some());
                 if step.letters.is_empty() {
                     return refuse("an alg has no moves");
                 }
                 let inverse = stage.inverses.then(|| step.inverse(puzzle));
                 for step in std::iter::once(step).chain(inverse) {
-                    let copies = sides.iter().map(|side| side.copy(puzzle, &step));
+                    let copies = sides.iter().map(|side| side.hold.copy(puzzle, &step));
                     let copies = copies.collect::<Result<Vec<_>>>()?;
                     let new = |step: &Step| seen.insert(fingerprint(&(step.cost, &step.transform)));
                     steps.extend(std::iter::once(step).chain(copies).filter(new));

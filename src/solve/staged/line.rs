@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::definition::{MethodDef, StageDef};
-use super::step::undo;
+use super::step::{Hold, undo};
 use crate::moves::{Letter, Word};
 use crate::puzzle::Transform;
 
@@ -15,25 +15,60 @@ pub(super) struct Leg<'a> {
     pub(super) count: u32,
     /// Its places in the stage's steps. Moves from the general search have none.
     pub(super) steps: Vec<usize>,
+    /// The side that each step is done from, if the stage turns the puzzle.
+    sides: Vec<usize>,
     pub(super) letters: Vec<Letter>,
     pub(super) on_inverse: bool,
+    /// The parts that it solved, as the puzzle was held at its start.
+    pub(super) solved_parts: u64,
 }
 
 impl<'a> Leg<'a> {
-    pub(super) fn of_steps(
-        stage: &'a StageDef,
-        count: u32,
-        steps: &[usize],
-        on_inverse: bool,
-    ) -> Self {
-        let letters = steps.iter().flat_map(|&step| &stage.steps[step].letters);
+    pub(super) fn of_letters(stage: &'a StageDef, count: u32, letters: Vec<Letter>) -> Self {
         Self {
             stage,
             count,
-            steps: steps.to_vec(),
-            letters: letters.copied().collect(),
-            on_inverse,
+            steps: Vec::new(),
+            sides: Vec::new(),
+            letters,
+            on_inverse: false,
+            solved_parts: 0,
         }
+    }
+
+    pub(super) fn of_steps(stage: &'a StageDef, count: u32, steps: &[usize]) -> Self {
+        let mut leg = Self::of_letters(stage, count, Vec::new());
+        (leg.steps, leg.sides) = match &stage.sides {
+            Some(sides) => sides
+                .read(steps)
+                .iter()
+                .map(|it| (it.step, it.side))
+                .unzip(),
+            None => (steps.to_vec(), Vec::new()),
+        };
+        let letters = |(place, &step): (usize, &usize)| {
+            (leg.rotations_before(place).iter()).chain(&stage.steps[step].letters)
+        };
+        leg.letters = leg
+            .steps
+            .iter()
+            .enumerate()
+            .flat_map(letters)
+            .copied()
+            .collect();
+        leg
+    }
+
+    pub(super) fn rotations_before(&self, place: usize) -> &'a [Letter] {
+        let sides = self.stage.sides.as_ref().zip(self.sides.get(place));
+        let from = || self.sides[..place].last().copied().unwrap_or(0);
+        sides.map_or(&[], |(sides, &to)| sides.rotations(from(), to))
+    }
+
+    /// How it leaves the puzzle turned, if it does.
+    pub(super) fn turn(&self) -> Option<&'a Hold> {
+        let side = *self.sides.last().filter(|&&side| side != 0)?;
+        Some(&self.stage.sides.as_ref()?.list[side].hold)
     }
 }
 
@@ -47,6 +82,8 @@ pub(super) struct Line<'a> {
     pub(super) legs: Vec<Rc<Leg<'a>>>,
     /// The moves made on the position and on its inverse, with those that cancel taken out.
     trails: [Word; 2],
+    /// How often it has turned the puzzle since its opening.
+    rotations: u32,
 }
 
 impl<'a> Line<'a> {
@@ -57,6 +94,7 @@ impl<'a> Line<'a> {
             on_inverse: false,
             legs: Vec::new(),
             trails: Default::default(),
+            rotations: 0,
         }
     }
 
@@ -69,10 +107,22 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// This line with one more leg, which ends in `state`.
-    pub(super) fn extended(&self, def: &MethodDef, leg: Leg<'a>, state: Transform) -> Self {
+    /// This line with one more leg, which ends in `state` as the puzzle was held before it.
+    pub(super) fn continued(&self, def: &MethodDef, mut leg: Leg<'a>, state: Transform) -> Self {
+        leg.on_inverse = self.on_inverse;
+        if def.teach {
+            let goal = &leg.stage.goal;
+            leg.solved_parts = goal.solved_parts(&state) & !goal.solved_parts(&self.state);
+        }
+        let turned = leg.turn().map(|turn| turn.inside(&def.puzzle, &state));
+        self.extended(def, leg, turned.unwrap_or(state))
+    }
+
+    fn extended(&self, def: &MethodDef, leg: Leg<'a>, state: Transform) -> Self {
+        let rotations = (0..leg.sides.len()).map(|place| leg.rotations_before(place).len() as u32);
         let mut line = Self {
             state,
+            rotations: self.rotations + rotations.sum::<u32>(),
             legs: Vec::with_capacity(self.legs.len() + 1),
             trails: self.trails.clone(),
             ..*self
@@ -84,9 +134,9 @@ impl<'a> Line<'a> {
         line
     }
 
-    /// The length of its moves, once those that cancel are taken out.
+    /// The length of its moves, once those that cancel are taken out, and one for each rotation.
     pub(super) fn cost(&self) -> u32 {
-        self.trails[0].cost + self.trails[1].cost
+        self.trails[0].cost + self.trails[1].cost + self.rotations
     }
 
     /// About the memory that it takes, with its last leg and what a search keeps beside it. The

@@ -46,7 +46,9 @@ pub(super) const COLOURS: [&str; 6] = ["white", "red", "green", "yellow", "orang
 pub struct Method {
     pub(super) kind: Kind,
     /// The starting colour, as the face that usually has it.
-    pub(super) colour: Option<Face>,
+    colour: Option<Face>,
+    /// The face that has the starting colour, as the cube is held.
+    face: Option<Face>,
     /// For each face of the solved cube, the face that usually has its colour.
     pub(super) scheme: [Face; 6],
 }
@@ -70,6 +72,7 @@ impl Method {
         Self {
             kind,
             colour: None,
+            face: None,
             scheme: Face::ALL,
         }
     }
@@ -85,7 +88,8 @@ impl Method {
         (Self::names().filter(|_| puzzle.is_cube())).chain(larger.map(|it| it.name))
     }
 
-    /// The built-in method with this name. A starting colour may follow a colon: `cfop:white`.
+    /// The built-in method with this name. A starting colour may follow a colon: `cfop:white`,
+    /// or `cfop:d` for the colour that is on the bottom as the cube is held.
     ///
     /// # Errors
     ///
@@ -109,7 +113,7 @@ impl Method {
             return Err(Error::new(ErrorKind::UnknownName, message));
         };
         match colour {
-            Some(colour) => method.starting_colour(Self::colour_named(colour)?),
+            Some(colour) => method.starting_on(colour),
             None => Ok(method),
         }
     }
@@ -153,18 +157,51 @@ impl Method {
         Ok(definition)
     }
 
-    /// The face with this letter or this usual colour, in either case.
-    pub(crate) fn colour_named(name: &str) -> Result<Face> {
-        let is_named = |face: &Face| {
-            name.eq_ignore_ascii_case(face.name())
-                || name.eq_ignore_ascii_case(COLOURS[*face as usize])
-        };
-        Face::ALL.into_iter().find(is_named).ok_or_else(|| {
-            let (name, all) = (quote(name), list(COLOURS));
+    /// The face that usually has this colour, in either case.
+    pub(crate) fn colour_named(name: &str) -> Option<Face> {
+        (Face::ALL.into_iter()).find(|&face| name.eq_ignore_ascii_case(Self::colour_name(face)))
+    }
+
+    pub(crate) fn colour_name(face: Face) -> &'static str {
+        COLOURS[face as usize]
+    }
+
+    /// Starts on a colour, or on the one that the face with this letter has as the cube is held.
+    pub(crate) fn starting_on(mut self, word: &str) -> Result<Self> {
+        if let Some(colour) = Self::colour_named(word) {
+            return self.starting_colour(colour);
+        }
+        let is_named = |face: &Face| word.eq_ignore_ascii_case(face.name());
+        let face = Face::ALL.into_iter().find(is_named).ok_or_else(|| {
+            let (word, all) = (quote(word), list(COLOURS));
             let message =
-                format!("unknown colour {name}; give a face's letter, or one of the colours {all}");
+                format!("unknown colour {word}; give a face's letter, or one of the colours {all}");
             Error::new(ErrorKind::UnknownName, message)
-        })
+        })?;
+        self.check_has_colour()?;
+        match self.face.replace(face).filter(|&other| other != face) {
+            Some(other) => Err(two_colours(other.name(), face.name())),
+            None => Ok(self),
+        }
+    }
+
+    fn check_has_colour(&self) -> Result<()> {
+        let message = || format!("the {} method has no starting colour", self.name());
+        let face = self.stages().and_then(|def| def.first_face);
+        face.map(drop).ok_or_else(|| Error::usage(message()))
+    }
+
+    /// The colour to start `cube` on, if one was chosen.
+    pub(super) fn first_colour(&self, cube: &Position) -> Result<Option<Face>> {
+        match (
+            self.colour,
+            self.face.map(|face| self.colour_on(cube, face)),
+        ) {
+            (Some(a), Some(b)) if a != b => {
+                Err(two_colours(Self::colour_name(a), Self::colour_name(b)))
+            }
+            (named, held) => Ok(named.or(held)),
+        }
     }
 
     /// Starts on the colour of `face` alone, where the method would try them all.
@@ -173,14 +210,12 @@ impl Method {
     ///
     /// If the method has no starting colour to choose, or has been given another already.
     pub fn starting_colour(mut self, face: Face) -> Result<Self> {
-        if self.stages().is_none_or(|def| def.first_face.is_none()) {
-            let message = format!("the {} method has no starting colour", self.name());
-            return Err(Error::usage(message));
-        }
+        self.check_has_colour()?;
         if let Some(other) = self.colour.filter(|&other| other != face) {
-            let [first, second] = [other, face].map(|face| COLOURS[face as usize]);
-            let message = format!("two starting colours are given, {first} and {second}; give one");
-            return Err(Error::usage(message));
+            return Err(two_colours(
+                Self::colour_name(other),
+                Self::colour_name(face),
+            ));
         }
         self.colour = Some(face);
         Ok(self)
@@ -228,11 +263,18 @@ impl Method {
     }
 }
 
+fn two_colours(first: &str, second: &str) -> Error {
+    Error::usage(format!(
+        "two starting colours are given, {first} and {second}; give one"
+    ))
+}
+
 impl fmt::Debug for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Method")
             .field("name", &self.name())
             .field("colour", &self.colour)
+            .field("face", &self.face)
             .finish_non_exhaustive()
     }
 }

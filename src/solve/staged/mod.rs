@@ -15,6 +15,7 @@ mod line;
 mod method;
 mod report;
 mod run;
+mod sides;
 mod step;
 mod tables;
 #[cfg(test)]

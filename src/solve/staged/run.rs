@@ -37,9 +37,9 @@ impl<'a> Run<'a> {
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         let state = as_held(def, start)?;
+        let colour = method.first_colour(start)?;
         let starts_right = |&index: &usize| {
-            let wanted = method.colour.zip(def.first_face);
-            wanted.is_none_or(|(colour, face)| {
+            colour.zip(def.first_face).is_none_or(|(colour, face)| {
                 method.colour_on(&start.after(&def.holds[index].hold.transform), face) == colour
             })
         };
@@ -104,13 +104,16 @@ impl<'a> Run<'a> {
         let (best, last) = best.zip(last).ok_or_else(failed)?;
         let stages = report::stages(self.method, def, best, self.start)?;
         let alg = Stage::joined(&stages);
-        let hold = &def.holds[best.hold].hold;
+        let turns = best.legs.iter().filter_map(|leg| leg.turn());
+        let hold = turns.fold(def.holds[best.hold].hold.transform.clone(), |all, turn| {
+            puzzle.compose(&all, &turn.transform)
+        });
         let mut end = puzzle.compose(&self.state, &puzzle.alg_transform(&alg)?);
-        if def.rotate && !stages.is_empty() {
-            end = puzzle.compose(&end, &puzzle.invert(&hold.transform));
+        if !def.rotate || stages.is_empty() {
+            end = puzzle.compose(&end, &hold);
         }
-        let parts = last.goal.parts.len() as u32;
-        if !last.goal.is_reached(&hold.inside(puzzle, &end), 0, parts) {
+        let end = puzzle.compose(&puzzle.invert(&hold), &end);
+        if !last.goal.is_reached(&end, 0, last.goal.parts.len() as u32) {
             return Err(failed());
         }
         deadline.extend(beam.waited);

@@ -19,6 +19,8 @@ pub(super) struct Step {
     pub(super) letters: Vec<Letter>,
     /// What cubers call it, if the method says.
     pub(super) name: Option<String>,
+    /// Whether it is one of the stage's algs, and not one of its moves.
+    pub(super) is_alg: bool,
     /// Its length in the method's metric, and at least 1 so that searches end.
     pub(super) cost: u32,
     pub(super) transform: Transform,
@@ -35,6 +37,7 @@ impl Step {
         Ok(Self {
             letters,
             name: None,
+            is_alg: false,
             cost: cost.max(1),
             transform: puzzle.alg_transform(alg)?,
         })
@@ -44,8 +47,8 @@ impl Step {
         Self {
             letters: undo(&self.letters),
             name: self.name.as_ref().map(|name| format!("{name} backwards")),
-            cost: self.cost,
             transform: puzzle.invert(&self.transform),
+            ..*self
         }
     }
 }
@@ -94,8 +97,8 @@ impl Hold {
         Ok(Step {
             letters: self.rename(puzzle, &step.letters)?,
             name: step.name.clone(),
-            cost: step.cost,
             transform: self.outside(puzzle, &step.transform),
+            ..*step
         })
     }
 }
