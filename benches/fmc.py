@@ -45,35 +45,42 @@ def sequence(draw: random.Random, turns: list[str], length: int) -> list[str]:
     return moves
 
 
-def steps(options: Namespace) -> None:
-    """All lines with a switch. The scrambles are as short as the limit, beyond which nissy takes minutes."""
+def first_done(lines: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    """The lines on one side alone that do not go on after their step is done, as ours never do."""
+    sides = {line: line[0].split() + line[1].split() for line in lines if bool(line[0]) != bool(line[1])}
+
+    def goes_on(line: tuple[str, ...], moves: list[str]) -> bool:
+        starts = (" ".join(moves[:count]).rstrip("'") for count in range(1, len(moves)))
+        return any(((start, "") if line[0] else ("", start)) in lines for start in starts)
+
+    return {line for line, moves in sides.items() if not goes_on(line, moves)}
+
+
+def steps(options: Namespace, peer: str, program: Path) -> None:
+    """All lines with a switch. nissy takes minutes on a random cube, so its scrambles are short."""
     draw = random.Random(1)
-    for step, nissy_step, faces, most in [
-        ("eo:fb", "eofb", "URFDLB", 5),
-        ("dr:ud", "drud-eofb", "URDL", 6),
-        ("htr", "htr", "UD", 7),
+    for step, nissy_step, faces, limits in [
+        ("eo:fb", "eofb", "URFDLB", (5, 6)),
+        ("dr:ud", "drud-eofb", "URDL", (6, 8)),
+        ("htr", "htr", "UD", (7, 10)),
     ]:
-        turns = [it for it in TURNS if it[0] in faces or "2" in it]
-        scrambles = [" ".join(sequence(draw, turns, most)) for _ in range(20)]
-        limits = ["--to", step, "--switch", "during", "--max-length", most]
-        runs = [ours(options, "steps", scramble, *limits) for scramble in scrambles]
+        most, turns = limits[peer == "cubelib"], [it for it in TURNS if it[0] in faces or "2" in it]
+        scrambles = [" ".join(sequence(draw, turns, most if peer == "nissy" else 25)) for _ in range(20)]
+        wanted = ["--to", step, "--switch", "during", "--max-length", most]
+        runs = [ours(options, "steps", scramble, *wanted) for scramble in scrambles]
         own = [{unordered(it["moves"]) for it in lines} - {("", "")} for _, lines in runs]
-        seconds, worst = statistics.mean(it[0] for it in runs), f"worst {max(it[0] for it in runs):.3f} s"
-        harness.report(step, seconds, remark=worst)
-        for name, program, request in [
-            ("nissy", options.nissy, f"solve {nissy_step} -N -M {most} -p"),
-            ("cubelib", options.cubelib, f"{step} {most}"),
-        ]:
-            if not program:
-                continue
-            start = min(harness.run([program], stdin=f"{request} R2\n").seconds for _ in range(2))
-            run = harness.run([program], stdin="".join(f"{request} {it}\n" for it in ["R2", *scrambles]))
-            texts = run.stdout.removeprefix("nissy-# ").replace("nissy-", "").split("#")[1:]
-            lists = [set(map(unordered, it.strip().splitlines())) - {("", "")} for it in texts]
-            pairs = list(zip(own, lists, strict=False))
-            same, within = sum(a == b for a, b in pairs), sum(a >= b for a, b in pairs)
-            remark = f"of {len(own)} lists, {same} are the same and {within} have all of {name}'s"
-            harness.report(step, seconds, (run.seconds - start) / len(scrambles), name, remark)
+        request = f"solve {nissy_step} -N -M {most} -p" if peer == "nissy" else f"{step} {most}"
+        start = min(harness.run([program], stdin=f"{request} R2\n").seconds for _ in range(2))
+        run = harness.run([program], stdin="".join(f"{request} {it}\n" for it in ["R2", *scrambles]))
+        texts = run.stdout.removeprefix("nissy-# ").replace("nissy-", "").split("#")[1:]
+        lists = [set(map(unordered, it.strip().splitlines())) - {("", "")} for it in texts]
+        pairs = list(zip(own, lists, strict=False))
+        if peer == "cubelib":
+            pairs = [(first_done(a), first_done(b)) for a, b in pairs]
+        same, within = sum(a == b for a, b in pairs), sum(a >= b for a, b in pairs)
+        remark = f"worst {max(it[0] for it in runs):.3f} s; {same} lists are the same, {within} have all"
+        seconds = statistics.mean(it[0] for it in runs)
+        harness.report(step, seconds, (run.seconds - start) / len(scrambles), peer, remark)
 
 
 def skeleton(draw: random.Random, cycles: int) -> tuple[str, str]:
@@ -112,8 +119,9 @@ def main() -> None:
         options.tables = options.tables or Path(scratch)
         command = [options.turnwise, "scramble", "--event", "333fm", "-n", 20, "--seed", 1]
         scrambles = harness.run(command, tables=options.tables).stdout.splitlines()
-        if "steps" in options.parts:
-            steps(options)
+        for peer, program in [("nissy", options.nissy), ("cubelib", options.cubelib)]:
+            if program and "steps" in options.parts:
+                steps(options, peer, program)
         if "insert" in options.parts:
             insertions(options)
         if "solve" in options.parts:

@@ -2,13 +2,17 @@
 //!
 //! Such an alg is `A B'` for two halves that differ in few slots, and so agree on one of a few blocks
 //! of slots. Halves are sorted by each block in turn, and the first is taken only up to symmetry.
+//! Algs are kept for one effect of each class of 48 images, and a hash table leads from the others.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
+
+use super::cancel::End;
 use super::turns::{axis, extend, may_follow, ordered, undone};
 use crate::cube::Turn;
-use crate::runtime::{Buffer, Context, Spec, parallel};
+use crate::runtime::{Buffer, Context, Spec, parallel, prefetch};
 use crate::{Cube, Face, Result, Symmetry};
 
 /// The longest half, and what is used if there is less than so much memory.
@@ -20,9 +24,12 @@ const HEAD: usize = 3;
 /// An alg of more than ten moves may be so much longer than the shortest with its effect.
 const SLACK: usize = 2;
 /// About what the full table takes.
-const BYTES: u64 = 100 << 20;
-const SECONDS: f64 = 10.0;
-const INDEX_BITS: u32 = 18;
+const BYTES: u64 = 20 << 20;
+const SECONDS: f64 = 6.0;
+/// A cell of the table of effects has the low bits of a key, then a class, then a symmetry.
+const CLASS_BITS: u32 = 18;
+const SYMMETRY_BITS: u32 = 6;
+const KEY_SHIFT: u32 = CLASS_BITS + SYMMETRY_BITS;
 
 /// Masks of a cube's three words. Four pieces miss one of the first five.
 const BLOCKS: [[u64; 3]; 7] = [
@@ -42,7 +49,8 @@ pub(super) fn is_few([corners, edges]: [u32; 2]) -> bool {
 }
 
 /// Up to twelve turns, at five bits each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct Packed(u64);
 
 impl Packed {
@@ -59,13 +67,27 @@ impl Packed {
         (64 - self.0.leading_zeros()).div_ceil(5) as usize
     }
 
-    pub(super) fn turn(self, at: usize) -> Turn {
+    fn turn(self, at: usize) -> Turn {
         Turn::from_index((self.0 >> (5 * at) & 31) as usize - 1)
     }
 
-    pub(super) fn turns(self) -> impl Iterator<Item = Turn> {
+    pub(super) fn turns(self) -> impl DoubleEndedIterator<Item = Turn> {
         (0..self.len()).map(move |at| self.turn(at))
     }
+
+    fn image(self, symmetry: Symmetry) -> Self {
+        Self::new(&ordered(self.turns().map(|it| symmetry.turn(it))))
+    }
+}
+
+/// An alg of the table, with what tells how it cancels.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Entry {
+    alg: Packed,
+    pub(super) length: u32,
+    /// Its first turns and its last, each read inwards.
+    pub(super) ends: [End; 2],
 }
 
 fn words(cube: &Cube) -> [u64; 3] {
@@ -73,9 +95,10 @@ fn words(cube: &Cube) -> [u64; 3] {
 }
 
 fn key(words: [u64; 3]) -> u64 {
-    words.iter().fold(0, |key: u64, word| {
+    let key = words.iter().fold(0, |key: u64, word| {
         (key ^ key >> 29 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-    })
+    });
+    key ^ key >> 32
 }
 
 /// How many bytes differ. None has its top bit set.
@@ -169,7 +192,13 @@ fn join(block: [u64; 3], half: usize, context: Context) -> Result<Vec<Packed>> {
     Ok(found)
 }
 
-/// Each alg after the key of its effect, in order.
+/// Where the search for `key` starts among so many cells.
+#[inline]
+fn home(key: u64, cells: usize) -> usize {
+    (((key >> 32) * cells as u64) >> 32) as usize
+}
+
+/// The numbers of cells and of classes, the cells, where each class's algs start, and the algs.
 fn generate(half: usize, context: Context) -> Result<Buffer> {
     let joined = parallel::map(context.threads.min(2), BLOCKS, |block| {
         join(block, half, context)
@@ -177,40 +206,72 @@ fn generate(half: usize, context: Context) -> Result<Buffer> {
     let mut algs = joined.into_iter().collect::<Result<Vec<_>>>()?.concat();
     algs.sort_unstable_by_key(|&it| (it.len(), it));
     algs.dedup();
-    let (mut shortest, mut entries) = (HashMap::<u64, usize>::new(), Vec::<[u64; 2]>::new());
+    let (mut effects, mut classes) = (
+        HashMap::<u64, u64>::new(),
+        Vec::<(Cube, Vec<Packed>)>::new(),
+    );
     let mut memory = context.reserve("the algs for insertions", 0)?;
     for alg in algs {
         context.control.check()?;
         let cube = Cube::SOLVED.after(alg.turns());
-        if shortest
-            .get(&key(words(&cube)))
-            .is_some_and(|&it| alg.len() > (it + SLACK).max(2 * SMALL_HALF))
+        if !effects.contains_key(&key(words(&cube))) {
+            for (symmetry, number) in Symmetry::all().zip(0..) {
+                let place = (classes.len() as u64) << SYMMETRY_BITS | number;
+                effects
+                    .entry(key(words(&cube.transformed(symmetry))))
+                    .or_insert(place);
+            }
+            classes.push((cube, Vec::new()));
+            memory.resize("the algs for insertions", 56 * effects.len() as u64)?;
+        }
+        let (effect, own) = &mut classes[(effects[&key(words(&cube))] >> SYMMETRY_BITS) as usize];
+        if own
+            .first()
+            .is_none_or(|it| alg.len() <= (it.len() + SLACK).max(2 * SMALL_HALF))
         {
-            continue;
+            let fitting = Symmetry::all().filter(|&it| cube.transformed(it) == *effect);
+            own.extend(fitting.map(|symmetry| alg.image(symmetry)));
         }
-        for symmetry in Symmetry::all() {
-            let key = key(words(&cube.transformed(symmetry)));
-            shortest.entry(key).or_insert(alg.len());
-            entries.push([
-                key,
-                Packed::new(&ordered(alg.turns().map(|it| symmetry.turn(it)))).0,
-            ]);
-        }
-        memory.resize(
-            "the algs for insertions",
-            32 * (entries.len() + shortest.len()) as u64,
-        )?;
     }
-    entries.sort_unstable();
-    entries.dedup();
-    Buffer::copy_of(&entries)
+    let mut cells = vec![0; effects.len() * 3 / 2];
+    for (key, place) in effects {
+        let free = (home(key, cells.len())..cells.len())
+            .chain(0..)
+            .find(|&it| cells[it] == 0);
+        cells[free.unwrap_or_default()] = key << KEY_SHIFT | place;
+    }
+    let (mut starts, mut entries) = (vec![0], Vec::new());
+    for (_, own) in &mut classes {
+        own.sort_unstable_by_key(|&it| (it.len(), it));
+        own.dedup();
+        entries.extend(own.iter().map(|&alg| Entry {
+            length: alg.len() as u32,
+            ends: [End::of(alg.turns()), End::of(alg.turns().rev())],
+            alg,
+        }));
+        starts.push(entries.len() as u64);
+    }
+    let counts = [cells.len() as u64, starts.len() as u64];
+    Buffer::copy_of(&[&counts[..], &cells, &starts, bytemuck::cast_slice(&entries)].concat())
 }
 
 pub(super) struct Algs {
-    entries: Buffer,
-    /// Where the entries start whose keys begin with each number, and where they end.
-    starts: Vec<u32>,
+    table: Buffer,
     pub(super) longest: usize,
+}
+
+/// The algs with one effect: the images of `entries` under the symmetry with this number.
+#[derive(Clone, Copy)]
+pub(super) struct Class<'a> {
+    pub(super) entries: &'a [Entry],
+    pub(super) symmetry: usize,
+}
+
+impl Class<'_> {
+    pub(super) fn alg(&self, entry: &Entry) -> Packed {
+        let symmetry = Symmetry::all().nth(self.symmetry);
+        symmetry.map_or(entry.alg, |it| entry.alg.image(it))
+    }
 }
 
 impl Algs {
@@ -222,39 +283,38 @@ impl Algs {
         };
         let spec = Spec {
             name: format!("insertions-{}", 2 * half),
-            version: 1,
+            version: 2,
         };
         let make = || {
-            let entries = context.stored(&spec, || {
+            let table = context.stored(&spec, || {
                 if half == HALF {
                     context.announce(&spec, BYTES, SECONDS, context.threads.min(2));
                 }
                 generate(half, context)
             })?;
-            let mut starts = vec![0; (1 << INDEX_BITS) + 1];
-            for [key, _] in entries.as_slice::<[u64; 2]>() {
-                starts[(key >> (64 - INDEX_BITS)) as usize + 1] += 1;
-            }
-            (1..starts.len()).for_each(|it| starts[it] += starts[it - 1]);
-            Ok(Self {
-                entries,
-                starts,
-                longest: 2 * half,
-            })
+            let longest = 2 * half;
+            Ok(Self { table, longest })
         };
-        context.cached_sized(&spec.name, make, |it| {
-            (it.entries.len() + 4 * it.starts.len()) as u64
-        })
+        context.cached_sized(&spec.name, make, |it| it.table.len() as u64)
     }
 
-    /// The algs that do `effect`, shortest first.
-    pub(super) fn doing(&self, effect: &Cube) -> impl Iterator<Item = Packed> {
-        let key = key(words(effect));
-        let index = (key >> (64 - INDEX_BITS)) as usize;
-        let entries = &self.entries.as_slice::<[u64; 2]>()
-            [self.starts[index] as usize..self.starts[index + 1] as usize];
-        let own = entries[entries.partition_point(|it| it[0] < key)..].iter();
-        own.take_while(move |it| it[0] == key)
-            .map(|it| Packed(it[1]))
+    /// The algs for each of `effects` that has some, shortest first, after its place among them.
+    pub(super) fn doing(&self, effects: impl Iterator<Item = Cube>) -> Vec<(usize, Class<'_>)> {
+        let (counts, rest) = self.table.as_slice::<u64>().split_at(2);
+        let (cells, rest) = rest.split_at(counts[0] as usize);
+        let (starts, entries) = rest.split_at(counts[1] as usize);
+        let entries: &[Entry] = bytemuck::cast_slice(entries);
+        let keys = effects.map(|effect| key(words(&effect)));
+        let keys = Vec::from_iter(keys.inspect(|&it| prefetch(cells, home(it, cells.len()))));
+        let class = |(index, key): (usize, u64)| {
+            let probes = cells[home(key, cells.len())..].iter().chain(cells);
+            let is_own = |&&cell: &&u64| (cell ^ key << KEY_SHIFT) >> KEY_SHIFT == 0;
+            let cell = *probes.take_while(|&&cell| cell != 0).find(is_own)? as usize;
+            let class = (cell % (1 << KEY_SHIFT)) >> SYMMETRY_BITS;
+            let entries = &entries[starts[class] as usize..starts[class + 1] as usize];
+            let symmetry = cell % (1 << SYMMETRY_BITS);
+            Some((index, Class { entries, symmetry }))
+        };
+        keys.into_iter().enumerate().filter_map(class).collect()
     }
 }

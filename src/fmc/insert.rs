@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use super::algs::{Algs, Packed, is_few};
 use super::attempt::Attempt;
+use super::cancel::{End, Side};
 use super::leaves::{KINDS, Leaves, weight, wrong_counts, wrong_slots};
 use super::slices::insert_slices;
 use super::turns::{axis, extend};
@@ -184,28 +185,6 @@ fn lighter(left: &Cube, bound: usize) -> Vec<Cube> {
     all
 }
 
-/// At least as many moves as cancel where a skeleton meets an alg. Both are read away from there,
-/// the alg up to its turn `last`.
-#[inline]
-fn most_cancelled(skeleton: &[Turn], last: usize, alg: impl Fn(usize) -> Turn) -> usize {
-    for (at, &own) in skeleton.iter().enumerate().take(last) {
-        let turn = alg(at);
-        let is_on_axis = |it: &Turn| axis(*it) == axis(own);
-        if !is_on_axis(&turn) {
-            return 2 * at;
-        } else if is_on_axis(&alg(at + 1)) || skeleton.get(at + 1).is_some_and(is_on_axis) {
-            return MAX_LENGTH;
-        } else if turn != own.inverse() {
-            return 2 * at + usize::from(turn.face() == own.face());
-        }
-    }
-    if skeleton.len() < last {
-        2 * skeleton.len()
-    } else {
-        MAX_LENGTH
-    }
-}
-
 struct Search<'a> {
     scramble: Cube,
     algs: &'a Algs,
@@ -261,19 +240,22 @@ impl Search<'_> {
             let (before, after) = turns.split_at(at);
             let back = self.scramble.after(before.iter().copied()).inverse();
             let rest = (back * parent.left).inverse();
-            let sides = [Vec::from_iter(before.iter().rev().copied()), after.to_vec()];
-            for &(left, weight) in aims {
-                for alg in self.algs.doing(&(back * left * rest)) {
+            let left_side = Side::new(End::of(before.iter().rev().copied()));
+            let right_side = Side::new(End::of(after.iter().copied()));
+            for (aim, class) in self.algs.doing(aims.iter().map(|aim| back * aim.0 * rest)) {
+                let (left, weight) = aims[aim];
+                for entry in class.entries {
+                    let length = entry.length as usize;
                     // Of two algs that finish one skeleton equally well, the shorter is the one to write.
-                    let is_plainer = weight == 0 && finishing.is_some_and(|it| alg.len() < it);
+                    let is_plainer = weight == 0 && finishing.is_some_and(|it| length < it);
                     let bound = self.beams[weight].bound.min(self.beams[0].bound + 1)
                         + usize::from(is_plainer);
-                    let last = alg.len() - 1;
-                    let cancelled = most_cancelled(&sides[0], last, |it| alg.turn(it))
-                        + most_cancelled(&sides[1], last, |it| alg.turn(last - it));
-                    if turns.len() + alg.len() >= bound + cancelled {
+                    let cancelled = left_side.most_cancelled(class.symmetry, entry.ends[0])
+                        + right_side.most_cancelled(class.symmetry, entry.ends[1]);
+                    if turns.len() + length >= bound + cancelled {
                         continue;
                     }
+                    let alg = class.alg(entry);
                     result.clear();
                     result.extend_from_slice(before);
                     extend(&mut result, alg.turns().chain(after.iter().copied()));

@@ -2,6 +2,7 @@
 
 mod algs;
 mod attempt;
+mod cancel;
 mod insert;
 mod leaves;
 mod pruner;

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use super::general::allowed_moves;
 use super::graph::Engine;
-use super::{Problem, Solution};
+use super::{Problem, phases};
 use crate::fingerprint::fingerprint;
 use crate::notation::Cells;
-use crate::puzzle::{Generator, Transform, conjugator};
+use crate::puzzle::{Generator, Layers, Mask, Transform, conjugator};
 use crate::runtime::Context;
 use crate::{Alg, Group, Metric, Move, MoveSet, Position, Puzzle, Result};
 
@@ -36,6 +36,8 @@ struct Disguise {
     renaming: Vec<usize>,
     /// All that the generators of one axis can do.
     spellings: HashMap<Transform, Spelling>,
+    /// Whether no generator turns several layers.
+    has_single_layers: bool,
 }
 
 /// A search for the built-in move of each generator.
@@ -127,7 +129,16 @@ impl Disguise {
                         .zip(&matching.chosen)
                         .map(|(own, &it)| (own.0, &turns[it].0));
                     let spellings = spellings(&puzzle, &extended, pairs.collect(), metric)?;
+                    let is_wide = |&it: &usize| {
+                        puzzle
+                            .moves()
+                            .iter()
+                            .filter(|def| !def.is_rotation())
+                            .nth(it / 2)
+                            .is_some_and(|def| def.layers == Layers::Wide)
+                    };
                     return Ok(Some(Self {
+                        has_single_layers: !matching.chosen.iter().any(is_wide),
                         cells: cells.numbered(),
                         puzzle,
                         renaming,
@@ -235,24 +246,16 @@ fn spellings(
     Ok(all)
 }
 
-/// A solution by the engine of the built-in puzzle that this one is, if it is one and tells apart no
-/// more pieces than that does.
+/// A word by the engine of the built-in puzzle that this one is, if it is one and an engine tells
+/// apart all the pieces that `goal` does. Only a `thorough` job gets tables beside the usual ones.
 pub(super) fn solve(
     problem: &Problem,
-    start: &Position,
+    [start, goal]: [&Position; 2],
+    is_thorough: bool,
     context: Context,
     engine: Engine,
-) -> Result<Option<Solution>> {
+) -> Result<Option<Alg>> {
     let (file, moves, metric) = (&problem.puzzle, allowed_moves(problem), problem.metric);
-    let solved = file.solved();
-    let goal = match &problem.goals[..] {
-        [] => Some(&solved),
-        [only] => only.single(),
-        _ => None,
-    };
-    let Some(goal) = goal.filter(|_| file.source().is_some() && problem.free.is_none()) else {
-        return Ok(None);
-    };
     let key = format!(
         "disguise-{:x}",
         fingerprint(&(file.fingerprint(), &moves, metric))
@@ -263,10 +266,13 @@ pub(super) fn solve(
         return Ok(None);
     };
     let element = Group::shared(file, &moves, context)?.quotient(start, goal)?;
-    let Some(position) = disguise
-        .position(file, &element)
-        .filter(|_| disguise.sees_all(goal))
-    else {
+    let has_pictures = !disguise.sees_all(goal);
+    let in_slices = has_pictures || metric == Metric::Qtm && disguise.has_single_layers;
+    let chain =
+        (is_thorough && in_slices).then(|| phases::slice_chain(&disguise.puzzle, has_pictures));
+    let chain = chain.flatten().transpose()?;
+    let position = disguise.position(file, &element);
+    let Some(position) = position.filter(|_| !has_pictures || chain.is_some()) else {
         return Ok(None);
     };
     let inner = Problem {
@@ -280,22 +286,18 @@ pub(super) fn solve(
         ..Problem::new(&disguise.puzzle)
     };
     let control = &context.control.for_part();
-    let Ok(solution) = engine(&inner, &position, Context { control, ..context }) else {
+    let (part, mut seen) = (Context { control, ..context }, position.clone());
+    if has_pictures {
+        seen.mask = Arc::new(Mask::exact(disguise.puzzle.orbits()));
+    }
+    let by_chain = chain.and_then(|chain| phases::descend(&chain, &inner, &seen, None, part).ok());
+    let by_engine = || (!has_pictures).then(|| engine(&inner, &position, part).ok())?;
+    let Some(solution) = by_chain.or_else(by_engine) else {
         return context.control.check().map(|()| None);
     };
-    let Some(spelled) = disguise.spell(&position, &solution.alg)? else {
-        return Ok(None);
-    };
-    let extended = moves.extend(file);
-    let alg = extended.simplify(&spelled.into_iter().collect())?;
-    let length = metric.length(&extended, &alg)? as u32;
-    let alg = moves.unfold(alg);
-    let end = start.apply(&alg)?;
-    Ok(goal
-        .mask
-        .join(&end.mask)
-        .matches(&end.arrangement, &goal.arrangement)
-        .then(|| Solution::new(alg, length, metric)))
+    Ok(disguise
+        .spell(&position, &solution.alg)?
+        .map(Alg::from_iter))
 }
 
 impl Disguise {

@@ -9,10 +9,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::from_file::FileJob;
 use super::staged::Definition;
 use super::{
-    Problem, Solution, TableKind, Visit, clock, cube3, disguise, general, graph, phases, robot,
-    square1, staged,
+    Problem, Solution, TableKind, Visit, clock, cube3, general, graph, phases, robot, square1,
+    staged,
 };
 use crate::runtime::Context;
 use crate::{Error, ErrorKind, MoveSet, Position, Random, Result};
@@ -114,18 +115,27 @@ fn by_engine(
 
 /// A solution of any length, for a start that is too deep for the general search.
 fn fallback(problem: &Problem, start: &Position, context: Context) -> Result<Solution> {
-    phases::any_solution(problem, start, context)
-        .or_else(|| in_disguise(problem, start, context).transpose())
+    let from_file = || Some(FileJob::new(problem, start, context)?.solve(solve_part));
+    (phases::any_solution(problem, start, context).or_else(from_file))
         .unwrap_or_else(|| general::long_solution(problem, start, context))
 }
 
-/// A solution by a built-in puzzle's engine, if the problem's puzzle is one under other names.
-pub(crate) fn in_disguise(
+/// For a puzzle from a file: a solution by a built-in puzzle's engine or, in a `thorough` job, by a
+/// chain of phases.
+#[cfg(feature = "cli")]
+pub(crate) fn by_engine_or_chain(
     problem: &Problem,
     start: &Position,
+    is_thorough: bool,
     context: Context,
 ) -> Result<Option<Solution>> {
-    disguise::solve(problem, start, context, solve_part)
+    let Some(job) = FileJob::new(problem, start, context) else {
+        return Ok(None);
+    };
+    match job.in_disguise(is_thorough, solve_part)? {
+        None if is_thorough => job.by_chain(None),
+        found => Ok(found),
+    }
 }
 
 /// Whether the general engine lists this whole cube's solutions sooner. It needs no stored table,

@@ -133,7 +133,15 @@ export function solve(position: string, options?: SolveOptions): Promise<Solutio
 export function check(
   position: string,
   options?: ReadOptions,
-): Promise<{ input: string; read_as: Form; facelets: string | null; partial?: true; solved?: true }>;
+): Promise<{
+  input: string;
+  read_as: Form;
+  facelets: string | null;
+  partial?: true;
+  solved?: true;
+  /** Of a reconstruction, each line after the scramble. */
+  lines?: { line: number; moves: string; comment: string; htm: number; stm: number }[];
+}>;
 export function show<As extends ShowForm = "net">(position: string, options?: ReadOptions & { as?: As }): Promise<Record<As | "input", string>>;
 export function scramble(
   options?: CallOptions & { n?: number; seed?: number; moves?: string; set?: string; case?: string | string[]; event?: string; as?: "moves" | "twizzle" | "html" },

@@ -62,9 +62,9 @@ impl<'a> Engine<'a> {
         let selection = Selection::choose(chain, seconds, context)?;
         let (tables, mut left) = (selection.load(context)?, context.memory - selection.bytes());
         let mut finisher = None;
-        if let Some((Finish::Short { share }, _)) = chain.finish {
+        if let Some((Finish::Short { share, metric }, _)) = chain.finish {
             let room = (left as f64 * FINISHER_SHARE) as u64;
-            let own = finisher.insert(Finisher::new(room, seconds * share, context)?);
+            let own = finisher.insert(Finisher::new(metric, room, seconds * share, context)?);
             left = left.saturating_sub(own.bytes());
         }
         // In a batch, the other threads have beams of their own.
@@ -219,7 +219,7 @@ impl Run<'_> {
 
     fn finish_share(&self) -> f64 {
         match self.engine.chain.finish {
-            Some((Finish::Short { share }, _)) => share,
+            Some((Finish::Short { share, .. }, _)) => share,
             // What is kept back in case the last phase is late.
             _ => 0.06,
         }
@@ -262,11 +262,13 @@ impl Run<'_> {
             .cube(&first.position)
             .ok_or_else(|| unsolved(chain))?;
         if let Some(finisher) = &self.engine.finisher {
-            // Lines are counted in moves, so a length in another metric is no bound for them.
-            let in_moves = |length: Option<u32>| length.filter(|_| problem.metric == Metric::Htm);
+            // Only in `htm` does a line's length agree with a solution's, and so have it as a bound.
+            let agrees = problem.metric == Metric::Htm && finisher.metric == Metric::Htm;
+            let in_moves = |length: Option<u32>| length.filter(|_| agrees);
             let finishing = Finishing {
                 finisher,
                 reduction,
+                has_pictures: best.start.mask != chain.puzzle.definition.mask,
                 threads: self.engine.context.threads,
                 look_ups,
                 best: in_moves(best.length()),

@@ -33,6 +33,22 @@ macro_rules! files {
 static PHASES_FILES: [File; 6] =
     files!("phases": "4x4x4", "5x5x5", "6x6x6", "7x7x7", "megaminx", "fto");
 static REDUCTION_FILES: [File; 2] = files!("reduction": "4x4x4", "5x5x5");
+static SLICE_FILES: [File; 1] = files!("slices": "4x4x4");
+static PICTURE_FILES: [File; 1] = files!("pictures": "4x4x4");
+
+/// For a cube from a file whose moves are single layers, with each quarter turn counted.
+pub(super) static SLICES: BuiltIn = BuiltIn {
+    name: "slices",
+    summary: "",
+    files: &SLICE_FILES,
+};
+
+/// The same, if its centres all differ.
+pub(super) static PICTURES: BuiltIn = BuiltIn {
+    name: "pictures",
+    summary: "",
+    files: &PICTURE_FILES,
+};
 
 /// What a solve without a method uses.
 pub(super) static PHASES: BuiltIn = BuiltIn {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::points::{Numbering, Points};
 use super::reading::Reading;
 use super::reduced::Reduction;
-use crate::{Alg, Puzzle};
+use crate::{Alg, Metric, Puzzle};
 
 /// A way to solve a puzzle down a chain of subgroups.
 pub(crate) struct Chain {
@@ -28,8 +28,8 @@ pub(crate) struct Chain {
 /// How the 3x3x3 that is left of a big cube is solved.
 #[derive(Clone, Copy)]
 pub(super) enum Finish {
-    /// By the short solver, which gets this share of the time.
-    Short { share: f64 },
+    /// By the short solver, which gets this share of the time. The phases count in its metric.
+    Short { share: f64, metric: Metric },
     /// By the beginner's method.
     Beginner,
 }

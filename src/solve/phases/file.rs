@@ -25,7 +25,7 @@ const MAX_HOLDS: usize = 120;
 const MAX_ALG: u64 = 250;
 const MAX_TABLES: usize = 64;
 const MAX_WEIGHT: u16 = 64;
-const DEFAULT_WEIGHT: u16 = 4;
+pub(super) const DEFAULT_WEIGHT: u16 = 4;
 const DEFAULT_SLACK: u16 = 2;
 const DEFAULT_WIDTH: usize = 1000;
 const DEFAULT_FIRST_WIDTH: usize = 100;
@@ -117,9 +117,16 @@ pub(crate) fn read(puzzle: &Puzzle, text: &str) -> Result<Chain> {
     let finish = reader.optional(&chain.finish, |name| {
         let share = share.unwrap_or(DEFAULT_FINISH_SHARE);
         let finish = match name.as_str() {
-            "3x3x3" => Finish::Short { share },
+            "3x3x3" => Finish::Short {
+                share,
+                metric: Metric::Htm,
+            },
+            "3x3x3 in qtm" => Finish::Short {
+                share,
+                metric: Metric::Qtm,
+            },
             "beginner" => Finish::Beginner,
-            _ => return refuse("the `finish` is `3x3x3` or `beginner`"),
+            _ => return refuse("the `finish` is `3x3x3`, `3x3x3 in qtm` or `beginner`"),
         };
         Ok((finish, Reduction::new(puzzle, &numbering)?))
     })?;
@@ -399,7 +406,7 @@ impl Reader<'_> {
     }
 }
 
-fn follow(turns: &[Turn]) -> Vec<u64> {
+pub(super) fn follow(turns: &[Turn]) -> Vec<u64> {
     let row = |(number, turn): (usize, &Turn)| {
         let commutes = |other: &Points| other.then(&turn.points) == turn.points.then(other);
         let may = |&next: &usize| {

@@ -16,12 +16,12 @@ const GROWTH: u64 = 4;
 const RARER: u64 = 12;
 /// The endings that are tried at once. It is fixed, so that the threads make no difference.
 const BATCH: usize = 8;
-/// Every cube has a solution this short that is found at once.
-const ANY_LENGTH: u32 = 24;
 
 pub(super) struct Finishing<'a> {
     pub(super) finisher: &'a Finisher,
     pub(super) reduction: &'a Reduction,
+    /// Whether the centres must end the right way round.
+    pub(super) has_pictures: bool,
     pub(super) threads: usize,
     /// About how many look-ups to spend. If there is nothing to beat, it goes on to a first finish.
     pub(super) look_ups: u64,
@@ -34,9 +34,14 @@ pub(super) struct Finishing<'a> {
 impl Finishing<'_> {
     /// The best of `lines`, which are in order of length, and its finish.
     pub(super) fn run<'l>(&self, lines: &'l [Line]) -> Option<(&'l Line, Vec<Turn>)> {
-        let cubes = lines
-            .iter()
-            .filter_map(|line| Some((line, self.reduction.cube(&line.position)?)));
+        let cubes = lines.iter().filter_map(|line| {
+            let centres = match self.has_pictures {
+                true => Some(self.reduction.centres(&line.position)?),
+                false => None,
+            };
+            Some((line, (self.reduction.cube(&line.position)?, centres)))
+        });
+        let any_length = self.finisher.any_length(self.has_pictures);
         let cubes: Vec<_> = cubes.collect();
         let shortest = cubes.first()?.0.length;
         let (mut best, mut found, mut spent) = (self.best, None, 0u64);
@@ -52,19 +57,25 @@ impl Finishing<'_> {
                 {
                     return found;
                 }
-                let finishes = parallel::map(self.threads, batch, |(line, cube)| {
-                    let most = best.map_or(Some(ANY_LENGTH), |it| {
+                let finishes = parallel::map(self.threads, batch, |(line, (cube, centres))| {
+                    let most = best.map_or(Some(any_length), |it| {
                         it.checked_sub(u32::from(line.length) + 1)
                     })?;
                     let is_possible = self.finisher.lower_bound(cube) <= most;
                     is_possible.then(|| {
-                        self.finisher
-                            .solve(cube, most.min(ANY_LENGTH), effort(line), self.deadline)
+                        self.finisher.solve(
+                            cube,
+                            *centres,
+                            most.min(any_length),
+                            effort(line),
+                            self.deadline,
+                        )
                     })?
                 });
                 for (&(line, _), finish) in batch.iter().zip(finishes) {
                     spent += effort(line);
-                    let total = |finish: &Vec<Turn>| u32::from(line.length) + finish.len() as u32;
+                    let total =
+                        |finish: &Vec<Turn>| u32::from(line.length) + self.finisher.length(finish);
                     if let Some(finish) =
                         finish.filter(|it| best.is_none_or(|best| total(it) < best))
                     {

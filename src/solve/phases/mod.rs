@@ -10,8 +10,12 @@
 //!
 //! Before any of it come the answers that need no chain: the scramble undone, a search [`nearby`],
 //! and the 3x3x3's own for a cube that is reduced already.
+//!
+//! A puzzle from a file has no method file. Its [`subgroups`] are searched for, and make an
+//! [`automatic`] chain.
 
 mod anytime;
+mod automatic;
 mod beam;
 mod best;
 mod built_in;
@@ -31,6 +35,7 @@ mod seeds;
 mod shortlist;
 mod spelling;
 mod start;
+mod subgroups;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -39,9 +44,10 @@ use std::sync::Arc;
 
 use self::anytime::Engine;
 pub(crate) use self::anytime::Lesson;
+pub(crate) use self::automatic::find_chain;
 use self::best::Best;
 pub(crate) use self::built_in::BuiltIn;
-use self::built_in::PHASES;
+use self::built_in::{PHASES, PICTURES, SLICES};
 pub(crate) use self::chain::Chain;
 pub(crate) use self::file::{FORMAT, read};
 use self::nearby::Nearby;
@@ -235,6 +241,17 @@ pub(crate) fn by_chain(
         let message = "a method needs a position in which every piece is known";
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
+    descend(chain, problem, start, Some(lesson), context)
+}
+
+/// Solves by `chain` alone. The start may tell apart pieces that the puzzle does not.
+pub(crate) fn descend(
+    chain: &Chain,
+    problem: &Problem,
+    start: &Position,
+    lesson: Option<Lesson>,
+    context: Context,
+) -> Result<Solution> {
     let mut best = Best::new(problem, start, context);
     if start.is_solved() {
         best.offer_stages(Vec::new())?;
@@ -244,11 +261,17 @@ pub(crate) fn by_chain(
     match engine.search(
         &mut best,
         Deadline::new(context.control, problem.time),
-        Some(lesson),
+        lesson,
     ) {
         Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
         _ => best.finish(),
     }
+}
+
+/// The chain in quarter turns of single layers for a built-in cube, if there is one.
+pub(crate) fn slice_chain(cube: &Puzzle, has_pictures: bool) -> Option<Result<Arc<Chain>>> {
+    let method = if has_pictures { &PICTURES } else { &SLICES };
+    method.serves(cube).then(|| method.chain(cube))
 }
 
 /// Gets the large tables if `count` positions repay them. Small ones wait for a position that needs them.

@@ -10,7 +10,7 @@ use crate::runtime::Context;
 use crate::{Error, ErrorKind, Result};
 
 /// A pattern that is explored is a `u128`: a bit for each place, or a byte for each piece.
-const MAX_PLACES: usize = 128;
+pub(super) const MAX_PLACES: usize = 128;
 pub(super) const MAX_PIECES: usize = 16;
 
 /// The most entries in the move table of one coordinate, which is made anew by each process.

@@ -11,6 +11,8 @@ pub(super) struct Reduction {
     /// For each point, the first piece of those that look the same.
     colours: Vec<u16>,
     rotations: Vec<Points>,
+    /// The turn of each face.
+    faces: Vec<Points>,
 }
 
 impl Reduction {
@@ -45,23 +47,48 @@ impl Reduction {
         let colour = |point: usize| puzzle.definition.mask.class[numbering.slot(point as u8)];
         Ok(Self {
             small,
+            faces: turns.into_iter().map(|it| it.1).collect(),
             cube: own,
             colours: (0..all).map(colour).collect(),
             rotations: (puzzle.symmetries().iter().map(|it| numbering.points(it))).collect(),
         })
     }
 
+    fn points(&self) -> impl Iterator<Item = (&Option<u8>, u8)> {
+        self.small.iter().zip(0..=u8::MAX)
+    }
+
+    /// The renaming that makes the centres' colours those of their faces, if they are solved.
+    fn rotation(&self, position: &Points) -> Option<&Points> {
+        let colour = |point: u8| self.colours[usize::from(point)];
+        self.rotations.iter().find(|rotation| {
+            (self.points())
+                .all(|(small, it)| small.is_some() || colour(position[rotation[it]]) == colour(it))
+        })
+    }
+
+    /// The quarter turns of each face that bring its centres to their own slots, if some do.
+    pub(super) fn centres(&self, position: &Points) -> Option<[u8; 6]> {
+        let (rotation, mut quarters) = (self.rotation(position)?, [0; 6]);
+        for (face, quarters) in self.faces.iter().zip(&mut quarters) {
+            *quarters = (0..4).find(|&times| {
+                let mut own = self
+                    .points()
+                    .filter(|&(small, it)| small.is_none() && face[it] != it);
+                own.all(|(_, it)| (0..times).fold(position[rotation[it]], |at, _| face[at]) == it)
+            })?;
+        }
+        Some(quarters)
+    }
+
     /// The 3x3x3 that the same face turns solve, if there is one.
     pub(super) fn cube(&self, position: &Points) -> Option<Cube> {
-        let points = || self.small.iter().zip(0..=u8::MAX);
-        let colour = |point: u8| self.colours[usize::from(point)];
-        let names_the_faces = |rotation: &&Points| {
-            points()
-                .all(|(small, it)| small.is_some() || colour(position[rotation[it]]) == colour(it))
-        };
-        let rotation = self.rotations.iter().find(names_the_faces)?;
+        let rotation = self.rotation(position)?;
         let mut images = vec![None; self.cube.len()];
-        for (small, point) in points().filter_map(|(small, point)| Some(((*small)?, point))) {
+        for (small, point) in self
+            .points()
+            .filter_map(|(small, point)| Some(((*small)?, point)))
+        {
             let image = self.small[usize::from(position[rotation[point]])]?;
             if *images[usize::from(small)].get_or_insert(image) != image {
                 return None;

@@ -14,7 +14,7 @@ use crate::cli::output::{Output, is_closed_pipe, print};
 use crate::cli::{report, watch};
 use crate::group::Effort;
 use crate::group::Route;
-use crate::solve::in_disguise;
+use crate::solve::by_engine_or_chain;
 use crate::text::{Lines, is_blank, quote};
 use crate::{
     Alg, Error, ErrorKind, Group, Metric, Move, Position, Puzzle, Result, Solver, TableFolder,
@@ -39,6 +39,8 @@ const METRIC: Metric = Metric::Qtm;
 
 /// From this effort, a built-in puzzle under other names gets its own engine.
 const ENGINE_LEVEL: u8 = 4;
+/// From this one, the tables of a chain of phases are built.
+const CHAIN_LEVEL: u8 = 6;
 
 fn refuse(fault: &str, usage: &str) -> u8 {
     report::say(format_args!("error: {fault}\n{usage}"));
@@ -121,8 +123,9 @@ fn analyse(file: &Path, describe: bool, level: u8) -> Result<u8> {
             wildcards: 0,
         };
         let problem = Problem::new(&puzzle).metric(METRIC);
-        let by_engine =
-            (level >= ENGINE_LEVEL).then(|| in_disguise(&problem, position, solver.context()));
+        let by_engine = (level >= ENGINE_LEVEL).then(|| {
+            by_engine_or_chain(&problem, position, level >= CHAIN_LEVEL, solver.context())
+        });
         let (word, other) = (
             group.short_word(&route, None, effort)?,
             by_engine.transpose()?.flatten(),

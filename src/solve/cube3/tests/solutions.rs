@@ -40,11 +40,11 @@ fn phase_1_endings_and_deeper_second_phases_give_solutions_too() {
 #[test]
 fn a_finisher_does_no_worse_for_more_effort_and_keeps_to_its_limit() {
     let (finisher, control) = (
-        Finisher::new(0, 0.0, SOLVER.context()).unwrap(),
+        Finisher::new(Metric::Htm, 0, 0.0, SOLVER.context()).unwrap(),
         Control::new(),
     );
     let solve = |cube: &Cube, most, effort| {
-        let turns = finisher.solve(cube, most, effort, Deadline::new(&control, None))?;
+        let turns = finisher.solve(cube, None, most, effort, Deadline::new(&control, None))?;
         assert_eq!(cube.after(turns.iter().copied()), Cube::SOLVED);
         assert!((finisher.lower_bound(cube)..=most).contains(&(turns.len() as u32)));
         Some(turns.len())

@@ -1,0 +1,160 @@
+//! A short solution for a large puzzle from a file, by whichever way wins: a built-in puzzle's engine,
+//! a chain of phases that is found for it, or the general engine's beams.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::general::{allowed_moves, long_solution};
+use super::graph::Engine;
+use super::{Problem, Solution, disguise, phases};
+use crate::puzzle::Mask;
+use crate::runtime::Context;
+use crate::{Alg, Group, Metric, Position, Result};
+
+/// From this time on, a job repays the tables of a chain.
+const THOROUGH_TIME: Duration = Duration::from_millis(1500);
+/// The share of the time in which each way is tried, and the least in which beams show their best.
+const TRIAL_SHARE: f64 = 0.1;
+const LEAST_TRIAL: Duration = Duration::from_secs(1);
+
+/// A problem on a puzzle from a file, with one goal and no free turns.
+pub(super) struct FileJob<'a> {
+    problem: &'a Problem,
+    start: &'a Position,
+    goal: Position,
+    context: Context<'a>,
+}
+
+impl<'a> FileJob<'a> {
+    pub(super) fn new(
+        problem: &'a Problem,
+        start: &'a Position,
+        context: Context<'a>,
+    ) -> Option<Self> {
+        problem.puzzle.source().filter(|_| problem.free.is_none())?;
+        let goal = match &problem.goals[..] {
+            [] => problem.puzzle.solved(),
+            [only] => only.single()?.clone(),
+            _ => return None,
+        };
+        Some(Self {
+            problem,
+            start,
+            goal,
+            context,
+        })
+    }
+
+    /// `word` as a solution, if it is one.
+    fn solution(&self, word: &Alg) -> Result<Option<Solution>> {
+        let (moves, metric) = (allowed_moves(self.problem), self.problem.metric);
+        let extended = moves.extend(&self.problem.puzzle);
+        let alg = extended.simplify(word)?;
+        let length = metric.length(&extended, &alg)? as u32;
+        let alg = moves.unfold(alg);
+        let end = self.start.apply(&alg)?;
+        let mask = self.goal.mask.join(&end.mask);
+        let is_reached = mask.matches(&end.arrangement, &self.goal.arrangement);
+        Ok(is_reached.then(|| Solution::new(alg, length, metric)))
+    }
+
+    /// By `engine`, if the puzzle is a built-in one under other names.
+    pub(super) fn in_disguise(
+        &self,
+        is_thorough: bool,
+        engine: Engine,
+    ) -> Result<Option<Solution>> {
+        let route = [self.start, &self.goal];
+        let word = disguise::solve(self.problem, route, is_thorough, self.context, engine)?;
+        word.map_or(Ok(None), |word| self.solution(&word))
+    }
+
+    /// Down a chain of subgroups, if one is found and its beams get through.
+    pub(super) fn by_chain(&self, time: Option<Duration>) -> Result<Option<Solution>> {
+        let (puzzle, moves) = (&self.problem.puzzle, allowed_moves(self.problem));
+        let metric = if self.problem.metric == Metric::Qtm {
+            Metric::Qtm
+        } else {
+            Metric::Htm
+        };
+        let control = &self.context.control.for_part();
+        let context = Context {
+            control,
+            ..self.context
+        };
+        let word = phases::find_chain(puzzle, &moves, metric, context).and_then(|found| {
+            let Some(chain) = &*found else {
+                return Ok(None);
+            };
+            let element =
+                Group::shared(puzzle, &moves, context)?.quotient(self.start, &self.goal)?;
+            let start = Position::new(
+                &chain.puzzle,
+                element,
+                Arc::new(Mask::exact(puzzle.orbits())),
+            );
+            let part = Problem {
+                time,
+                metric,
+                ..Problem::new(&chain.puzzle)
+            };
+            Ok(Some(
+                phases::descend(chain, &part, &start, None, context)?.alg,
+            ))
+        });
+        match word {
+            Ok(Some(word)) => self.solution(&word),
+            // Whatever else stops a chain, the other ways remain.
+            _ => control.check().map(|()| None),
+        }
+    }
+
+    fn by_beams(&self, time: Option<Duration>) -> Result<Solution> {
+        long_solution(
+            &Problem {
+                time,
+                ..self.problem.clone()
+            },
+            self.start,
+            self.context,
+        )
+    }
+
+    /// A solution of any length. The chain and the beams each get a trial, and the winner the rest.
+    pub(super) fn solve(&self, engine: Engine) -> Result<Solution> {
+        let thorough = self.problem.time.filter(|&time| time >= THOROUGH_TIME);
+        if let Some(solution) = self.in_disguise(thorough.is_some(), engine)? {
+            return Ok(solution);
+        }
+        let Some(time) = thorough else {
+            return self.by_beams(self.problem.time);
+        };
+        let trial = time.mul_f64(TRIAL_SHARE);
+        let Some(chained) = self.by_chain(Some(trial))? else {
+            return self.by_beams(Some(time));
+        };
+        let is_enough = |it: &Solution| {
+            !self.problem.optimal
+                && self
+                    .problem
+                    .max_length
+                    .is_some_and(|most| it.length <= most)
+        };
+        if is_enough(&chained) {
+            return Ok(chained);
+        }
+        let rest = time.saturating_sub(trial + trial.max(LEAST_TRIAL));
+        let mut found = Vec::from_iter(self.by_beams(Some(trial.max(LEAST_TRIAL))).ok());
+        // Whatever stops a last run, the solution in hand stands.
+        let last = match found.first() {
+            Some(beamed) if is_enough(beamed) || rest <= trial => None,
+            Some(beamed) if beamed.length <= chained.length => self.by_beams(Some(rest)).ok(),
+            _ => self.by_chain(Some(rest)).ok().flatten(),
+        };
+        found.extend(last);
+        Ok(found.into_iter().fold(
+            chained,
+            |best, it| if it.length < best.length { it } else { best },
+        ))
+    }
+}
