@@ -163,10 +163,11 @@ fn lighter(left: &Cube, bound: usize) -> Vec<Cube> {
     static CYCLES: LazyLock<[Vec<(Cube, u32)>; 4]> =
         LazyLock::new(|| [(0, 3), (1, 3), (0, 2), (1, 2)].map(|it| all_cycles(it.0, it.1)));
     let wrong = wrong_slots(left);
+    // Those that disturb at most one solved piece.
     let near = |list: usize| {
         CYCLES[list]
             .iter()
-            .filter(move |it| (it.1 & !wrong).count_ones() <= 1)
+            .filter(move |it| it.1 & !wrong & (it.1 & !wrong).wrapping_sub(1) == 0)
             .map(|it| it.0)
     };
     let mut all = Vec::from_iter(near(0).chain(near(1)).map(|it| *left * it));

@@ -8,14 +8,15 @@ use super::general::{allowed_moves, long_solution};
 use super::graph::Engine;
 use super::{Problem, Solution, disguise, phases};
 use crate::puzzle::Mask;
-use crate::runtime::Context;
+use crate::runtime::{Context, Stopwatch};
 use crate::{Alg, Group, Metric, Position, Result};
 
 /// From this time on, a job repays the tables of a chain.
 const THOROUGH_TIME: Duration = Duration::from_millis(1500);
-/// The share of the time in which each way is tried, and the least in which beams show their best.
+/// The share of the time in which each way is tried, and the least in which each shows its best.
 const TRIAL_SHARE: f64 = 0.1;
-const LEAST_TRIAL: Duration = Duration::from_secs(1);
+const CHAIN_TRIAL: Duration = Duration::from_millis(300);
+const BEAM_TRIAL: Duration = Duration::from_secs(1);
 
 /// A problem on a puzzle from a file, with one goal and no free turns.
 pub(super) struct FileJob<'a> {
@@ -129,9 +130,11 @@ impl<'a> FileJob<'a> {
         let Some(time) = thorough else {
             return self.by_beams(self.problem.time);
         };
-        let trial = time.mul_f64(TRIAL_SHARE);
+        let [trial, beam_trial] =
+            [CHAIN_TRIAL, BEAM_TRIAL].map(|it| it.max(time.mul_f64(TRIAL_SHARE)));
+        let watch = Stopwatch::start();
         let Some(chained) = self.by_chain(Some(trial))? else {
-            return self.by_beams(Some(time));
+            return self.by_beams(Some(time - watch.elapsed().min(trial)));
         };
         let is_enough = |it: &Solution| {
             !self.problem.optimal
@@ -143,8 +146,8 @@ impl<'a> FileJob<'a> {
         if is_enough(&chained) {
             return Ok(chained);
         }
-        let rest = time.saturating_sub(trial + trial.max(LEAST_TRIAL));
-        let mut found = Vec::from_iter(self.by_beams(Some(trial.max(LEAST_TRIAL))).ok());
+        let rest = time.saturating_sub(trial + beam_trial);
+        let mut found = Vec::from_iter(self.by_beams(Some(beam_trial)).ok());
         // Whatever stops a last run, the solution in hand stands.
         let last = match found.first() {
             Some(beamed) if is_enough(beamed) || rest <= trial => None,

@@ -14,6 +14,7 @@ mod events;
 mod faults;
 mod fuzz;
 mod general;
+mod goals;
 mod group;
 mod layers;
 mod limits;

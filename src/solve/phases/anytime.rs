@@ -83,7 +83,7 @@ impl<'a> Engine<'a> {
         })
     }
 
-    /// Offers `best` ever shorter solutions. The first is found whatever the time.
+    /// Offers `best` ever shorter solutions. A trusted chain finds the first whatever the time.
     pub(super) fn search(
         &self,
         best: &mut Best,
@@ -113,8 +113,8 @@ impl<'a> Engine<'a> {
             chain.width
         };
         let first = match best.length() {
-            Some(_) => deadline,
-            None => Deadline::new(self.context.control, None),
+            None if chain.is_trusted => Deadline::new(self.context.control, None),
+            _ => deadline,
         };
         run.first(width as f64, first, best)?;
         // The beginner's method is for learning, and more time is of no use to it.

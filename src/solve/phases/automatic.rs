@@ -79,6 +79,7 @@ pub(crate) fn find_chain(
             rotate: true,
             width: WIDTH,
             first_width: FIRST_WIDTH,
+            is_trusted: false,
             puzzle,
             numbering,
             fingerprint,

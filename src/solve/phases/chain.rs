@@ -21,6 +21,9 @@ pub(crate) struct Chain {
     pub(super) width: usize,
     /// The width of the first of several descents.
     pub(super) first_width: usize,
+    /// Whether the first descent goes on when the time is over. One that was not written for its
+    /// puzzle may well get lost, and has rivals.
+    pub(super) is_trusted: bool,
     /// A hash of the puzzle and the file.
     pub(super) fingerprint: u64,
 }

@@ -140,6 +140,7 @@ pub(crate) fn read(puzzle: &Puzzle, text: &str) -> Result<Chain> {
         width: (reader.number(&chain.lines, 1..=10_000_000)?).unwrap_or(DEFAULT_WIDTH),
         first_width: (reader.number(&chain.first_lines, 1..=10_000_000)?)
             .unwrap_or(DEFAULT_FIRST_WIDTH),
+        is_trusted: true,
         fingerprint: fingerprint(&(puzzle.fingerprint(), text)),
         numbering,
     })

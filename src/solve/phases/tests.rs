@@ -391,3 +391,72 @@ fn a_users_chain_solves_its_puzzle_and_says_what_it_lacks() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+/// The built-in puzzle with only these moves, as a file that tells all its stickers apart.
+fn from_file(name: &str, moves: &str) -> Puzzle {
+    let puzzle = puzzle(name);
+    let group = Group::generated_by(&puzzle, &MoveSet::parse(&puzzle, moves).unwrap());
+    Puzzle::parse("file", &group.export(crate::puzzle::Format::Grp).unwrap()).unwrap()
+}
+
+#[test]
+fn a_chain_is_found_that_descends_to_the_trivial_group() {
+    for (name, moves, metric) in [
+        ("megaminx", "U,R,F", Metric::Htm),
+        ("3x3x3", "U,R,F,D", Metric::Qtm),
+    ] {
+        let file = from_file(name, moves);
+        let found = find_chain(
+            &file,
+            &MoveSet::standard(&file, false),
+            metric,
+            SOLVER.context(),
+        )
+        .unwrap();
+        let chain = found.as_ref().as_ref().unwrap();
+        let (group, orders) = (Group::new(&file), orders(chain));
+        assert_eq!(orders[0], group.exact_order().unwrap().to_f64());
+        assert!(
+            orders.len() > 1 && orders.is_sorted_by(|a, b| a > b),
+            "{orders:?}"
+        );
+        if name == "megaminx" {
+            // That of R and U, as published.
+            assert_eq!(orders.last(), Some(&7_999_675_084_800.0));
+            let start = group.random(&mut Random::seeded(1)).unwrap();
+            let solution =
+                descend(chain, &Problem::new(&file), &start, None, SOLVER.context()).unwrap();
+            assert!(start.apply(solution.alg()).unwrap().is_solved());
+        }
+    }
+}
+
+#[test]
+fn two_rings_have_no_chain() {
+    let rings =
+        "a := (1,2,3,4,5,6,7,8,9,10,11,12,13); b := (1,14,15,16,4,17,18,19,20,21,22,23,24);";
+    let file = Puzzle::parse("rings", rings).unwrap();
+    let moves = MoveSet::standard(&file, false);
+    assert!(
+        find_chain(&file, &moves, Metric::Htm, SOLVER.context())
+            .unwrap()
+            .is_none()
+    );
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_chains_in_single_layers_solve_a_4x4x4_with_its_centres_or_without() {
+    let (cube, solver) = (puzzle("4x4x4"), SOLVER.clone().memory(400 << 20));
+    let group = Group::new(&cube);
+    for (seed, has_pictures) in (0..6).zip([true, true, false].into_iter().cycle()) {
+        let mut start = group.random(&mut Random::seeded(seed)).unwrap();
+        if has_pictures {
+            start.mask = Arc::new(crate::puzzle::Mask::exact(cube.orbits()));
+        }
+        let chain = slice_chain(&cube, has_pictures).unwrap().unwrap();
+        let problem = Problem::new(&cube).metric(Metric::Qtm);
+        let solution = descend(&chain, &problem, &start, None, solver.context()).unwrap();
+        assert!(start.apply(solution.alg()).unwrap().is_solved());
+    }
+}

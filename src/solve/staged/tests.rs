@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use super::tables::StageTables;
@@ -128,7 +128,7 @@ fn uncancelled_stages_end_on_their_goals_and_cancel_to_the_usual_solution() {
             let slots = [(F, R), (F, L), (B, R), (B, L)].into_iter();
             let pairs = slots.filter(|&(a, b)| is_home(&now, [a, b]) && is_home(&now, [D, a, b]));
             let least = match stage.name().strip_prefix("pair ") {
-                Some(number) => number.parse().unwrap(),
+                Some(number) => number[..1].parse().unwrap(),
                 None => 4 * usize::from(stage.name() != "cross"),
             };
             assert!(pairs.count() >= least, "{}", stage.name());
@@ -141,13 +141,13 @@ fn a_starting_colour_is_the_centres_own_however_the_cube_is_held() {
     let start = cubes(1)[0].apply(&"x y".parse().unwrap()).unwrap();
     for name in ["cfop", "cubex"] {
         for colour in Face::ALL {
-            let problem = problem(&format!("{name}:{colour}")).cancel_moves(false);
+            let word = method::COLOURS[colour as usize];
+            let problem = problem(&format!("{name}:{word}")).cancel_moves(false);
             let solution = SOLVER.solve(&problem, &start).unwrap();
             let cross = &trace(&start, &solution)[0];
             let [face] = cross.find_piece([colour]).unwrap();
             let mut edges = [1, 3, 5, 7].into_iter();
             assert!(edges.all(|index| cross.sticker(face, index) == Some(colour)));
-            let word = method::COLOURS[colour as usize];
             assert!(solution.stages()[0].explanation().contains(word));
         }
     }
@@ -363,6 +363,14 @@ fn a_bad_file_gets_its_line_and_the_cause() {
             "line 5: expected one line",
         ),
         (format!("{stage}solve = "), "line 4: "),
+        (
+            format!("{stage}solve = 'UF'\nrotate = true"),
+            "line 5: `rotate` needs `rotations`",
+        ),
+        (
+            format!("{stage}solve = 'UF'\nrotations = 'y'\nrotate = true"),
+            "line 6: a stage's `rotate` needs",
+        ),
     ] {
         let error = Method::parse(&Puzzle::cube(), &text).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::BadFile);
@@ -443,4 +451,124 @@ fn an_alg_among_the_moves_of_a_stage_is_not_taken_apart() {
     assert_eq!(solution.to_string(), "U R U' R'");
     let error = SOLVER.solve(&problem, &position("R")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unreachable);
+}
+
+#[test]
+fn a_learner_turns_the_cube_and_is_told_the_piece_and_its_slot() {
+    let mut rotations = 0;
+    let face =
+        |word: &str, words: [&str; 6]| Face::ALL[words.iter().position(|it| *it == word).unwrap()];
+    for (name, start) in ["beginner", "cfop"].into_iter().cycle().zip(cubes(16)) {
+        let solution = SOLVER
+            .solve(&problem(name).cancel_moves(false), &start)
+            .unwrap();
+        assert!(!solution.to_string().contains('B'), "{solution}");
+        for (stage, now) in solution
+            .stages()
+            .iter()
+            .zip(trace(&start, &solution))
+            .skip(1)
+        {
+            rotations += stage.alg().to_string().matches('y').count();
+            let remarks = stage.name().split(['(', ',', ')']);
+            for (colours, place) in remarks.filter_map(|it| it.trim().split_once(" at the ")) {
+                let sides = place
+                    .split(' ')
+                    .map(|it| face(it, ["top", "right", "front", "bottom", "left", "back"]));
+                let colours =
+                    Vec::from_iter(colours.split('-').map(|it| face(it, method::COLOURS)));
+                for (side, &colour) in sides.rev().zip(colours.iter().rev()) {
+                    assert_eq!(now.sticker(side, 4), Some(colour), "{stage:?}");
+                }
+                assert!(match colours[..] {
+                    [a, b] =>
+                        now.find_piece([a, b])
+                            == Some([a, b].map(|it| now.find_piece([it]).unwrap()[0])),
+                    [a, b, c] =>
+                        now.find_piece([a, b, c])
+                            == Some([a, b, c].map(|it| now.find_piece([it]).unwrap()[0])),
+                    _ => false,
+                });
+            }
+            // The walk through a pair has all its moves, in order.
+            if stage.name().starts_with("pair") && !stage.explanation().contains("twice") {
+                let (_, walk) = stage.explanation().split_once(". ").unwrap();
+                let is_move =
+                    |word: &&str| word.len() <= 2 && word.starts_with(['U', 'R', 'F', 'L', 'y']);
+                let moves = Vec::from_iter(walk.split([' ', ',', '.']).filter(is_move));
+                assert_eq!(moves.join(" "), stage.alg().to_string());
+            }
+        }
+    }
+    assert!(rotations > 16);
+}
+
+#[test]
+fn each_named_alg_solves_the_case_of_that_name_on_its_own() {
+    for (name, stage, set) in [("cfop", 2, "oll"), ("cfop", 3, "pll"), ("roux", 2, "cmll")] {
+        let (def, set) = (
+            Method::named(name).unwrap(),
+            crate::AlgSet::named(set).unwrap(),
+        );
+        let steps = &def.stages().unwrap().stages[stage].steps;
+        let names = BTreeSet::from_iter(steps.iter().filter_map(|step| step.name.as_deref()));
+        assert_eq!(names.len(), set.cases().len());
+        let problem = problem(&format!("{name}:d")).cancel_moves(false);
+        for alg in names {
+            let [case] = set.select(alg.trim_start_matches("case ")).unwrap()[..] else {
+                panic!("{alg} is not one case");
+            };
+            let start = Puzzle::cube()
+                .solved()
+                .after(&set.cases()[case].position().arrangement);
+            let solution = SOLVER.solve(&problem, &start).unwrap();
+            let first = solution.stages()[0].name();
+            assert!(
+                first.ends_with(&format!("({alg})")) || name == "roux",
+                "{alg}: {first}"
+            );
+            let own = &steps
+                .iter()
+                .find(|it| it.name.as_deref() == Some(alg))
+                .unwrap()
+                .transform;
+            let turns = |it: &Position| {
+                [0, 1, 2, 3].map(|times| it.apply(&format!("(U){times}").parse().unwrap()).unwrap())
+            };
+            let mut ends = turns(set.cases()[case].position())
+                .into_iter()
+                .flat_map(|it| turns(&it.after(own)));
+            assert!(ends.any(|end| end.is_solved()), "{alg}");
+        }
+    }
+}
+
+#[test]
+fn roux_ends_in_three_steps() {
+    for start in cubes(10) {
+        let solution = SOLVER
+            .solve(&problem("roux").cancel_moves(false), &start)
+            .unwrap();
+        for (stage, now) in solution.stages().iter().zip(trace(&start, &solution)) {
+            if stage.name().starts_with("last six edges") {
+                let centres = [Face::U, Face::D].map(|face| now.sticker(face, 4));
+                let mut stickers = [Face::U, Face::D]
+                    .into_iter()
+                    .flat_map(|face| (0..9).map(move |it| (face, it)));
+                assert!(
+                    stickers.all(|(face, it)| centres.contains(&now.sticker(face, it))),
+                    "{stage:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stage_that_turns_the_puzzle_needs_a_goal_that_is_alike_from_each_side() {
+    let stage = "rotate = true\n[[stage]]\nname = 'a'\nsolve = 'DF'\nmoves = 'F'\nrotations = 'y'\nrotate = true";
+    let error = SOLVER
+        .solve(&custom(&Puzzle::cube(), stage), &position("F L"))
+        .unwrap_err();
+    assert!(error.message().contains("the same from each"), "{error}");
 }
