@@ -32,7 +32,7 @@ import { call } from "./transport.js";
  * @typedef {{moves: string, goal: string, length: number, total: number, subset?: string}} FmcLine
  *
  * @typedef {object} Routes
- * @property {Partial<{lines: FmcLine[], solutions: {steps: FmcLine[]}[], insertions: {skeleton: string, marker: string, moves: string}[],
+ * @property {Partial<{lines: FmcLine[], solutions: {steps: FmcLine[]}[], insertions: {skeleton: string, marker: string, moves: string, leaves: string, total: number}[],
  *   solution: string, length: number, solved: boolean, leaves: string, reached: string[], subset: string | null}>} fmc
  * @property {Sight} face
  * @property {{puzzle: string, facelets: string, uncertain: number[], colours?: Record<string, string>, doubts?: string[]}} scan

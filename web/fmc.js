@@ -40,7 +40,7 @@ export class FmcView {
     }));
     onClick("fmc-insert", () => this.#search(async (signal) => {
       const { insertions = [], solution, length } = await this.#ask({ verb: "insert", skeleton: this.#attempt.value }, signal);
-      const stages = insertions.map(({ skeleton, marker, moves }) => html("p", {}, skeleton, html("br"), `${marker} = ${moves}`));
+      const stages = insertions.map(({ skeleton, marker, moves, leaves, total }) => html("p", {}, skeleton, html("br"), `${marker} = ${moves} // ${leaves} (${total})`));
       return [...stages, button({}, () => this.#write(solution ?? ""), `${solution} // solved (${length})`)];
     }));
     onClick("fmc-solve", () => this.#search(async (signal) => {

@@ -52,3 +52,11 @@ def test_a_malformed_array_is_named_by_its_row_and_index() -> None:
         Graph(LX).apply([0, 1, 2, 3, 4, 5], [0, 9])
     with pytest.raises(Error, match="index 2"):
         Puzzle.from_generators([[1, 0, 0]])
+
+
+def test_a_list_of_numbers_is_one_goal_and_a_bad_value_has_its_index() -> None:
+    goal = [2, 1, 0, 3, 4, 5]
+    solution = turnwise.solve([0, 1, 2, 3, 5, 4], puzzle=LX, goal=goal)
+    assert Position([0, 1, 2, 3, 5, 4], LX).apply(solution) == Position(goal, LX)
+    with pytest.raises(Error, match="index 5"):
+        turnwise.solve("[0,1,2,3,5,x]", puzzle=LX)

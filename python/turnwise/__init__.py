@@ -9,7 +9,7 @@ F2 U' R'
 
 import os as _os
 
-from . import _native
+from . import _native, fmc
 from ._algs import Alg
 from ._algsets import AlgSheet, Case, CaseAlg, algset, algsets
 from ._commands import (
@@ -59,6 +59,7 @@ __all__ = [
     "algset",
     "algsets",
     "check",
+    "fmc",
     "goals",
     "methods",
     "prepare",

@@ -79,7 +79,11 @@ class AlgSheet:
         return len(self.cases)
 
     def __getitem__(self, key: str | int) -> Case:
-        return {case.name: case for case in self.cases}[key] if isinstance(key, str) else self.cases[key]
+        if not isinstance(key, str):
+            return self.cases[key]
+        nicknamed = [case for case in self.cases if case.nickname == key]
+        named = {case.name: case for case in self.cases}
+        return nicknamed[0] if key not in named and len(nicknamed) == 1 else named[key]
 
     def __str__(self) -> str:
         return self.table

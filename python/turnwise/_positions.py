@@ -180,11 +180,13 @@ def text_of(position: PositionLike, puzzle: Puzzle, options: Mapping[str, Any]) 
 
 
 def goal_texts(goal: PositionLike, puzzle: Puzzle, options: Mapping[str, Any]) -> list[str]:
-    """The text of one goal, or of each in a list. A list of the puzzle's stickers is one goal."""
+    """The text of one goal, or of each in a list. A list of stickers or of numbers is one goal."""
     if isinstance(goal, str | bytes | Position | Alg | Solution | Mapping) or not isinstance(goal, Iterable):
         return [text_of(goal, puzzle, options)]
     items: list[Any] = list(goal)
     words = [word for item in items if not isinstance(item, Mapping) for word in _flat(item)]
+    if items and not any(isinstance(item, str | bytes | Position | Iterable) for item in items):
+        return [text_of(items, puzzle, options)]
     solved = str(trusted(Position, puzzle, "")) if puzzle.name in Puzzle.NAMES else ""
     if words and len(words) == len(solved) and len(set(words)) <= len(set(solved + "?")):
         return [text_of(items, puzzle, options)]

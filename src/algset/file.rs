@@ -251,7 +251,21 @@ impl Source<'_> {
         let name = (file.name.clone()).unwrap_or_else(|| stem.map_or("case".into(), String::from));
         let families = self.families(&space, &file.families, is_own_free, &solver)?;
         let mut memory = context.reserve("the set", 0)?;
-        let cases = space.cases(&name, named, &families, &mut memory, context)?;
+        let mut cases = space.cases(&name, named, &families, &mut memory, context)?;
+        let aliases = self.named(&space, &space.mask, &file.aliases, true, is_own_free)?;
+        let looks = aliases.iter().flat_map(|alias| {
+            let variants = space.variants(&space.mask, &alias.arrangement).into_iter();
+            variants.map(|it| (space.look(&it), &alias.name))
+        });
+        let looks = HashMap::<_, _>::from_iter(looks);
+        for case in cases
+            .iter_mut()
+            .filter(|case| case.nickname.is_none() && !looks.is_empty())
+        {
+            case.nickname = looks
+                .get(&space.look(&case.position.arrangement))
+                .map(|&it| it.clone());
+        }
         if cases.is_empty() {
             let message =
                 "the set has no cases: give `generators` that disturb the goal, or `[cases]`";
@@ -259,7 +273,7 @@ impl Source<'_> {
         }
         let metric = file.metric.as_ref().map(|name| self.read(name, str::parse));
         Ok(AlgSet(Arc::new(Contents {
-            aliases: self.named(&space, &space.mask, &file.aliases, true, is_own_free)?,
+            aliases,
             moves: move_set(&file.moves)?,
             metric: metric.transpose()?.unwrap_or_default(),
             name,

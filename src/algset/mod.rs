@@ -143,22 +143,24 @@ impl AlgSet {
                 .replace("-perm", "perm")
                 .replace("anti-", "anti")
         };
-        let same = |a: &str| [letters(a), letters(a) + "perm"].contains(&letters(name));
+        let same = |a: &str| letters(a) == letters(name);
+        // A T perm is one case, and not the family of that letter.
+        let same_case = |a: &str| same(a) || same(&format!("{a}perm"));
         let space = &self.0.space;
-        let aliases = self
-            .0
-            .aliases
-            .iter()
-            .filter(|alias| same(&alias.name) || alias.nickname.as_deref().is_some_and(same));
+        let aliases =
+            self.0.aliases.iter().filter(|alias| {
+                same_case(&alias.name) || alias.nickname.as_deref().is_some_and(same)
+            });
         let variants = aliases.flat_map(|alias| space.variants(&space.mask, &alias.arrangement));
         let looks = Vec::from_iter(variants.map(|it| space.look(&it)));
-        let tests: [&dyn Fn(&Case) -> bool; 6] = [
+        let tests: [&dyn Fn(&Case) -> bool; 7] = [
             &|case| case.name == name,
-            &|case| same(&case.name) || case.name.rsplit(' ').next().is_some_and(same),
+            &|case| same_case(&case.name) || case.name.rsplit(' ').next().is_some_and(same),
             &|case| (case.name.rsplit_once('-')).is_some_and(|(family, _)| same(family)),
             &|case| case.nickname().is_some_and(same),
             &|case| looks.contains(&space.look(&case.position.arrangement)),
-            &|case| (case.name.strip_suffix(['a', 'b', 'c', 'd'])).is_some_and(same),
+            &|case| (case.name.strip_suffix(['a', 'b', 'c', 'd'])).is_some_and(same_case),
+            &|case| case.nickname().is_some_and(|it| it.split(' ').any(same)),
         ];
         let picks = tests.iter().map(|test| {
             let all = 0..self.cases().len();
@@ -171,7 +173,9 @@ impl AlgSet {
                 quote(name),
                 quote(&self.cases()[0].name),
             );
-            let message = format!("the set {set} has no case {name}; its first is {first}");
+            let message = format!(
+                "the set {set} has no case {name}; its first is {first}, and --list has them all"
+            );
             Error::new(ErrorKind::UnknownName, message)
         })
     }

@@ -33,7 +33,7 @@ choice! {
 
 choice! {
     /// When a step may go over to the inverse scramble.
-    Switching as "switch" {
+    Switching as "switching time" {
         /// All its moves are on the normal side
         Never = "never",
         /// All its moves are on one side or the other

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Notation;
 use super::choice::{Choice, choice};
 use super::options::{Options, refuse};
-use super::reconstruction::{CountedLine, counted_lines};
+use super::reconstruction::{CountedLine, counted_lines, without_labels};
 use crate::draw::Picture;
 use crate::notation::{Reading, cubex, digicube};
 use crate::text::quote;
@@ -179,6 +179,7 @@ impl ReadJob {
     }
 
     pub fn check(&self, solver: &Solver, text: &str) -> Result<Checked> {
+        let text = &*without_labels(text);
         let reading = self.reader.examine(text)?;
         self.remark(solver, text);
         if !reading.form.is_moves() {

@@ -32,6 +32,19 @@ impl CountedLine {
     }
 }
 
+/// `text` with spaces in place of the `Scramble:` and `Solution:` that start its lines.
+pub(super) fn without_labels(text: &str) -> String {
+    let blanked = |line: &str| match line.split_once(':') {
+        Some((label, rest))
+            if ["scramble", "solution", "solve"].contains(&&*label.trim().to_lowercase()) =>
+        {
+            " ".repeat(label.len() + 1) + rest
+        }
+        _ => line.into(),
+    };
+    text.split_inclusive('\n').map(blanked).collect()
+}
+
 /// The lines of `text` after its scramble, if each reads as moves on its own. The scramble is the
 /// first line with moves or, if a blank line comes before any comment on moves, all up to that.
 pub(super) fn counted_lines(puzzle: &Puzzle, text: &str) -> Option<Vec<CountedLine>> {

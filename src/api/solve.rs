@@ -111,7 +111,10 @@ impl SolveRequest {
     pub fn job(self, puzzle: &Puzzle, files: Files) -> Result<SolveJob> {
         let method = self.method.is_some();
         refuse([
-            (self.colour.is_some() && !method, "--colour needs --method"),
+            (
+                self.colour.is_some() && !method,
+                "--colour needs --method; a goal takes its colour as in `--goal cross:white`",
+            ),
             (self.explain && !method, "--explain needs --method"),
             (self.no_cancel && !method, "--no-cancel needs --method"),
             (self.count.is_some() && !self.all, "-n needs --all"),

@@ -54,7 +54,7 @@ pub(super) fn is_few([corners, edges]: [u32; 2]) -> bool {
 pub(super) struct Packed(u64);
 
 impl Packed {
-    fn new(turns: &[Turn]) -> Self {
+    pub(super) fn new(turns: &[Turn]) -> Self {
         Self(
             turns
                 .iter()

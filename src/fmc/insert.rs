@@ -10,7 +10,7 @@ use super::algs::{Algs, Packed, is_few};
 use super::attempt::Attempt;
 use super::cancel::{End, Side};
 use super::leaves::{KINDS, Leaves, weight, wrong_counts, wrong_slots};
-use super::slices::insert_slices;
+use super::slices::{insert_slices, with_one_slice};
 use super::turns::{axis, extend};
 use crate::cube::Turn;
 use crate::runtime::Context;
@@ -281,6 +281,53 @@ impl Search<'_> {
         }
     }
 
+    /// Offers `parent` with each face turn or slice at each place. If `twice`, a second slice may follow
+    /// a first, as six centres need.
+    fn insert_moves(&mut self, parent: &Rc<Skeleton>, twice: bool) {
+        for at in 0..=parent.turns.len() {
+            let faces = Turn::all().map(|turn| {
+                let mut turns = parent.turns[..at].to_vec();
+                extend(
+                    &mut turns,
+                    [turn].into_iter().chain(parent.turns[at..].iter().copied()),
+                );
+                (
+                    Insertion::Alg {
+                        at,
+                        is_swapped: false,
+                        alg: Packed::new(&[turn]),
+                    },
+                    turns,
+                )
+            });
+            let slices = with_one_slice(&parent.turns, at)
+                .map(|(slice, turns)| (Insertion::Slices(vec![(at, slice)]), turns));
+            for (insertion, turns) in faces.chain(slices) {
+                let (left, is_slice) = (
+                    self.scramble.after(turns.iter().copied()),
+                    matches!(insertion, Insertion::Slices(_)),
+                );
+                let origin = Some((Rc::clone(parent), insertion));
+                let (skeleton, lighter) = (
+                    Skeleton {
+                        turns,
+                        left,
+                        origin,
+                    },
+                    weight(&left),
+                );
+                if !is_workable(&left) && twice && is_slice {
+                    self.insert_moves(&Rc::new(skeleton), false);
+                } else if is_workable(&left)
+                    && lighter + 1 < self.beams.len()
+                    && skeleton.turns.len() < self.beams[lighter].bound
+                {
+                    self.beams[lighter].offer(skeleton);
+                }
+            }
+        }
+    }
+
     fn insert_slices(&mut self, parent: &Rc<Skeleton>) {
         for way in Face::ALL[..3]
             .iter()
@@ -302,16 +349,21 @@ impl Search<'_> {
     }
 }
 
+/// Whether few enough pieces are left for algs.
+fn is_workable(left: &Cube) -> bool {
+    wrong_slots(left).count_ones() <= MAX_PIECES
+}
+
 /// The stages that take the attempt's skeleton to a solution: none, if it is one.
 pub(crate) fn insertions(attempt: &Attempt, context: Context) -> Result<Vec<Stage>> {
     let (turns, left) = (attempt.skeleton(), attempt.left());
-    let pieces = wrong_slots(&left).count_ones();
-    if pieces == 0 {
+    let pieces: u32 = Leaves(left).counts().iter().sum();
+    if left.is_solved() {
         return Ok(Vec::new());
     }
     if pieces > MAX_PIECES || turns.len() > MAX_LENGTH {
         let message = format!(
-            "this skeleton has {} moves and leaves {pieces} pieces ({}); the limits for insertions are {MAX_LENGTH} and {MAX_PIECES}",
+            "this skeleton has {} moves and leaves {pieces} pieces ({}); insertions take at most {MAX_LENGTH} moves and {MAX_PIECES} pieces",
             turns.len(),
             Leaves(left)
         );
@@ -331,11 +383,15 @@ pub(crate) fn insertions(attempt: &Attempt, context: Context) -> Result<Vec<Stag
         lighter: HashMap::new(),
         aims: HashMap::new(),
     };
-    search.beams[heaviest].offer(Skeleton {
-        turns,
+    let given = || Skeleton {
+        turns: turns.clone(),
         left,
         origin: None,
-    });
+    };
+    search.insert_moves(&Rc::new(given()), !is_workable(&left));
+    if is_workable(&left) {
+        search.beams[heaviest].offer(given());
+    }
     for weight in (1..=heaviest).rev() {
         search.beams[weight].trim();
         let mut tried = 0;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Cube;
+use crate::{Cube, Puzzle};
 
 /// The first byte of each kind of piece in a [`Cube`], how many there are, and their orientations.
 pub(super) const KINDS: [(usize, usize, usize); 2] = [(16, 8, 3), (0, 12, 2)];
@@ -48,13 +48,28 @@ pub(super) fn weight(cube: &Cube) -> usize {
         .sum::<u32>() as usize
 }
 
-/// It displays as competitors write it: `3c`, `2c2e`, `3c1t`, `2f`, or `solved`.
+/// It displays as competitors write it: `3c`, `2c2e`, `3c1t`, `2f`, `4e4x`, or `solved`.
 pub(crate) struct Leaves(pub(crate) Cube);
 
 impl Leaves {
     /// How many corners and how many edges.
     pub(crate) fn counts(&self) -> [u32; 2] {
-        wrong_counts(&self.0)
+        wrong_counts(&self.without_centres().0)
+    }
+
+    /// What is left if the centres are taken to be wrong, and how many they are. That is the
+    /// reading if most pieces are wrong and it leaves fewer than half.
+    fn without_centres(&self) -> (Cube, usize) {
+        let (wrong, cube) = (|cube: &Cube| wrong_slots(cube).count_ones(), Puzzle::cube());
+        let readings = cube.symmetries().iter().map(|rotation| {
+            let centres = (Puzzle::CUBE_CENTRES..cube.slots())
+                .filter(|&it| usize::from(rotation.piece[it]) != it);
+            (self.0 * Cube::from_transform(rotation), centres.count())
+        });
+        let best = readings
+            .filter(|it| wrong(&self.0) > 12 && wrong(&it.0) < 10)
+            .min_by_key(|it| wrong(&it.0));
+        best.unwrap_or((self.0, 0))
     }
 }
 
@@ -63,8 +78,9 @@ impl fmt::Display for Leaves {
         if self.0.is_solved() {
             return f.write_str("solved");
         }
+        let (left, centres) = self.without_centres();
         for (kind, (moved, twisted)) in [('c', 't'), ('e', 'f')].into_iter().enumerate() {
-            let mut lengths = Vec::from_iter(cycles(&self.0, kind).map(|it| it.0));
+            let mut lengths = Vec::from_iter(cycles(&left, kind).map(|it| it.0));
             lengths.sort_unstable_by(|a, b| b.cmp(a));
             let (long, single) = lengths.split_at(lengths.partition_point(|&it| it > 1));
             long.iter()
@@ -72,6 +88,9 @@ impl fmt::Display for Leaves {
             if !single.is_empty() {
                 write!(f, "{}{twisted}", single.len())?;
             }
+        }
+        if centres > 0 {
+            write!(f, "{centres}x")?;
         }
         Ok(())
     }

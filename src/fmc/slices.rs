@@ -33,6 +33,43 @@ impl Sliced {
     }
 }
 
+/// The slice move that is `quarters` of `face` and as many of its opposite the other way, but for a rotation.
+fn slice(face: Face, quarters: u8) -> Move {
+    // `E` goes with D and `M` with L, but `S` with F.
+    let amount = if face == Face::F {
+        4 - quarters
+    } else {
+        quarters
+    };
+    Move::new(
+        ["E", "M", "S"][face.axis()],
+        [1, 2, -1][usize::from(amount) - 1],
+    )
+}
+
+/// Each slice move, and the skeleton in face turns with that one inserted `at` a place. It moves centres.
+pub(super) fn with_one_slice(
+    skeleton: &[Turn],
+    at: usize,
+) -> impl Iterator<Item = (Move, Vec<Turn>)> {
+    let slices = Face::ALL[..3]
+        .iter()
+        .flat_map(|&face| (1..4).map(move |quarters| (face, quarters)));
+    slices.map(move |(face, quarters)| {
+        let (mut turns, rotation) = (skeleton[..at].to_vec(), Symmetry::rotation(face));
+        let turned = |&turn: &Turn| (0..quarters).fold(turn, |it, _| rotation.turn(it));
+        extend(
+            &mut turns,
+            [
+                Turn::new(face, quarters),
+                Turn::new(face.opposite(), 4 - quarters),
+            ],
+        );
+        extend(&mut turns, skeleton[at..].iter().map(turned));
+        (slice(face, quarters), turns)
+    })
+}
+
 /// The best way to each order of the edges between `face` and its opposite, if some are unsolved.
 pub(super) fn insert_slices(scramble: Cube, skeleton: &[Turn], face: Face) -> Vec<Sliced> {
     let slots =
@@ -63,19 +100,7 @@ pub(super) fn insert_slices(scramble: Cube, skeleton: &[Turn], face: Face) -> Ve
                 way.push(Turn::new(face, quarters));
                 way.push(Turn::new(face.opposite(), 4 - quarters));
                 way.quarters = (way.quarters + quarters) % 4;
-                // `E` goes with D and `M` with L, but `S` with F.
-                let amount = if face == Face::F {
-                    4 - quarters
-                } else {
-                    quarters
-                };
-                way.slices.push((
-                    at,
-                    Move::new(
-                        ["E", "M", "S"][face.axis()],
-                        [1, 2, -1][usize::from(amount) - 1],
-                    ),
-                ));
+                way.slices.push((at, slice(face, quarters)));
                 ways.push(way);
             }
             ways.sort_by(Sliced::order);

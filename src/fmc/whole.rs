@@ -8,6 +8,7 @@ use super::attempt::{Attempt, Line, Sides};
 use super::pruner::Pruner;
 use super::step::{LONGEST, Search, Switch};
 use super::target::{Moves, Step, Target};
+use super::turns::ordered;
 use crate::runtime::{Context, Deadline};
 use crate::{Cube, Result};
 
@@ -142,7 +143,7 @@ fn finish(
     let solutions = found.map(|line| dr.finished(line));
     let solutions = solutions.filter(|new| {
         best.iter()
-            .all(|old| old.attempt.skeleton() != new.attempt.skeleton())
+            .all(|old| ordered(old.attempt.skeleton()) != ordered(new.attempt.skeleton()))
     });
     best.extend(solutions);
     best.sort_by_key(Written::total);

@@ -290,7 +290,7 @@ pub(super) fn solve(
     if has_pictures {
         seen.mask = Arc::new(Mask::exact(disguise.puzzle.orbits()));
     }
-    let by_chain = chain.and_then(|chain| phases::descend(&chain, &inner, &seen, None, part).ok());
+    let by_chain = chain.and_then(|chain| phases::descend(&chain, &inner, &seen, part).ok());
     let by_engine = || (!has_pictures).then(|| engine(&inner, &position, part).ok())?;
     let Some(solution) = by_chain.or_else(by_engine) else {
         return context.control.check().map(|()| None);

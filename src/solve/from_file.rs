@@ -13,6 +13,8 @@ use crate::{Alg, Group, Metric, Position, Result};
 
 /// From this time on, a job repays the tables of a chain.
 const THOROUGH_TIME: Duration = Duration::from_millis(1500);
+/// With less memory, those tables would be too small to guide its beams.
+const THOROUGH_MEMORY: u64 = 700 << 20;
 /// The share of the time in which each way is tried, and the least in which each shows its best.
 const TRIAL_SHARE: f64 = 0.1;
 const CHAIN_TRIAL: Duration = Duration::from_millis(300);
@@ -46,6 +48,10 @@ impl<'a> FileJob<'a> {
         })
     }
 
+    fn has_room(&self) -> bool {
+        self.context.memory >= THOROUGH_MEMORY
+    }
+
     /// `word` as a solution, if it is one.
     fn solution(&self, word: &Alg) -> Result<Option<Solution>> {
         let (moves, metric) = (allowed_moves(self.problem), self.problem.metric);
@@ -65,13 +71,16 @@ impl<'a> FileJob<'a> {
         is_thorough: bool,
         engine: Engine,
     ) -> Result<Option<Solution>> {
-        let route = [self.start, &self.goal];
+        let (route, is_thorough) = ([self.start, &self.goal], is_thorough && self.has_room());
         let word = disguise::solve(self.problem, route, is_thorough, self.context, engine)?;
         word.map_or(Ok(None), |word| self.solution(&word))
     }
 
     /// Down a chain of subgroups, if one is found and its beams get through.
     pub(super) fn by_chain(&self, time: Option<Duration>) -> Result<Option<Solution>> {
+        if !self.has_room() {
+            return Ok(None);
+        }
         let (puzzle, moves) = (&self.problem.puzzle, allowed_moves(self.problem));
         let metric = if self.problem.metric == Metric::Qtm {
             Metric::Qtm
@@ -99,9 +108,7 @@ impl<'a> FileJob<'a> {
                 metric,
                 ..Problem::new(&chain.puzzle)
             };
-            Ok(Some(
-                phases::descend(chain, &part, &start, None, context)?.alg,
-            ))
+            Ok(Some(phases::descend(chain, &part, &start, context)?.alg))
         });
         match word {
             Ok(Some(word)) => self.solution(&word),

@@ -95,7 +95,7 @@ fn names_and_clauses_must_all_hold() {
 
 #[test]
 fn a_reconstruction_is_counted_line_by_line() {
-    let text = "R U M\n\nM' // slice\ny y' U' R' // the rest";
+    let text = "Scramble: R U M\n\nM' // slice\ny y' U' R' // the rest";
     let answer: Value = serde_json::from_str(&stdout(&["check", "--json", text])).unwrap();
     let counts = |key: &str| {
         Vec::from_iter(
@@ -112,4 +112,49 @@ fn a_reconstruction_is_counted_line_by_line() {
     );
     let notes = turnwise().args(["check", text]).output().unwrap().stderr;
     assert!(String::from_utf8_lossy(&notes).contains("solved, in 4 htm, 3 stm"));
+}
+
+#[test]
+fn an_unusual_colour_leaves_the_others_their_names() {
+    let typed = "ggrggryyrgggrrbrrbrrwyybyybbbwbbwoooyybgoogooyoowwwwww";
+    let [usual, black] =
+        ["w", "k"].map(|it| solve(&typed.replace('w', it), &["--goal", "cross:yellow"]));
+    assert_eq!(
+        (&black["goal"], &black["solution"]),
+        (&"cross:f".into(), &usual["solution"])
+    );
+}
+
+#[test]
+fn a_perm_is_one_case_and_never_the_family_of_its_letter() {
+    let names = |set, case| stdout(&["algset", set, "--list", "--case", case]);
+    assert!(names("zbll", "T perm").contains("PLL-") && !names("zbll", "T perm").contains("T-"));
+    assert!(
+        names("cmll", "Sune").contains("Sune left bar") && names("coll", "Sune").contains("S-6")
+    );
+    stderr(1, &["algset", "oll", "--case", "T perm"]);
+}
+
+#[test]
+fn single_moves_and_centres_are_inserted() {
+    for (scramble, skeleton, leaves, length) in [
+        ("R U F", "F' U'", "4c4e", 3),
+        ("E R2 U F2 D L2", "L2 D' F2 U' R2", "4e4x", 7),
+        ("M E M' E' R U F", "F' U' R'", "6x", 14),
+    ] {
+        let insert = [
+            "fmc",
+            "insert",
+            "--json",
+            "--memory",
+            "200M",
+            scramble,
+            "--skeleton",
+            skeleton,
+        ];
+        let answer: Value = serde_json::from_str(&stdout(&insert)).unwrap();
+        assert_eq!(answer["leaves"], leaves);
+        assert!(answer["length"].as_u64().unwrap() <= length && meets(scramble, &answer, "solved"));
+        assert!(length > 7 || answer["insertions"].as_array().unwrap().len() == 1);
+    }
 }

@@ -63,7 +63,7 @@ fn note_lines(checked: &Checked) {
     let total = count(CountedLine::total(&checked.lines));
     match checked.solved {
         true => note(format_args!("the scramble is solved, in {total}")),
-        false => note(format_args!("{total} after the scramble, and more to do")),
+        false => note(format_args!("the scramble is not solved, after {total}")),
     }
 }
 

@@ -225,11 +225,12 @@ fn print_solution(
         true => print_stages(job, text, solution, arguments.explain)?,
         false => print(job.line(solution)?)?,
     }
-    if let Some(met) = job
-        .goal_met(text, solution)?
-        .filter(|_| job.has_several_goals())
-    {
-        note(format_args!("this reaches {met}"));
+    match job.goal_met(text, solution)? {
+        Some(met) if solution.alg().is_empty() => {
+            note(format_args!("nothing to do: this already has {met}"))
+        }
+        Some(met) if job.has_several_goals() => note(format_args!("this reaches {met}")),
+        _ => {}
     }
     if arguments.optimal && !solution.is_optimal() {
         match solution.lower_bound() {

@@ -23,8 +23,9 @@ const MAX_BEAM_POINTS: usize = 512;
 /// From this time or this level of effort, guides are fitted and the perimeter is large.
 const THOROUGH_TIME: Duration = Duration::from_secs(1);
 const THOROUGH_LEVEL: u8 = 6;
-/// The positions in a small perimeter and a large one.
-const PERIMETERS: [u64; 2] = [50_000, 3_000_000];
+/// The positions in a perimeter: in a quick job, in a thorough one, and in one with this much time.
+const PERIMETERS: [u64; 3] = [50_000, 500_000, 3_000_000];
+const LONG_TIME: Duration = Duration::from_secs(5);
 /// The children that a trial looks at in a typical distance: for each second, or at the least effort.
 const TRIAL_CHILDREN: f64 = 250_000.0;
 const LEAST_CHILDREN: f64 = 50_000.0;
@@ -58,9 +59,13 @@ fn log_arrangements(graph: &Graph) -> f64 {
 }
 
 impl Group {
-    fn guides(&self, graph: &Graph, is_thorough: bool) -> Result<Arc<Guides>> {
+    fn guides(&self, graph: &Graph, effort: Effort) -> Result<Arc<Guides>> {
         let context = self.context();
-        let (most, bytes) = (PERIMETERS[usize::from(is_thorough)], context.memory / 8);
+        let is_thorough =
+            (effort.time).map_or(effort.level >= THOROUGH_LEVEL, |it| it >= THOROUGH_TIME);
+        let is_long = effort.time.map_or(is_thorough, |it| it >= LONG_TIME);
+        let most = PERIMETERS[usize::from(is_thorough) + usize::from(is_long)];
+        let bytes = context.memory / 8;
         let make = || {
             let deadline = Deadline::new(context.control, None);
             let (mut perimeter, mut growth) = (graph.ball(most, bytes, deadline)?, 2.0);
@@ -182,10 +187,7 @@ impl Group {
             Some(moves) => search.read(&moves)?,
             None => search.finished(Path::new(), None)?,
         };
-        let is_thorough = effort
-            .time
-            .map_or(effort.level >= THOROUGH_LEVEL, |it| it >= THOROUGH_TIME);
-        let guides = (has_beams && !search.has_enough()).then(|| self.guides(&graph, is_thorough));
+        let guides = (has_beams && !search.has_enough()).then(|| self.guides(&graph, effort));
         let deadline = Deadline::new(&self.limits.control, effort.time);
         if let Some(Ok(guides)) = guides {
             search.with_beams(&guides, deadline.within(search.share(1.0 - SHORTCUT_SHARE)))?;

@@ -109,7 +109,7 @@ impl Group {
         if forecast.time.as_secs_f64() > self.table_deadline().seconds_left() {
             let message = format!(
                 "no solution was found in the time allowed: the table of words would take about \
-                 {} s to build; allow that once, and it is kept",
+                 {} s to build; allow that much time once, and it is kept",
                 forecast.time.as_secs()
             );
             return Err(Error::new(ErrorKind::NoSolution, message));

@@ -91,21 +91,36 @@ impl Alphabet {
     }
 
     /// The alphabet that has all of `words`, which are read as `values`. Its other colours are
-    /// added to them.
+    /// added to them. Among five usual colours, any sixth stands for the last: black for white.
     pub(super) fn complete(net: &Net, values: &[char], words: &mut Vec<String>) -> Option<Self> {
-        let alphabet = |spelling: Spelling| {
-            let mut faces = Vec::with_capacity(net.faces.len());
+        let alphabet = |spelling: Spelling, may_be_odd: bool| {
+            let (mut faces, mut odd) = (Vec::with_capacity(net.faces.len()), None);
             for (&value, word) in values.iter().zip(&*words) {
                 let mut meant = (0..).zip(&net.faces);
                 let mut meant = meant
                     .by_ref()
                     .filter(|it| spelling.means(it.1, value, word));
-                let (face, _) = meant.next().filter(|it| !faces.contains(&it.0))?;
-                meant.next().is_none().then(|| faces.push(face))?;
+                match meant.next() {
+                    Some((face, _)) if !faces.contains(&face) && meant.next().is_none() => {
+                        faces.push(face)
+                    }
+                    None if may_be_odd && odd.is_none() => odd = Some(faces.len()),
+                    _ => return None,
+                }
+            }
+            if let Some(place) = odd {
+                faces.insert(place, (0..).find(|face| !faces.contains(face))?);
             }
             Some(Self { spelling, faces })
         };
-        let mut found = Spelling::ALL.into_iter().find_map(alphabet)?;
+        let with_one_odd = || {
+            let mut colours = Spelling::ALL
+                .into_iter()
+                .filter(|it| !matches!(it, Spelling::Faces | Spelling::SmallFaces));
+            colours.find_map(|it| alphabet(it, values.len() == 6 && net.faces.len() == 6))
+        };
+        let plain = Spelling::ALL.into_iter().find_map(|it| alphabet(it, false));
+        let mut found = plain.or_else(with_one_odd)?;
         let is_small = words.iter().all(|word| !word.contains(char::is_uppercase));
         for (face, own) in (0..).zip(&net.faces) {
             if !found.faces.contains(&face) {

@@ -402,7 +402,7 @@ impl Name {
             let comes_from = |face: &Face| faces.contains(&origin(rotation, *face));
             name.push(':');
             name.extend(
-                [U, D, F, B, L, R]
+                [U, D, F, B, R, L]
                     .into_iter()
                     .filter(comes_from)
                     .map(|it| it.name().to_lowercase()),
@@ -433,7 +433,10 @@ impl Name {
         };
         let advice = match self.marks {
             [] => "it is the same on every face".to_owned(),
-            marks => format!("it takes the likes of {}", list(marks.iter().map(example))),
+            marks => format!(
+                "it takes the likes of {}, with letters of faces or colours such as `white` and `green-red`",
+                list(marks.iter().map(example))
+            ),
         };
         let message = format!(
             "there is no {} at {}; {advice}",

@@ -69,6 +69,8 @@ const UNBEATABLE: u32 = 20;
 const LINE_SECONDS: f64 = 5e-6;
 /// Large tables are built for a job that is at least this share of the time that they take.
 const REPAYING: f64 = 0.3;
+/// What the tables for a puzzle from a file may take. Its chains get lost on small ones.
+const TABLE_SECONDS: f64 = 30.0;
 
 /// Whether the problem is to solve the whole of a puzzle that has a built-in chain.
 pub(crate) fn fits(problem: &Problem) -> bool {
@@ -241,15 +243,39 @@ pub(crate) fn by_chain(
         let message = "a method needs a position in which every piece is known";
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
-    descend(chain, problem, start, Some(lesson), context)
+    search(
+        chain,
+        problem,
+        start,
+        Some(lesson),
+        worth(chain, problem, 1),
+        context,
+    )
 }
 
-/// Solves by `chain` alone. The start may tell apart pieces that the puzzle does not.
+/// Solves by `chain` alone, on its large tables. The start may tell apart pieces that the puzzle does not.
 pub(crate) fn descend(
     chain: &Chain,
     problem: &Problem,
     start: &Position,
+    context: Context,
+) -> Result<Solution> {
+    search(
+        chain,
+        problem,
+        start,
+        None,
+        TABLE_SECONDS.max(worth(chain, problem, 1)),
+        context,
+    )
+}
+
+fn search(
+    chain: &Chain,
+    problem: &Problem,
+    start: &Position,
     lesson: Option<Lesson>,
+    table_seconds: f64,
     context: Context,
 ) -> Result<Solution> {
     let mut best = Best::new(problem, start, context);
@@ -257,7 +283,7 @@ pub(crate) fn descend(
         best.offer_stages(Vec::new())?;
         return best.finish();
     }
-    let engine = Engine::new(chain, worth(chain, problem, 1), context)?;
+    let engine = Engine::new(chain, table_seconds, context)?;
     match engine.search(
         &mut best,
         Deadline::new(context.control, problem.time),

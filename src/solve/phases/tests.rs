@@ -424,8 +424,7 @@ fn a_chain_is_found_that_descends_to_the_trivial_group() {
             // That of R and U, as published.
             assert_eq!(orders.last(), Some(&7_999_675_084_800.0));
             let start = group.random(&mut Random::seeded(1)).unwrap();
-            let solution =
-                descend(chain, &Problem::new(&file), &start, None, SOLVER.context()).unwrap();
+            let solution = descend(chain, &Problem::new(&file), &start, SOLVER.context()).unwrap();
             assert!(start.apply(solution.alg()).unwrap().is_solved());
         }
     }
@@ -456,7 +455,7 @@ fn the_chains_in_single_layers_solve_a_4x4x4_with_its_centres_or_without() {
         }
         let chain = slice_chain(&cube, has_pictures).unwrap().unwrap();
         let problem = Problem::new(&cube).metric(Metric::Qtm);
-        let solution = descend(&chain, &problem, &start, None, solver.context()).unwrap();
+        let solution = descend(&chain, &problem, &start, solver.context()).unwrap();
         assert!(start.apply(solution.alg()).unwrap().is_solved());
     }
 }

@@ -4,7 +4,7 @@ use super::definition::{MethodDef, Opening};
 use super::line::{Leg, Line};
 use super::method::{COLOURS, Method};
 use crate::moves::Letter;
-use crate::{Face, Position, Puzzle, Result, Stage};
+use crate::{Face, Position, Result, Stage};
 
 /// The stages of a settled line from `start`, in moves for the puzzle as its owner holds it.
 pub(super) fn stages(
@@ -16,16 +16,20 @@ pub(super) fn stages(
     let (puzzle, Opening { rotations, hold }) = (&def.puzzle, &def.holds[line.hold]);
     let mut held = start.after(&hold.transform);
     let stage = |(index, leg): (usize, &Leg)| {
-        let letters = match index {
+        let mut letters = match index {
             _ if !def.rotate => hold.rename(puzzle, &leg.letters)?,
             0 => [rotations.as_slice(), &leg.letters].concat(),
             _ => leg.letters.clone(),
         };
+        let is_named = |&step: &usize| leg.stage.steps[step].name.is_some();
+        if def.teach && !leg.steps.iter().any(is_named) {
+            letters = def.families.word(letters).letters;
+        }
         if let Some(turn) = leg.turn() {
             held = held.after(&turn.transform);
         }
         let mut explanation = explanation(method, leg, &held);
-        if let Some(walk) = walk_through(puzzle, leg).filter(|_| def.teach) {
+        if let Some(walk) = walk_through(def, leg).filter(|_| def.teach) {
             explanation = format!("{explanation} {walk}").trim_start().into();
         }
         Ok(Stage {
@@ -85,8 +89,9 @@ fn solved_pieces(method: &Method, def: &MethodDef, leg: &Leg, held: &Position) -
 }
 
 /// Which of the leg's moves line the puzzle up and which are algs, if it has an alg.
-fn walk_through(puzzle: &Puzzle, leg: &Leg) -> Option<String> {
-    let steps = &leg.stage.steps;
+fn walk_through(def: &MethodDef, leg: &Leg) -> Option<String> {
+    let (puzzle, steps) = (&def.puzzle, &leg.stage.steps);
+    let is_trigger = |step: usize| steps[step].is_alg && steps[step].name.is_none();
     leg.steps.iter().find(|&&step| steps[step].is_alg)?;
     let (mut clauses, mut lining_up, mut place) = (Vec::new(), Vec::new(), 0);
     while let Some(&index) = leg.steps.get(place) {
@@ -103,7 +108,23 @@ fn walk_through(puzzle: &Puzzle, leg: &Leg) -> Option<String> {
             let moves = Letter::write(puzzle, &std::mem::take(&mut lining_up));
             clauses.push(format!("line up with {moves}"));
         }
-        let mut words = format!("do {}", Letter::write(puzzle, &step.letters));
+        let (mut letters, mut times) = (step.letters.clone(), times);
+        if is_trigger(index) {
+            // Triggers that run into each other are one.
+            (letters, times) = (letters.repeat(times), 1);
+            while let Some(&next) = leg
+                .steps
+                .get(place)
+                .filter(|&&it| is_trigger(it) && leg.rotations_before(place).is_empty())
+                && letters.last().map(|it| it.family)
+                    == steps[next].letters.first().map(|it| it.family)
+            {
+                letters.extend(&steps[next].letters);
+                place += 1;
+            }
+            letters = def.families.word(letters).letters;
+        }
+        let mut words = format!("do {}", Letter::write(puzzle, &letters));
         words.extend(step.name.as_ref().map(|name| format!(" ({name})")));
         clauses.extend(Stage::alg_names(&vec![words.as_str(); times]));
     }

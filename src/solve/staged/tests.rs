@@ -491,7 +491,7 @@ fn a_learner_turns_the_cube_and_is_told_the_piece_and_its_slot() {
                 });
             }
             // The walk through a pair has all its moves, in order.
-            if stage.name().starts_with("pair") && !stage.explanation().contains("twice") {
+            if stage.name().starts_with("pair") {
                 let (_, walk) = stage.explanation().split_once(". ").unwrap();
                 let is_move =
                     |word: &&str| word.len() <= 2 && word.starts_with(['U', 'R', 'F', 'L', 'y']);
@@ -566,9 +566,9 @@ fn roux_ends_in_three_steps() {
 
 #[test]
 fn a_stage_that_turns_the_puzzle_needs_a_goal_that_is_alike_from_each_side() {
-    let stage = "rotate = true\n[[stage]]\nname = 'a'\nsolve = 'DF'\nmoves = 'F'\nrotations = 'y'\nrotate = true";
+    let stage = "rotate = true\n[[stage]]\nname = 'a'\nsolve = 'FR'\nmoves = 'F'\nrotations = 'y'\nrotate = true";
     let error = SOLVER
-        .solve(&custom(&Puzzle::cube(), stage), &position("F L"))
+        .solve(&custom(&Puzzle::cube(), stage), &position("B R"))
         .unwrap_err();
     assert!(error.message().contains("the same from each"), "{error}");
 }
