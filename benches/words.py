@@ -21,8 +21,10 @@ import time
 from turnwise.arrays import Graph
 for _ in range(5):
     start, graph = time.perf_counter(), Graph("2x2x2")
-    graph.distances(graph.random_states(10**6))
-    print(time.perf_counter() - start)
+    states = graph.random_states(10**6)
+    drawn = time.perf_counter()
+    graph.distances(states)
+    print(drawn - start, time.perf_counter() - drawn)
 """
 
 
@@ -79,8 +81,9 @@ def main() -> None:
             lengths(options, file, groups.random_positions(file, options.positions).splitlines())
         if "numpy" in options.parts:
             run = harness.run([sys.executable, "-c", NUMPY], tables=options.tables)
-            times = [float(word) for word in run.stdout.split()]
-            harness.report("a million 2x2x2s", statistics.mean(times), remark=f"worst {max(times):.2f} s")
+            for first, job in enumerate(["drawing a million 2x2x2s", "their distances"]):
+                times = [float(word) for word in run.stdout.split()[first::2]]
+                harness.report(job, statistics.mean(times), remark=f"worst {max(times):.2f} s")
 
 
 if __name__ == "__main__":

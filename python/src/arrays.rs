@@ -105,9 +105,12 @@ impl Arrays {
         worker: &Worker,
         states: &[u8],
         optimal: bool,
+        only_lengths: bool,
     ) -> Outcome<(Bytes<'py>, Bytes<'py>)> {
         let (job, states) = (Arc::clone(&self.0), items(states));
-        let (lengths, turns) = worker.run(py, move |solver| job.solve(solver, &states, optimal))?;
+        let (lengths, turns) = worker.run(py, move |solver| {
+            job.solve(solver, &states, optimal, only_lengths)
+        })?;
         Ok((bytes(py, lengths.as_flattened()), bytes(py, &turns)))
     }
 }

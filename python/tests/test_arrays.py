@@ -30,6 +30,8 @@ def test_uniform_states_have_the_published_distances() -> None:
     assert abs(distances.mean() - 8.7556) < 0.03 and distances.max() <= 11
     assert (graph.apply(states, solutions) == graph.solved).all()
     assert ((solutions >= 0).sum(axis=1) == distances).all()
+    # So many rows share what they find on the way home.
+    assert (graph.distances(np.tile(states, (6, 1))) == np.tile(distances, 6)).all()
 
 
 def test_directed_distances_agree_with_the_counts() -> None:

@@ -123,7 +123,7 @@ class Graph:
     def distances(self, states: ArrayLike, **resources: "Unpack[Resources]") -> NDArray[np.int32]:
         """The length of each state's shortest solution."""
         array = self._states(states)
-        lengths, _ = self._native.solve(only_resources(resources), array.tobytes(), True)
+        lengths, _ = self._native.solve(only_resources(resources), array.tobytes(), True, True)
         return np.frombuffer(lengths, np.int32)[::2].reshape(array.shape[:-1]).copy()
 
     def solutions(
@@ -131,7 +131,7 @@ class Graph:
     ) -> NDArray[np.int16]:
         """A row of turns that solves each state, filled up with −1."""
         array = self._states(states)
-        lengths, turns = self._native.solve(only_resources(resources), array.tobytes(), optimal)
+        lengths, turns = self._native.solve(only_resources(resources), array.tobytes(), optimal, False)
         counts = np.frombuffer(lengths, np.int32)[1::2]
         width = int(counts.max(initial=0))
         rows = np.full((counts.size, width), -1, np.int16)

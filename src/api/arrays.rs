@@ -1,6 +1,6 @@
 //! Many positions at once, as the rows of one array, for a front end that has arrays of its own.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::GroupJob;
 use super::group::within;
@@ -241,12 +241,14 @@ impl ArrayJob {
     }
 
     /// For each row, the length of a solution and its number of turns; and all the turns, end to end.
-    /// They are shortest if `optimal`, and whenever a table of all positions serves.
+    /// They are shortest if `optimal`, and whenever a table of all positions serves. With `only_lengths`
+    /// the turns may be left out.
     pub fn solve(
         &self,
         solver: &Solver,
         states: &[u16],
         optimal: bool,
+        only_lengths: bool,
     ) -> Result<(Vec<[u32; 2]>, Vec<i16>)> {
         let (group, width, metric) = (
             within(&self.group, solver),
@@ -254,8 +256,11 @@ impl ArrayJob {
             self.problem.get_metric(),
         );
         let rows = states.len() / width;
-        let table =
-            group.shortest_words(metric, TABLE_SECONDS.0 + TABLE_SECONDS.1 * rows as f64)?;
+        let table = group.shortest_words(
+            metric,
+            TABLE_SECONDS.0 + TABLE_SECONDS.1 * rows as f64,
+            only_lengths.then_some(rows),
+        )?;
         let problem = self
             .problem
             .clone()
@@ -264,10 +269,7 @@ impl ArrayJob {
         if table.is_none() {
             solver.prepare(&problem, rows as u64)?;
         }
-        let mut numbers = HashMap::new();
-        for (&(family, power), number) in self.powers.iter().zip(0i16..) {
-            numbers.insert((family, power), number);
-        }
+        let numbers = BTreeMap::from_iter(self.powers.iter().copied().zip(0i16..));
         let extended = self.group.moves().extend(problem.puzzle());
         let costs = self
             .turns
@@ -284,11 +286,12 @@ impl ArrayJob {
                     self.arrangement(state).map_err(|it| in_row(row, it))?,
                     turns.len(),
                 );
-                match table.as_ref().and_then(|table| table(&arrangement)) {
-                    Some(letters) => turns.extend(letters.iter().map(|letter| {
+                let word = table.as_ref().and_then(|table| table(&arrangement));
+                match &word {
+                    Some(word) => turns.extend(word.letters.iter().map(|letter| {
                         let number = |power| numbers.get(&(usize::from(letter.family), power));
                         number(letter.power)
-                            .or(number(-letter.power))
+                            .or_else(|| number(-letter.power))
                             .copied()
                             .unwrap_or_default()
                     })),
@@ -300,8 +303,16 @@ impl ArrayJob {
                         );
                     }
                 }
-                let length: u64 = turns[first..].iter().map(|&it| costs[it as usize]).sum();
-                lengths.push([length as u32, (turns.len() - first) as u32]);
+                let counted = || {
+                    turns[first..]
+                        .iter()
+                        .map(|&it| costs[it as usize] as u32)
+                        .sum()
+                };
+                lengths.push([
+                    word.map_or_else(counted, |it| it.cost),
+                    (turns.len() - first) as u32,
+                ]);
             }
             Ok((lengths, turns))
         });

@@ -172,9 +172,9 @@ fn lighter(left: &Cube, bound: usize) -> Vec<Cube> {
     };
     let mut all = Vec::from_iter(near(0).chain(near(1)).map(|it| *left * it));
     if left.corners_are_odd() {
-        let gains = |list: usize| {
-            Vec::from_iter(near(list).filter(|&it| weight(&(*left * it)) <= weight(left)))
-        };
+        let own = weight(left);
+        let gains =
+            |list: usize| Vec::from_iter(near(list).filter(|&it| weight(&(*left * it)) <= own));
         let edges = gains(3);
         all.extend(
             gains(2)
@@ -218,10 +218,11 @@ impl Search<'_> {
             for next in once.iter() {
                 all.extend(lighter(next).iter().chain([next]));
             }
-            all.retain(|&it| weight(&it) < weight(left) && is_few(wrong_counts(&(back * it))));
-            all.sort_unstable_by_key(|it| it.bytes);
+            all.sort_unstable_by_key(|it| [0, 1, 2].map(|word| it.word(word)));
             all.dedup();
-            all.into_iter().map(|it| (it, weight(&it))).collect()
+            all.retain(|&it| is_few(wrong_counts(&(back * it))));
+            let (heaviest, weighed) = (weight(left), all.into_iter().map(|it| (it, weight(&it))));
+            weighed.filter(|it| it.1 < heaviest).collect()
         };
         aims.entry(*left).or_insert_with(make).clone()
     }
@@ -284,6 +285,7 @@ impl Search<'_> {
     /// Offers `parent` with each face turn or slice at each place. If `twice`, a second slice may follow
     /// a first, as six centres need.
     fn insert_moves(&mut self, parent: &Rc<Skeleton>, twice: bool) {
+        let mut halfway = Vec::new();
         for at in 0..=parent.turns.len() {
             let faces = Turn::all().map(|turn| {
                 let mut turns = parent.turns[..at].to_vec();
@@ -317,7 +319,7 @@ impl Search<'_> {
                     weight(&left),
                 );
                 if !is_workable(&left) && twice && is_slice {
-                    self.insert_moves(&Rc::new(skeleton), false);
+                    halfway.push(skeleton);
                 } else if is_workable(&left)
                     && lighter + 1 < self.beams.len()
                     && skeleton.turns.len() < self.beams[lighter].bound
@@ -326,6 +328,10 @@ impl Search<'_> {
                 }
             }
         }
+        // Last, so that one slice is preferred to two that are no better.
+        halfway
+            .into_iter()
+            .for_each(|it| self.insert_moves(&Rc::new(it), false));
     }
 
     fn insert_slices(&mut self, parent: &Rc<Skeleton>) {

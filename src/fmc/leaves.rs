@@ -9,8 +9,11 @@ pub(super) const KINDS: [(usize, usize, usize); 2] = [(16, 8, 3), (0, 12, 2)];
 
 /// A bit for each byte of `cube` that is not as it is when solved.
 pub(super) fn wrong_slots(cube: &Cube) -> u32 {
-    (0..24).fold(0, |set, slot| {
-        set | u32::from(cube.bytes[slot] != Cube::SOLVED.bytes[slot]) << slot
+    const ONES: u64 = u64::MAX / 255;
+    (0..3).fold(0, |set, word| {
+        // No byte has its top bit set, so this leaves a 1 in each that differs; the product gathers them.
+        let ones = ((cube.word(word) ^ Cube::SOLVED.word(word)) + 127 * ONES) >> 7 & ONES;
+        set | ((ones.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32) << (8 * word)
     })
 }
 
@@ -21,16 +24,18 @@ pub(super) fn wrong_counts(cube: &Cube) -> [u32; 2] {
 }
 
 /// The length of each cycle of one kind, and whether its twists leave a remainder.
+#[inline]
 fn cycles(cube: &Cube, kind: usize) -> impl Iterator<Item = (u32, bool)> {
-    let ((first, count, ways), mut seen) = (KINDS[kind], 0u32);
-    (0..count).filter_map(move |mut slot| {
-        let (mut length, mut twist) = (0, 0);
-        while seen >> slot & 1 == 0 {
-            seen |= 1 << slot;
+    let (first, count, ways) = KINDS[kind];
+    let mut open = wrong_slots(cube) >> first & ((1 << count) - 1);
+    std::iter::from_fn(move || {
+        let (mut slot, mut length, mut twist) = (open.trailing_zeros() as usize % 32, 0, 0);
+        while open >> slot & 1 == 1 {
+            open ^= 1 << slot;
             let (piece, own) = cube.edge(first + slot);
             (slot, length, twist) = (piece, length + 1, twist + own);
         }
-        Some((length, twist % ways != 0)).filter(|&(length, is_twisted)| length > 1 || is_twisted)
+        (length > 0).then(|| (length, twist % ways != 0))
     })
 }
 
@@ -42,10 +47,7 @@ pub(super) fn weight(cube: &Cube) -> usize {
         (_, true) => 2 * length + 1,
         (_, false) => 2 * length - 2,
     };
-    cycles(cube, 0)
-        .chain(cycles(cube, 1))
-        .map(weight)
-        .sum::<u32>() as usize
+    (cycles(cube, 0).map(weight).sum::<u32>() + cycles(cube, 1).map(weight).sum::<u32>()) as usize
 }
 
 /// It displays as competitors write it: `3c`, `2c2e`, `3c1t`, `2f`, `4e4x`, or `solved`.

@@ -160,11 +160,22 @@ impl Chain {
     /// A uniform random element. Each choice is among the base point's possible images in their own
     /// order, so that a seed's meaning does not depend on which steps the chain happens to hold.
     pub(super) fn random(&self, random: &mut Random) -> Perm {
-        let mut element = perm::identity(self.points);
+        let (mut element, mut choices) = (perm::identity(self.points), Vec::new());
+        let mut next = element.clone();
         for level in &self.levels {
-            let mut choices: Vec<usize> = (0..level.orbit.len()).collect();
-            choices.sort_unstable_by_key(|&step| element[usize::from(level.orbit[step])]);
-            element = then(&level.steps[choices[random.below(choices.len())]], &element);
+            let images = level
+                .orbit
+                .iter()
+                .map(|&point| u32::from(element[usize::from(point)]));
+            choices.clear();
+            choices.extend(images.zip(0..).map(|(image, step)| image << 16 | step));
+            let (_, &mut choice, _) = choices.select_nth_unstable(random.below(level.orbit.len()));
+            perm::then_into(
+                &level.steps[usize::from(choice as u16)],
+                &element,
+                &mut next,
+            );
+            std::mem::swap(&mut element, &mut next);
         }
         element
     }

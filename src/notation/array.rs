@@ -2,7 +2,7 @@
 //!
 //! A cell is a sticker of a built-in puzzle, and otherwise one way for a piece to sit in a slot.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::puzzle::{Net, Origin, Transform};
@@ -32,7 +32,7 @@ pub(crate) struct Cells {
     strides: Vec<usize>,
     pub(crate) solved: Vec<u32>,
     /// For each value, the pieces that have it, each with its place on the piece.
-    owners: HashMap<u32, Vec<(usize, usize)>>,
+    owners: BTreeMap<u32, Vec<(usize, usize)>>,
 }
 
 impl Cells {
@@ -64,7 +64,7 @@ impl Cells {
     }
 
     fn of(puzzle: &Puzzle, slots: Vec<Vec<usize>>, strides: Vec<usize>, solved: Vec<u32>) -> Self {
-        let mut owners = HashMap::<_, Vec<_>>::new();
+        let mut owners = BTreeMap::<_, Vec<_>>::new();
         for (piece, cells) in slots.iter().enumerate() {
             for (place, &cell) in cells.iter().enumerate() {
                 owners.entry(solved[cell]).or_default().push((piece, place));

@@ -10,6 +10,7 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::super::chain::Chain;
 use super::super::generators::Edge;
@@ -81,6 +82,7 @@ pub(super) struct Ranker {
     /// For each level and each point of its orbit: its place there, and the way back to the base.
     back: Vec<Vec<(usize, Perm)>>,
     sizes: Vec<usize>,
+    identity: Perm,
 }
 
 impl Ranker {
@@ -96,6 +98,7 @@ impl Ranker {
             base: chain.levels.iter().map(|level| level.base).collect(),
             sizes: chain.levels.iter().map(|level| level.orbit.len()).collect(),
             back: back.collect(),
+            identity: perm::identity(chain.points),
         }
     }
 
@@ -379,21 +382,55 @@ impl Dense {
         (0..planes).map(bit).sum::<u64>() as usize
     }
 
+    /// Takes the element with these `images` of the base an edge nearer to a source, unless it is one.
+    fn step<'e>(
+        &self,
+        images: &mut [u16],
+        code: &mut usize,
+        edges: &'e [Edge],
+    ) -> Option<&'e Edge> {
+        let mut codes = edges
+            .iter()
+            .map(|edge| (edge, self.code(images, &edge.perm)));
+        let (edge, next) =
+            codes.find(|(edge, next)| self.layout.code(next - 1 + edge.cost) == *code)?;
+        (images.iter_mut()).for_each(|it| *it = edge.perm[usize::from(*it)]);
+        *code = next;
+        Some(edge)
+    }
+
     /// A cheapest way from `element` to a source.
     pub(super) fn descend(&self, element: &[u16], edges: &[Edge]) -> Vec<Letter> {
         let mut code = self.code(&self.ranker.base, element);
         let mut images = then(&self.ranker.base, element);
-        let mut letters = Vec::new();
-        loop {
-            let mut codes = edges
-                .iter()
-                .map(|edge| (edge, self.code(&images, &edge.perm)));
-            let closer = codes.find(|(edge, next)| self.layout.code(next - 1 + edge.cost) == code);
-            let Some((edge, next)) = closer else {
-                return letters;
+        std::iter::from_fn(|| Some(self.step(&mut images, &mut code, edges)?.letter)).collect()
+    }
+
+    /// The cost of that way. `known` has a byte for each element, or is empty: 0, or one more than
+    /// a cost that an earlier call found. Many calls then take two or three steps each.
+    pub(super) fn distance(&self, element: &[u16], edges: &[Edge], known: &[AtomicU8]) -> usize {
+        let (mut code, mut rank) = (
+            self.code(&self.ranker.base, element),
+            self.ranker.rank(&self.ranker.base, element),
+        );
+        let (mut images, mut path) = (then(&self.ranker.base, element), Vec::new());
+        let rest = loop {
+            if let Some(rest) = known
+                .get(rank)
+                .and_then(|it| it.load(Relaxed).checked_sub(1))
+            {
+                break usize::from(rest);
+            }
+            let Some(edge) = self.step(&mut images, &mut code, edges) else {
+                break 0;
             };
-            letters.push(edge.letter);
-            (images, code) = (then(&images, &edge.perm), next);
-        }
+            path.push((rank, edge.cost));
+            rank = self.ranker.rank(&images, &self.ranker.identity);
+        };
+        path.into_iter().rev().fold(rest, |rest, (rank, cost)| {
+            let byte = u8::try_from(rest + cost + 1).unwrap_or(0);
+            known.get(rank).inspect(|it| it.store(byte, Relaxed));
+            rest + cost
+        })
     }
 }

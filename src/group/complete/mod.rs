@@ -7,6 +7,7 @@ mod distances;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
 use std::time::Duration;
 
 pub(super) use ball::{ColouringBall, Packing};
@@ -20,7 +21,7 @@ use super::target::Target;
 use super::target::Task;
 use crate::fingerprint::fingerprint;
 use crate::moves::Letter;
-use crate::moves::{Families, Family, Metric};
+use crate::moves::{Families, Family, Metric, Word};
 use crate::puzzle::Transform;
 use crate::runtime::{Spec, describe_bytes};
 use crate::{Error, ErrorKind, Move, Position, Progress, Result};
@@ -265,12 +266,14 @@ impl Group {
 
     /// What gives the shortest words of many positions, if a table of them all takes at most `seconds`.
     /// Its letters are powers of the [generators](crate::MoveSet::generators). It passes over a
-    /// position that it cannot take to the solved puzzle as that is usually held.
+    /// position that it cannot take to the solved puzzle as that is usually held. If `only_costs` are
+    /// wanted, of so many positions, a word may come without its letters.
     pub(crate) fn shortest_words(
         &self,
         metric: Metric,
         seconds: f64,
-    ) -> Result<Option<impl Fn(&Transform) -> Option<Vec<Letter>> + Sync + '_>> {
+        only_costs: Option<usize>,
+    ) -> Result<Option<impl Fn(&Transform) -> Option<Word> + Sync + '_>> {
         let (solved, holds) = (self.puzzle.solved(), self.puzzle.solved_positions());
         if self.puzzle.is_bandaged() || self.is_directed {
             return Ok(None);
@@ -285,6 +288,13 @@ impl Group {
         let table = self.complete_table(&target, &self.families(metric))?;
         let sizes = target.action.slots().map(|points| points.len());
         let unseen = Vec::from_iter((0..).zip(sizes).filter(|it| it.1 == 0).map(|it| it.0));
+        let elements = match (&table.entries, only_costs) {
+            (Entries::Dense(dense), Some(count)) => {
+                Some(dense.layout.elements() as usize).filter(|it| it / 32 <= count)
+            }
+            _ => None,
+        };
+        let known = Vec::from_iter((0..elements.unwrap_or(0)).map(|_| AtomicU8::new(0)));
         let deadline = self.table_deadline();
         Ok(Some(move |arrangement: &Transform| {
             let mask = &solved.mask;
@@ -299,7 +309,17 @@ impl Group {
                 .colourings(mask, arrangement, &solved.arrangement)
                 .0;
             let element = target.transporter.find(&have, deadline).ok()??;
-            Some(table.descend(&have, &element))
+            Some(match (&table.entries, only_costs) {
+                (Entries::Dense(dense), Some(_)) => Word {
+                    letters: Vec::new(),
+                    cost: dense.distance(&element, &table.edges, &known) as u32,
+                },
+                _ => {
+                    let letters = table.descend(&have, &element);
+                    let cost = letters.iter().map(|&it| table.families.cost(it)).sum();
+                    Word { letters, cost }
+                }
+            })
         }))
     }
 
