@@ -35,7 +35,7 @@ public class Peer {
     }
 }
 """
-PUZZLES = {"square1": ("sqrs", 1000), "fto": ("ftoso", 50), "clock": ("clkwca", 1000)}
+PUZZLES = {"square1": ("sqrs", 1000), "fto": ("ftoso", 300), "clock": ("clkwca", 1000)}
 
 
 def length(puzzle: str, alg: str) -> int:
