@@ -19,6 +19,8 @@ const UNIT: f32 = 64.0;
 const SAMPLES: usize = 2_000_000;
 const BATCH: usize = 20_000;
 const LEARNING_RATE: f32 = 0.3;
+/// About how long fitting takes for each sample and term.
+const TERM_SECONDS: f64 = 7e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -207,7 +209,10 @@ impl Guide {
             let name =
                 format!("guide-{:016x}-{kind:?}-{distance}", graph.fingerprint).to_lowercase();
             let steps = (distance as f64 * kind.reach()) as usize;
-            context.stored(&Spec { name, version: 1 }, || {
+            let spec = Spec { name, version: 1 };
+            context.stored(&spec, || {
+                let seconds = (SAMPLES * terms.len()) as f64 * TERM_SECONDS;
+                context.announce(&spec, 2 * size as u64, seconds, 1);
                 fit(graph, &terms, colours, steps, context.control)
             })?
         };

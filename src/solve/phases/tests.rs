@@ -446,7 +446,7 @@ fn two_rings_have_no_chain() {
 #[test]
 #[ignore = "slow"]
 fn the_chains_in_single_layers_solve_a_4x4x4_with_its_centres_or_without() {
-    let (cube, solver) = (puzzle("4x4x4"), SOLVER.clone().memory(400 << 20));
+    let (cube, solver) = (puzzle("4x4x4"), SOLVER.clone().memory(700 << 20));
     let group = Group::new(&cube);
     for (seed, has_pictures) in (0..6).zip([true, true, false].into_iter().cycle()) {
         let mut start = group.random(&mut Random::seeded(seed)).unwrap();
