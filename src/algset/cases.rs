@@ -176,6 +176,7 @@ impl Space {
         let case = |named: Named| Case {
             name: named.name,
             nickname: named.nickname,
+            alias: None,
             position: self.position(named.arrangement),
         };
         let mut cases: Vec<Case> = named.into_iter().map(case).collect();

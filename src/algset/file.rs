@@ -253,18 +253,16 @@ impl Source<'_> {
         let mut memory = context.reserve("the set", 0)?;
         let mut cases = space.cases(&name, named, &families, &mut memory, context)?;
         let aliases = self.named(&space, &space.mask, &file.aliases, true, is_own_free)?;
-        let looks = aliases.iter().flat_map(|alias| {
+        let looks = aliases.iter().enumerate().flat_map(|(index, alias)| {
             let variants = space.variants(&space.mask, &alias.arrangement).into_iter();
-            variants.map(|it| (space.look(&it), &alias.name))
+            let space = &space;
+            variants.map(move |it| (space.look(&it), index))
         });
         let looks = HashMap::<_, _>::from_iter(looks);
-        for case in cases
-            .iter_mut()
-            .filter(|case| case.nickname.is_none() && !looks.is_empty())
-        {
-            case.nickname = looks
-                .get(&space.look(&case.position.arrangement))
-                .map(|&it| it.clone());
+        for case in cases.iter_mut().filter(|_| !looks.is_empty()) {
+            case.alias = looks.get(&space.look(&case.position.arrangement)).copied();
+            let name = || Some(aliases[case.alias?].name.clone());
+            case.nickname = case.nickname.take().or_else(name);
         }
         if cases.is_empty() {
             let message =

@@ -70,6 +70,8 @@ struct Contents {
 pub struct Case {
     name: String,
     nickname: Option<String>,
+    /// Its place among the set's aliases, if it has one.
+    alias: Option<usize>,
     position: Position,
 }
 
@@ -146,19 +148,15 @@ impl AlgSet {
         let same = |a: &str| letters(a) == letters(name);
         // A T perm is one case, and not the family of that letter.
         let same_case = |a: &str| same(a) || same(&format!("{a}perm"));
-        let space = &self.0.space;
-        let aliases =
-            self.0.aliases.iter().filter(|alias| {
-                same_case(&alias.name) || alias.nickname.as_deref().is_some_and(same)
-            });
-        let variants = aliases.flat_map(|alias| space.variants(&space.mask, &alias.arrangement));
-        let looks = Vec::from_iter(variants.map(|it| space.look(&it)));
+        let is_meant = |alias: &cases::Named| {
+            same_case(&alias.name) || alias.nickname.as_deref().is_some_and(same)
+        };
         let tests: [&dyn Fn(&Case) -> bool; 7] = [
             &|case| case.name == name,
             &|case| same_case(&case.name) || case.name.rsplit(' ').next().is_some_and(same),
             &|case| (case.name.rsplit_once('-')).is_some_and(|(family, _)| same(family)),
             &|case| case.nickname().is_some_and(same),
-            &|case| looks.contains(&space.look(&case.position.arrangement)),
+            &|case| case.alias.is_some_and(|it| is_meant(&self.0.aliases[it])),
             &|case| (case.name.strip_suffix(['a', 'b', 'c', 'd'])).is_some_and(same_case),
             &|case| case.nickname().is_some_and(|it| it.split(' ').any(same)),
         ];

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::SolveJob;
-use crate::{ErrorKind, Face, Goal, Method, Position, Problem, Puzzle, Result, Solution, Solver};
+use crate::{ErrorKind, Face, Goal, Method, Position, Problem, Result, Solution, Solver};
 
 /// A named goal that a solution reaches. It displays as `cross:d, yellow`.
 #[derive(Clone, Debug)]
@@ -39,11 +39,7 @@ impl SolveJob {
     /// The colour of each face of `start`, which is `text`, as the face that usually has it.
     fn colours(&self, text: &str, start: &Position) -> Result<[Face; 6]> {
         let scheme = self.read.reader.examine(text)?.scheme();
-        let centres = &start.arrangement.piece[Puzzle::CUBE_CENTRES..];
-        Ok(
-            Face::ALL
-                .map(|face| scheme[usize::from(centres[face as usize]) - Puzzle::CUBE_CENTRES]),
-        )
+        Ok(Face::ALL.map(|face| scheme[start.centre_on(face) as usize]))
     }
 
     /// The problem, with its goals' colours on the faces that have them in `start`, which is `text`.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use super::cancel::End;
+use super::leaves::{ONES, differing};
 use super::turns::{axis, extend, may_follow, ordered, undone};
 use crate::cube::Turn;
 use crate::runtime::{Buffer, Context, Spec, parallel, prefetch};
@@ -101,11 +102,10 @@ fn key(words: [u64; 3]) -> u64 {
     key ^ key >> 32
 }
 
-/// How many bytes differ. None has its top bit set.
+/// How many bytes differ.
 #[inline]
 fn differences(a: u64, b: u64) -> u32 {
-    const ONES: u64 = u64::MAX / 255;
-    ((((a ^ b) + 127 * ONES) >> 7 & ONES).wrapping_mul(ONES) >> 56) as u32
+    (differing(a, b).wrapping_mul(ONES) >> 56) as u32
 }
 
 /// The sequences of up to [`HEAD`] turns, shortest first.

@@ -7,12 +7,19 @@ use crate::{Cube, Puzzle};
 /// The first byte of each kind of piece in a [`Cube`], how many there are, and their orientations.
 pub(super) const KINDS: [(usize, usize, usize); 2] = [(16, 8, 3), (0, 12, 2)];
 
+pub(super) const ONES: u64 = u64::MAX / 255;
+
+/// A 1 in each byte in which two words of cubes differ. No byte of theirs has its top bit set.
+#[inline]
+pub(super) fn differing(a: u64, b: u64) -> u64 {
+    ((a ^ b) + 127 * ONES) >> 7 & ONES
+}
+
 /// A bit for each byte of `cube` that is not as it is when solved.
 pub(super) fn wrong_slots(cube: &Cube) -> u32 {
-    const ONES: u64 = u64::MAX / 255;
     (0..3).fold(0, |set, word| {
-        // No byte has its top bit set, so this leaves a 1 in each that differs; the product gathers them.
-        let ones = ((cube.word(word) ^ Cube::SOLVED.word(word)) + 127 * ONES) >> 7 & ONES;
+        // The product gathers the ones in its top byte.
+        let ones = differing(cube.word(word), Cube::SOLVED.word(word));
         set | ((ones.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32) << (8 * word)
     })
 }
@@ -63,13 +70,16 @@ impl Leaves {
     /// reading if most pieces are wrong and it leaves fewer than half.
     fn without_centres(&self) -> (Cube, usize) {
         let (wrong, cube) = (|cube: &Cube| wrong_slots(cube).count_ones(), Puzzle::cube());
+        if wrong(&self.0) <= 12 {
+            return (self.0, 0);
+        }
         let readings = cube.symmetries().iter().map(|rotation| {
             let centres = (Puzzle::CUBE_CENTRES..cube.slots())
                 .filter(|&it| usize::from(rotation.piece[it]) != it);
             (self.0 * Cube::from_transform(rotation), centres.count())
         });
         let best = readings
-            .filter(|it| wrong(&self.0) > 12 && wrong(&it.0) < 10)
+            .filter(|it| wrong(&it.0) < 10)
             .min_by_key(|it| wrong(&it.0));
         best.unwrap_or((self.0, 0))
     }

@@ -231,6 +231,12 @@ impl Position {
         cube.is_legal().then_some(cube)
     }
 
+    /// The face where the centre that is now on `face` of a 3x3x3 belongs.
+    pub(crate) fn centre_on(&self, face: Face) -> Face {
+        let centre = self.arrangement.piece[Puzzle::CUBE_CENTRES + face as usize];
+        Face::ALL[usize::from(centre) - Puzzle::CUBE_CENTRES]
+    }
+
     /// A 3x3x3 position with its pieces renamed after the centres, which are then at home. The same
     /// moves solve both. `None` if no rotation puts the centres where they are.
     pub(crate) fn as_held(&self) -> Option<Self> {

@@ -100,10 +100,9 @@ impl PositionReader {
     /// Numbers may be the names of moves, too.
     fn array_or_moves(&self, text: &str) -> Result<Parsed> {
         let (moves, numbers) = (self.moves(text, Form::Moves), uncommented(text));
-        let are_numbers =
-            Vec::from_iter(array::words(&numbers).map(|it| numbers[it].parse::<i64>().is_ok()));
+        let are_numbers = || array::words(&numbers).map(|it| numbers[it].parse::<i64>().is_ok());
         let is_list = numbers.trim_start().starts_with('[')
-            && (!are_numbers.contains(&false) || moves.is_err() && are_numbers[0]);
+            && (are_numbers().all(|it| it) || moves.is_err() && are_numbers().next() == Some(true));
         if is_list && self.puzzle.is_from_arrays() {
             return array::read(&self.puzzle, &numbers).map(|it| Parsed::position(Form::Array, it));
         }

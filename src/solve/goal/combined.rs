@@ -92,12 +92,15 @@ impl Aim {
 
     /// The aim of a name, with nothing asked of `pieces`.
     fn ignoring(mut self, pieces: &[usize]) -> Self {
+        if pieces.is_empty() {
+            return self;
+        }
         let Position { puzzle, mask, .. } = &mut self.position;
         let mut labels = Vec::from_iter(mask.class.iter().copied().map(Some));
         let is_free = |piece: usize| puzzle.is_cube() && mask.modulus[piece] == 1;
         for piece in (0..labels.len()).filter(|&it| pieces.contains(&it) || is_free(it)) {
             // The centres say where the others belong.
-            if !pieces.is_empty() && (!puzzle.is_cube() || piece < Puzzle::CUBE_CENTRES) {
+            if !puzzle.is_cube() || piece < Puzzle::CUBE_CENTRES {
                 labels[piece] = None;
             }
         }

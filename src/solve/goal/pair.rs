@@ -1,11 +1,11 @@
 //! The next pair of the first two layers, which depends on what the start has solved.
 
-use super::{Aim, names};
+use super::{Aim, Goal, names};
 use crate::{Error, ErrorKind, Position, Result};
 
 /// The face that a cross or a pair is named after.
 fn face(aim: &Aim) -> Option<&str> {
-    aim.name.as_deref()?.split(':').nth(1)
+    Goal::face_in(aim.name.as_deref()?)
 }
 
 /// Those of the `wanted` pairs that may come next in `start`, each with the pairs that are solved.

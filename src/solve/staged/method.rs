@@ -228,8 +228,7 @@ impl Method {
 
     /// The colour of the centre on `face` of a 3x3x3, as the face that usually has it.
     pub(super) fn colour_on(&self, cube: &Position, face: Face) -> Face {
-        let centre = cube.arrangement.piece[Puzzle::CUBE_CENTRES + face as usize];
-        self.scheme[usize::from(centre) - Puzzle::CUBE_CENTRES]
+        self.scheme[cube.centre_on(face) as usize]
     }
 
     /// Its name.
