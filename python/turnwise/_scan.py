@@ -31,6 +31,8 @@ class Scan:
     """The colour that each letter stands for, if they are the usual six."""
     hold: str | None
     """How to hold the cube, unless the faces' order was given."""
+    is_ambiguous: bool = False
+    """Whether the photos, however well they are read, make more than one cube."""
 
     @property
     def is_sure(self) -> bool:
@@ -112,4 +114,5 @@ def scan(
         alternatives,
         fields.get("colours"),
         fields.get("hold"),
+        fields["ambiguous"],
     )

@@ -140,6 +140,7 @@ impl ScanAnswer {
             "puzzle": scan.puzzle().name(),
             "facelets": scan.facelets(),
             "uncertain": scan.uncertain(),
+            "ambiguous": scan.is_ambiguous(),
         });
         if !scan.is_sure() {
             object["doubts"] = scan.doubts().into();

@@ -54,6 +54,7 @@ pub struct Scan {
     uncertain: Vec<usize>,
     alternatives: Vec<String>,
     doubts: Vec<String>,
+    is_ambiguous: bool,
     /// For each face, the number of its photo from 0, and the quarter turns clockwise from that
     /// photo's top to the face's.
     pub(crate) photos: [(usize, usize); 6],
@@ -147,6 +148,11 @@ impl Scan {
     /// Whether no other cube comes near to fitting.
     pub fn is_sure(&self) -> bool {
         self.uncertain.is_empty()
+    }
+
+    /// Whether the photos, however well they are read, make more than one cube.
+    pub fn is_ambiguous(&self) -> bool {
+        self.is_ambiguous
     }
 
     /// The stickers that may have another colour, counted from 0 in [`facelets`](Self::facelets).

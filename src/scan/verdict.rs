@@ -123,6 +123,7 @@ impl Attempt {
             uncertain,
             alternatives: rivals.map(|it| self.letters(it)).collect(),
             doubts: self.doubts(names),
+            is_ambiguous: !found.unplaced.is_empty(),
             photos: found.placement.0.map(|side| (side.photo, side.turns)),
             hold: (!self.is_given)
                 .then(|| format!("{} on top and {} in front", face(Face::U), face(Face::F))),

@@ -66,12 +66,8 @@ fn share_right(cubes: usize) -> f64 {
             );
         }
         assert!(is_first || !scan.is_sure(), "{seed}");
-        let is_open = scan
-            .doubts()
-            .iter()
-            .any(|it| it.starts_with("more than one cube"));
         is_first
-            || is_open
+            || scan.is_ambiguous()
                 && scan
                     .alternatives()
                     .iter()
@@ -124,9 +120,8 @@ fn a_solved_cube_is_read_and_one_that_fits_two_ways_says_so() {
     for size in [2, 3, 4] {
         let solved = Vec::from_iter((0..6 * size * size).map(|it| (it / (size * size)) as u8));
         let scan = Scan::of_photos(&photos(&solved, &mut random)).unwrap();
-        let is_open = |doubt: &String| doubt.starts_with("more than one cube");
         assert!(
-            scan.position().is_solved() && !scan.doubts().iter().any(is_open),
+            scan.position().is_solved() && !scan.is_ambiguous(),
             "{size}"
         );
     }
@@ -135,7 +130,7 @@ fn a_solved_cube_is_read_and_one_that_fits_two_ways_says_so() {
     cube.swap(5, 37);
     let photos = photos(&cube, &mut random);
     let scan = Scan::of_photos(&photos).unwrap();
-    assert!(!scan.is_sure() && !scan.alternatives().is_empty());
+    assert!(!scan.is_sure() && scan.is_ambiguous() && !scan.alternatives().is_empty());
     assert!(scan.doubts()[0].starts_with("more than one cube fits"));
     let ordered = Scan::of_ordered_photos(&photos, "URFDLB").unwrap();
     assert!(ordered.is_sure() && numbers(ordered.facelets()) == cube);
