@@ -38,7 +38,9 @@ struct Arguments {
     command: Command,
 }
 
+// Building the options of every command would take longer than a quick one runs.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Print moves that solve a position, or that reach a goal
     Solve(commands::solve::Arguments),
