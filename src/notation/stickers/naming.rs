@@ -40,7 +40,30 @@ impl Sheet {
             _ => fixed_slots(&self.puzzle).next().is_none(),
         });
         let usual = self.usual_naming().filter(|_| is_meant);
-        (usual.into_iter()).chain(std::iter::once_with(|| self.anchored_naming()))
+        let anchored = std::iter::once_with(move || {
+            let anchored = self.anchored_naming();
+            let is_open = !is_meant && self.has_blanks() && anchored.contains(&BLANK);
+            let completions = is_open.then(|| self.usual_completions(&anchored));
+            std::iter::once(anchored).chain(completions.unwrap_or_default())
+        });
+        usual.into_iter().chain(anchored.flatten())
+    }
+
+    /// The holds of the usual scheme that agree with `partial`, from that with most stickers at home.
+    fn usual_completions(&self, partial: &[u8]) -> Vec<Naming> {
+        let Some(usual) = self.usual_naming() else {
+            return Vec::new();
+        };
+        let held = |hold: &Vec<usize>| Naming::from_iter(hold.iter().map(|&face| usual[face]));
+        let agrees = |naming: &Naming| {
+            (naming.iter().zip(partial)).all(|(own, given)| [BLANK, *own].contains(given))
+        };
+        let mut all = Vec::from_iter(self.laws().face_holds().iter().map(held).filter(agrees));
+        all.sort_by_cached_key(|naming| {
+            let stickers = self.net().stickers.iter().zip(&self.colours);
+            stickers.filter(|it| naming[it.0.face] != *it.1).count()
+        });
+        all
     }
 
     /// Fixed centres name the faces. Without them a corner is taken to be at home, one that the

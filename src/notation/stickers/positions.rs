@@ -42,15 +42,18 @@ impl Sheet {
     }
 
     /// Any other puzzle's pieces.
-    pub(super) fn placed(&self) -> Result<Position, Unplaced> {
-        let mut first = None;
-        for naming in self.own_namings() {
-            match place::position(&self.puzzle, self.net(), &self.faces_by(&naming)) {
-                Ok(position) => return Ok(position),
-                Err(why) => first = first.or(Some(why)),
+    pub(super) fn placed(&self) -> Result<&Position, Unplaced> {
+        let place = || {
+            let mut first = None;
+            for naming in self.own_namings() {
+                match place::position(&self.puzzle, self.net(), &self.faces_by(&naming)) {
+                    Ok(position) => return Ok(position),
+                    Err(why) => first = first.or(Some(why)),
+                }
             }
-        }
-        Err(first.unwrap_or(Unplaced::Misfit))
+            Err(first.unwrap_or(Unplaced::Misfit))
+        };
+        self.pieces.get_or_init(place).as_ref().map_err(|why| *why)
     }
 
     /// Whether these are all the pieces of the puzzle, and on a 3x3x3 keep its laws.
@@ -120,7 +123,7 @@ impl Sheet {
             if placed.is_err() {
                 self.check_symbols()?;
             }
-            placed.map_err(|why| self.unplaced(why))
+            placed.cloned().map_err(|why| self.unplaced(why))
         };
         match (
             self.has_blanks().then(|| self.any_filling()).flatten(),
@@ -143,19 +146,17 @@ impl Sheet {
             Shown::Unfinished(position, _) => (position, true),
         };
         let net = self.net();
-        let mut faces: Vec<Option<usize>> = match self.puzzle.is_cube() {
-            true => match self.faces_by_centres().ok().filter(|_| is_open) {
-                Some(faces) => {
-                    Vec::from_iter(faces.iter().map(|&it| (it < 6).then_some(it.into())))
-                }
-                None => (position.cube_stickers().map(|it| Some(it? as usize))).into(),
-            },
-            false => position.sticker_colours().unwrap_or_default(),
+        let named = (self.puzzle.is_cube().then(|| self.faces_by_centres().ok())).flatten();
+        let mut faces: Vec<Option<usize>> = match (&named, self.puzzle.is_cube()) {
+            (Some(faces), _) if is_open => {
+                Vec::from_iter(faces.iter().map(|&it| (it < 6).then_some(it.into())))
+            }
+            (_, true) => (position.cube_stickers().map(|it| Some(it? as usize))).into(),
+            (_, false) => position.sticker_colours().unwrap_or_default(),
         };
         let colours = self.usual_faces(&faces);
-        let is_named = self.puzzle.is_cube() && self.faces_by_centres().is_ok();
         for (face, &colour) in faces.iter_mut().zip(&self.colours) {
-            *face = face.filter(|_| colour != BLANK || is_named);
+            *face = face.filter(|_| colour != BLANK || named.is_some());
         }
         let letter = |face: &Option<usize>| face.map_or('?', |it| net.faces[it].symbol);
         Ok(Examined {

@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::alphabet::Alphabet;
+use super::place::Unplaced;
 use super::written::{Symbol, UNKNOWN};
 use super::{BLANK, STRAY};
 use crate::puzzle::Net;
-use crate::{Face, Puzzle};
+use crate::{Face, Position, Puzzle};
 
 /// How the stickers were written down, which decides the slips that are possible.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +37,8 @@ pub(crate) struct Sheet {
     pub(super) symbols: Vec<Range<usize>>,
     /// Where each sticker is in the user's whole input, if that is known.
     pub(crate) spans: Vec<Range<usize>>,
+    /// What [`placed`](Self::placed) has made of `colours`.
+    pub(super) pieces: OnceLock<Result<Position, Unplaced>>,
 }
 
 impl Sheet {
@@ -49,6 +53,7 @@ impl Sheet {
             text: String::new(),
             symbols: Vec::new(),
             spans: Vec::new(),
+            pieces: OnceLock::new(),
         }
     }
 
@@ -96,6 +101,7 @@ impl Sheet {
             text: text.into(),
             symbols: spans.clone(),
             spans,
+            pieces: OnceLock::new(),
         }
     }
 
@@ -115,6 +121,7 @@ impl Sheet {
     pub(super) fn recoloured(&self, colours: Vec<u8>) -> Self {
         Self {
             colours,
+            pieces: OnceLock::new(),
             ..self.clone()
         }
     }

@@ -273,7 +273,7 @@ impl RepairSearch<'_> {
         let filling =
             (repaired.has_blanks()).then(|| repaired.filling(&self.schemes[found.guess.scheme]));
         if let Some(filling) = filling.flatten().filter(|it| it.is_only) {
-            repaired.colours = filling.colours;
+            repaired = sheet.recoloured(filling.colours);
             words.push("fill in the blanks".into());
         }
         let mut description = words.join(", then ");
