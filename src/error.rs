@@ -127,6 +127,7 @@ struct Details {
     span: Option<Range<usize>>,
     stickers: Vec<usize>,
     repairs: Vec<Repair>,
+    goal_repairs: Vec<Repair>,
     lower_bound: Option<u32>,
 }
 
@@ -139,6 +140,7 @@ impl Error {
             span: None,
             stickers: Vec::new(),
             repairs: Vec::new(),
+            goal_repairs: Vec::new(),
             lower_bound: None,
         }))
     }
@@ -173,6 +175,11 @@ impl Error {
         &self.0.repairs
     }
 
+    /// The goals that may have been meant, if the fault is in a request's goal and not its position.
+    pub(crate) fn goal_repairs(&self) -> &[Repair] {
+        &self.0.goal_repairs
+    }
+
     /// For a search that ended without a solution: none is shorter than this.
     pub fn lower_bound(&self) -> Option<u32> {
         self.0.lower_bound
@@ -203,6 +210,13 @@ impl Error {
     pub(crate) fn with_repairs(mut self, repairs: Vec<Repair>) -> Self {
         self.0.repairs = repairs;
         self
+    }
+
+    /// The same fault, found in the text of a goal: nothing in it then points into the position.
+    pub(crate) fn in_goal(self) -> Self {
+        let mut error = Self::new(self.0.kind, self.0.message);
+        error.0.goal_repairs = self.0.repairs;
+        error.within("--goal")
     }
 
     pub(crate) fn with_lower_bound(mut self, bound: u32) -> Self {

@@ -29,6 +29,8 @@ class Error(ValueError):
     """The cause and the place, in words."""
     repairs: tuple[Repair, ...]
     """The positions that may have been meant, likeliest first."""
+    goal_repairs: tuple[Repair, ...]
+    """The same for a fault in the goal."""
     stickers: tuple[int, ...]
     """The stickers at fault, counted from 0 in `URFDLB` order."""
     span: tuple[int, int] | None
@@ -46,12 +48,16 @@ class Error(ValueError):
         stickers: Sequence[int] = (),
         span: Sequence[int] | None = None,
         lower_bound: int | None = None,
+        goal_repairs: Sequence[Mapping[str, Any]] = (),
     ) -> None:
         super().__init__(message)
         self.message = message
         self.code = code
-        self.repairs = tuple(
-            Repair(r["description"], r["facelets"], tuple(r["stickers"]), r.get("typed", "")) for r in repairs
+        self.repairs, self.goal_repairs = (
+            tuple(
+                Repair(r["description"], r["facelets"], tuple(r["stickers"]), r.get("typed", "")) for r in it
+            )
+            for it in (repairs, goal_repairs)
         )
         self.stickers = tuple(stickers)
         self.span = (span[0], span[1]) if span else None
@@ -70,5 +76,5 @@ def from_json(text: str) -> Error:
     """The exception for the library's error."""
     fields = json.loads(text)
     kind = NoSolution if fields["code"] in ("no-solution", "unreachable", "memory") else Error
-    known = ("message", "code", "repairs", "stickers", "span", "lower_bound")
+    known = ("message", "code", "repairs", "stickers", "span", "lower_bound", "goal_repairs")
     return kind(**{key: fields[key] for key in known if key in fields})

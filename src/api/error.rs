@@ -2,23 +2,27 @@
 
 use serde_json::{Value, json};
 
-use crate::Error;
+use crate::{Error, Repair};
+
+fn repair_json(repair: &Repair) -> Value {
+    json!({
+        "description": repair.description(),
+        "facelets": repair.facelets(),
+        "stickers": repair.stickers(),
+        "typed": repair.typed(),
+    })
+}
 
 /// The value of `"error"` in any verb's object.
 pub fn error_json(error: &Error) -> Value {
-    let repairs = error.repairs().iter().map(|repair| {
-        json!({
-            "description": repair.description(),
-            "facelets": repair.facelets(),
-            "stickers": repair.stickers(),
-            "typed": repair.typed(),
-        })
-    });
     let mut object = json!({
         "code": error.kind().code(),
         "message": error.message(),
-        "repairs": repairs.collect::<Value>(),
+        "repairs": Value::from_iter(error.repairs().iter().map(repair_json)),
     });
+    if !error.goal_repairs().is_empty() {
+        object["goal_repairs"] = error.goal_repairs().iter().map(repair_json).collect();
+    }
     if !error.stickers().is_empty() {
         object["stickers"] = error.stickers().into();
     }

@@ -211,8 +211,7 @@ fn towards(group: Group, goal: &Option<String>) -> Result<Group> {
     let Some(text) = goal else {
         return Ok(group);
     };
-    let goal =
-        Goal::parse(group.puzzle(), text).map_err(|error| error.unplaced().within("--goal"))?;
+    let goal = Goal::parse(group.puzzle(), text).map_err(Error::in_goal)?;
     group.towards(&goal)
 }
 

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::error::elsewhere;
 use super::goals::with_faces;
 use super::options::{Options, check_directed, named_move_set, refuse};
 use super::{Files, GoalMet, MoveNames, Notation, ReadJob, ReadRequest};
@@ -186,7 +185,7 @@ impl SolveRequest {
         problem.free = named_move_set(puzzle, "--free", self.free.as_deref(), naming)?;
         for text in &self.goals {
             let goal = self.goal(puzzle, text);
-            problem = problem.goal(goal.map_err(|error| elsewhere(error, "--goal"))?);
+            problem = problem.goal(goal.map_err(Error::in_goal)?);
         }
         if let Some(name) = &self.method {
             problem = problem.method(self.method(puzzle, name, files)?);

@@ -53,10 +53,11 @@ pub(crate) fn report(error: &Error, source: Option<&str>) -> u8 {
         false => Renderer::plain(),
     };
     say(renderer.render(&[group]));
-    if !error.repairs().is_empty() {
+    let repairs = [error.repairs(), error.goal_repairs()].concat();
+    if !repairs.is_empty() {
         say("likeliest repairs:");
     }
-    for (number, repair) in (1..).zip(error.repairs()) {
+    for (number, repair) in (1..).zip(repairs) {
         let (description, typed) = (
             repair.description(),
             repair.typed().replace('\n', "\n     "),

@@ -158,3 +158,21 @@ fn single_moves_and_centres_are_inserted() {
         assert!(length > 7 || answer["insertions"].as_array().unwrap().len() == 1);
     }
 }
+
+#[test]
+fn a_faulty_goal_gets_repairs_that_are_not_the_positions() {
+    let solved = "UUUUUUUUURRRRRRRRRFFFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB";
+    let faulty = solved.replace("LB", "LU");
+    let message = stderr(1, &["solve", "--goal", &faulty, "R"]);
+    assert!(
+        message.contains("--goal: ") && message.contains(solved),
+        "{message}"
+    );
+    let output = turnwise()
+        .args(["solve", "--json", "--goal", &faulty, "R"])
+        .output()
+        .unwrap();
+    let error = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["error"];
+    assert_eq!(error["goal_repairs"][0]["typed"], solved);
+    assert!(error["repairs"][0].is_null() && error["stickers"].is_null());
+}
