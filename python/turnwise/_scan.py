@@ -32,7 +32,7 @@ class Scan:
     hold: str | None
     """How to hold the cube, unless the faces' order was given."""
     is_ambiguous: bool = False
-    """Whether the photos, however well they are read, make more than one cube."""
+    """Whether the photos, however well they are read, make more than one solvable cube."""
 
     @property
     def is_sure(self) -> bool:

@@ -16,12 +16,24 @@ const MAX_PRICED: usize = 2_000;
 /// The cost from which no cube fits at all well, and how many are then priced.
 const HOPELESS: f32 = 80.0;
 const MAX_HOPELESS: usize = 12;
+/// The cost within which a faulty cube fits as well as a legal one. Faults are rare, so it is small.
+const AS_WELL: f32 = 2.0;
 
-/// A legal cube that the photos make.
+/// A cube that the photos make.
 pub(super) struct Assembly {
     pub(super) placement: Placement,
     pub(super) scheme: Scheme,
     pub(super) fit: Fit,
+}
+
+pub(super) struct Assemblies {
+    /// The cheapest first.
+    pub(super) legal: Vec<Assembly>,
+    /// Those of other placements than the cheapest's that fit as well but for a law, as a cube with a
+    /// twisted corner does.
+    pub(super) faulty: Vec<Assembly>,
+    /// Whether every placement that might fit was tried.
+    pub(super) is_whole: bool,
 }
 
 pub(super) struct Assembler<'a> {
@@ -37,16 +49,17 @@ impl Assembler<'_> {
         (self.laws).search(|sticker, face| self.costs[stickers[sticker]][usize::from(scheme[face])])
     }
 
-    /// The cheapest cube and those of other placements and schemes `within` its cost, the cheapest
-    /// first, and whether that is all of them. The first photo is the top, unless `given` says.
-    pub(super) fn assemble(&self, given: Option<Placement>, within: f32) -> (Vec<Assembly>, bool) {
+    /// The cheapest cube and those of other placements and schemes `within` its cost. The
+    /// first photo is the top, unless `given` says.
+    pub(super) fn assemble(&self, given: Option<Placement>, within: f32) -> Assemblies {
         let choices = match given {
             Some(placement) => placement.0.map(|side| vec![side]),
             None => self.free_choices(),
         };
-        let sieve = |scheme| Sieve::new(self, scheme, &choices);
+        let holds = Placement::holds();
+        let sieve = |scheme| Sieve::new(self, scheme, &holds, &choices);
         let mut sieves: Vec<Sieve> = self.laws.schemes().iter().copied().map(sieve).collect();
-        let (mut found, mut limit) = (Vec::new(), f32::INFINITY);
+        let (mut found, mut faulty, mut limit) = (Vec::new(), Vec::new(), f32::INFINITY);
         let (mut range, mut priced) = (f32::NEG_INFINITY..within + 2.0, 0);
         let is_whole = loop {
             let mut passed = Vec::new();
@@ -66,13 +79,19 @@ impl Assembler<'_> {
                     break;
                 }
                 priced += 1;
-                if let Some(fit) = self.search(placement, scheme).best(limit) {
+                let mut search = self.search(placement, scheme);
+                let assembly = |fit| Assembly {
+                    placement,
+                    scheme,
+                    fit,
+                };
+                let (lawless, legal) = (search.bound(), search.best(limit));
+                if lawless < limit && legal.as_ref().is_none_or(|it| it.cost > lawless + AS_WELL) {
+                    faulty.push(assembly(search.lawless()));
+                }
+                if let Some(fit) = legal {
                     limit = limit.min(fit.cost + within);
-                    found.push(Assembly {
-                        placement,
-                        scheme,
-                        fit,
-                    });
+                    found.push(assembly(fit));
                 }
             }
             if limit < range.end || !is_whole && !found.is_empty() {
@@ -82,7 +101,14 @@ impl Assembler<'_> {
         };
         found.retain(|it| it.fit.cost <= limit);
         found.sort_by(|a, b| a.fit.cost.total_cmp(&b.fit.cost));
-        (found, is_whole)
+        faulty.retain(|it| {
+            it.placement != found[0].placement && it.fit.cost < found[0].fit.cost + AS_WELL
+        });
+        Assemblies {
+            legal: found,
+            faulty,
+            is_whole,
+        }
     }
 
     /// The sides that each face may take. A photo that looks the same when turned is tried one way.
@@ -123,14 +149,19 @@ struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    fn new(assembler: &'a Assembler<'a>, scheme: Scheme, choices: &'a [Vec<Side>; 6]) -> Self {
+    fn new(
+        assembler: &'a Assembler<'a>,
+        scheme: Scheme,
+        holds: &[Placement; 24],
+        choices: &'a [Vec<Side>; 6],
+    ) -> Self {
         let colours = |hold: Placement| [0, 1, 2].map(|it| usize::from(hold.held(scheme)[it]));
         let sides = if choices[1].len() > 1 { 24 } else { 0 };
         Self {
             assembler,
             scheme,
             choices,
-            pieces: Placement::holds().map(colours),
+            pieces: holds.map(colours),
             edges: vec![f32::NAN; sides * sides],
             corners: vec![f32::NAN; sides * sides * sides],
         }

@@ -26,7 +26,7 @@ const LATER_ROUNDS: usize = 3;
 /// common. Every legal cube's likelihood is scaled alike, so they keep their order and ratios.
 pub(super) fn shares(palette: &Palette, stickers: &[Observation], size: usize) -> Vec<PerColour> {
     const ROUNDS: usize = 12;
-    let mut shares: Vec<PerColour> = stickers.iter().map(|it| palette.densities(it)).collect();
+    let mut shares = palette.densities(stickers);
     let normalise = |shares: &mut PerColour| {
         let scale = shares.iter().sum::<f32>().recip();
         shares
@@ -67,6 +67,13 @@ pub(super) fn likeliest(shares: &PerColour) -> u8 {
     ) as u8
 }
 
+fn unclear(shares: &[PerColour]) -> usize {
+    (shares
+        .iter()
+        .filter(|it| it.iter().all(|&share| share < 0.95)))
+    .count()
+}
+
 /// Six colours and six lights to start from.
 pub(super) type Guess = ([Vector; 6], [Light; 6]);
 
@@ -91,34 +98,43 @@ pub(super) struct Clustering {
     /// About the least that any cube could cost under the palette.
     pub(super) cost: f32,
     pub(super) colours: Vec<u8>,
-    /// Whether every sticker is plainly of one colour.
-    pub(super) is_clear: bool,
+    /// How many stickers are not plainly of one colour.
+    pub(super) unclear: usize,
 }
 
 impl Clustering {
     pub(super) fn new(stickers: &[Observation], size: usize, (means, lights): Guess) -> Self {
         let mut palette = Palette::new(means, lights, 1.0);
-        for round in 0..BLURS.len() + LATER_ROUNDS {
-            if let Some(&blur) = BLURS.get(round) {
-                palette = palette.blurred(blur);
+        let mut blurs = BLURS.iter();
+        while let Some(&blur) = blurs.next() {
+            palette = palette.blurred(blur);
+            let shares = shares(&palette, stickers, size);
+            palette.learn(stickers, &shares);
+            // What is plain through a blur stays so without it.
+            if unclear(&shares) == 0 && blurs.len() > 1 {
+                blurs = BLURS[BLURS.len() - 1..].iter();
             }
-            palette.learn(stickers, &shares(&palette, stickers, size));
+        }
+        for _ in 0..LATER_ROUNDS {
+            let shares = shares(&palette, stickers, size);
+            palette.learn(stickers, &shares);
+            if unclear(&shares) == 0 {
+                break;
+            }
         }
         let order = usual_order(&palette.means()).0;
         let palette = palette.reordered(order);
         let shares = shares(&palette, stickers, size);
-        let free_energy = |(seen, shares): (&Observation, &PerColour)| {
-            let terms = shares.iter().zip(palette.densities(seen));
-            terms
-                .map(|(share, density)| share * (share / density).ln())
-                .sum::<f32>()
-        };
+        let densities = palette.densities(stickers);
+        let terms = shares.as_flattened().iter().zip(densities.as_flattened());
+        let terms = terms.filter(|it| *it.0 > 1e-6);
+        let free_energy: f32 = terms
+            .map(|(share, density)| share * (share / density).ln())
+            .sum();
         Self {
-            cost: stickers.iter().zip(&shares).map(free_energy).sum::<f32>() + palette.own_cost(),
+            cost: free_energy + palette.own_cost(),
             colours: shares.iter().map(likeliest).collect(),
-            is_clear: shares
-                .iter()
-                .all(|it| it[usize::from(likeliest(it))] > 0.95),
+            unclear: unclear(&shares),
             palette,
         }
     }
@@ -129,8 +145,13 @@ pub(super) fn usual_order(means: &[Vector; 6]) -> ([u8; 6], f32) {
     let usual = usual_like(mean(means.iter().copied()));
     let distances = usual.map(|usual| means.map(|mean| distance(usual, mean)));
     let each = |order: [u8; 6]| (0..6).map(move |it| distances[it][usize::from(order[it])]);
-    let totals = permutations(6).map(|order| (order, each(order).sum::<f32>()));
-    let (order, _) = (totals.min_by(|a, b| a.1.total_cmp(&b.1))).expect("there are 720 orders");
+    let nearest = distances.map(|row| likeliest(&row.map(|it| -it)));
+    let order = if (0..6).all(|it| nearest.contains(&it)) {
+        nearest
+    } else {
+        let totals = permutations(6).map(|order| (order, each(order).sum::<f32>()));
+        (totals.min_by(|a, b| a.1.total_cmp(&b.1))).map_or(nearest, |it| it.0)
+    };
     (order, each(order).fold(0.0, f32::max))
 }
 

@@ -1,7 +1,7 @@
 //! Reading a cube from photos, or from a robot's colour sensor. `docs/scanning.md` explains the method.
 //!
-//! A [`Photo`] holds the [`face`]s that may be in it. [`choose`] takes one from each, [`resolve`]
-//! finds the likeliest cube that shows their colours, and [`verdict`] says how far to trust it.
+//! A [`Photo`] holds the [`face`]s that may be in it. [`choose`] takes one from each, of the [`size`] that their gaps show,
+//! [`resolve`] finds the likeliest cube that shows their colours, and [`verdict`] says how far to trust it.
 
 mod assemble;
 mod choose;
@@ -14,6 +14,7 @@ mod photo;
 mod placement;
 mod preview;
 mod resolve;
+mod size;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -124,6 +125,7 @@ impl Scan {
         let sample = |rgb: &[f32; 3]| Sample {
             rgb: rgb.map(|level| level.max(0.0) / scale),
             purity: 1.0,
+            faintness: 0.0,
         };
         let samples = readings.iter().map(sample).collect();
         Attempt::new(size, samples, Some(Placement::upright(order)))
@@ -150,7 +152,7 @@ impl Scan {
         self.uncertain.is_empty()
     }
 
-    /// Whether the photos, however well they are read, make more than one cube.
+    /// Whether the photos, however well they are read, make more than one solvable cube.
     pub fn is_ambiguous(&self) -> bool {
         self.is_ambiguous
     }

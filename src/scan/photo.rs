@@ -15,6 +15,8 @@ pub struct Photo {
     /// What messages call it, if not by its number.
     pub(super) name: Option<String>,
     pub(super) sightings: Vec<Sighting>,
+    /// Whether the user has said what size the cube has.
+    pub(super) is_size_known: bool,
 }
 
 pub(super) fn check_size(width: usize, height: usize) -> Result<()> {
@@ -60,6 +62,7 @@ impl Photo {
         Ok(Self {
             name: None,
             sightings: face::find(&raster),
+            is_size_known: false,
         })
     }
 }

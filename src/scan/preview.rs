@@ -48,13 +48,16 @@ impl Photo {
                 .flat_map(|it| it.rgb.into_iter().chain([it.purity]));
             SIZES.contains(&face.size)
                 && face.samples.len() == face.size * face.size
-                && (f32::MIN_POSITIVE..100.0).contains(&face.score)
+                && [face.score, face.quality]
+                    .iter()
+                    .all(|it| (f32::MIN_POSITIVE..100.0).contains(it))
                 && levels.all(|level| (0.0..1.01).contains(&level))
         };
         let sightings = serde_json::from_str(text).ok();
         let sightings = sightings.filter(|all: &Vec<Sighting>| all.iter().all(is_sound));
         Ok(Self {
             name: None,
+            is_size_known: false,
             sightings: sightings
                 .ok_or_else(|| Error::usage("each of `photos` must be as `face` gave it"))?,
         })

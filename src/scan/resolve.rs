@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::assemble::{Assembler, Assembly};
+use super::assemble::{Assembler, Assemblies, Assembly};
 use super::clusters::{Clustering, guesses, likeliest, shares};
 use super::face::Sample;
 use super::palette::{Observation, Palette, PerColour, Vector, distance, observe};
@@ -44,6 +44,8 @@ struct Candidate {
     placement: Placement,
     scheme: Scheme,
     colouring: Rc<Colouring>,
+    /// The faulty cubes that fit as well, in the palette that found it.
+    faulty: Rc<[Assembly]>,
 }
 
 /// A cube's stickers in the net's order, as colours of its scheme.
@@ -64,6 +66,8 @@ pub(super) struct Resolution {
     pub(super) unclear: Vec<usize>,
     /// Where a rival differs that has them placed otherwise.
     pub(super) unplaced: Vec<usize>,
+    /// Where a cube differs that has them placed otherwise, and cannot be solved.
+    pub(super) faulty: Vec<usize>,
     /// The stickers that look like another colour than the pieces allow, and those that look like none.
     pub(super) overruled: Vec<usize>,
     pub(super) strays: Vec<usize>,
@@ -100,7 +104,10 @@ pub(super) fn resolve(
     let (mut least, mut is_whole) = (f32::INFINITY, false);
     // Stickers that are sorted wrongly do not make a scrambled cube by chance, unless it is a 2x2x2
     // whose photos may be placed in any way.
-    let may_do = first.is_clear && (size > 2 || given.is_some());
+    let may_do = match size {
+        2 => first.unclear == 0 && given.is_some(),
+        _ => first.unclear <= samples.len() / 12,
+    };
     let mut tried = Vec::new();
     if may_do && orderliness(size, &first.colours) < 1.0 {
         (least, is_whole) = resolver.settle(first.palette.clone());
@@ -172,7 +179,12 @@ impl Resolver {
             size: self.size,
             costs: &costs,
         };
-        let (mut cubes, is_whole) = assembler.assemble(self.given, reach * PLACEMENTS_WITHIN);
+        let Assemblies {
+            legal: mut cubes,
+            faulty,
+            is_whole,
+        } = assembler.assemble(self.given, reach * PLACEMENTS_WITHIN);
+        let faulty: Rc<[Assembly]> = faulty.into();
         let (placement, scheme, least) = (cubes[0].placement, cubes[0].scheme, cubes[0].fit.cost);
         let within = if is_whole && reach > 0.0 {
             RIVALS_WITHIN
@@ -214,6 +226,7 @@ impl Resolver {
                 placement: cube.placement,
                 scheme: cube.scheme,
                 colouring,
+                faulty: Rc::clone(&faulty),
             });
         }
         let colourings = self.candidates[first..].iter().map(|it| &it.colouring);
@@ -275,19 +288,33 @@ impl Resolver {
             }
             list.extend(apart);
         }
-        for list in [&mut unclear, &mut unplaced] {
+        // Photos hardly fit in the net's order by chance, and an odd scheme is as rare as a fault.
+        let is_likely = |it: &&Assembly| {
+            best.placement != net_order
+                && it.placement != best.placement
+                && (it.scheme.is_sorted() || !best.scheme.is_sorted())
+        };
+        let apart = |it: &Assembly| difference_in_any_hold(size, &cube.colours, &it.fit.colours);
+        let mut faulty = Vec::from_iter(
+            best.faulty
+                .iter()
+                .filter(is_likely)
+                .take(MAX_TAUGHT)
+                .flat_map(apart),
+        );
+        for list in [&mut unclear, &mut unplaced, &mut faulty] {
             list.sort_unstable();
             list.dedup();
         }
 
         let (mut overruled, mut strays) = (Vec::new(), Vec::new());
+        let densities = palette.densities(&self.stickers);
         for (at, sticker) in best.placement.stickers(size).into_iter().enumerate() {
-            let seen = &self.stickers[sticker];
-            let densities = palette.densities(seen);
+            let (seen, densities) = (&self.stickers[sticker], densities[sticker]);
             let density = |colour: u8| densities[usize::from(colour)];
             if (density(likeliest(&densities)) / density(cube.colours[at])).ln() > OVERRULED {
                 overruled.push(at);
-            } else if palette.is_stray(seen) {
+            } else if seen.is_stray(&densities) {
                 strays.push(at);
             }
         }
@@ -304,6 +331,7 @@ impl Resolver {
             rivals,
             unclear,
             unplaced,
+            faulty,
             overruled,
             strays,
             is_whole,

@@ -25,7 +25,8 @@ pub(super) struct Attempt {
     samples: Vec<Sample>,
     is_given: bool,
     found: Resolution,
-    distrusted: Vec<usize>,
+    /// The other sizes of cube that would look the same.
+    other_sizes: Vec<usize>,
 }
 
 impl Attempt {
@@ -38,24 +39,16 @@ impl Attempt {
             size,
             samples,
             is_given: given.is_some(),
-            distrusted: Vec::new(),
+            other_sizes: Vec::new(),
         }
     }
 
-    /// Doubts a 2x2x2's stickers that look like no colour, and those of a face that was found less
-    /// plainly than the others. Its photos fit in so many ways that the pieces would not betray them.
-    pub(super) fn distrust(&mut self, scores: &[f32]) {
-        const FAINT: f32 = 0.7;
-        let found = &self.found;
-        if self.size > 2 || self.is_given || found.placement == Placement::upright(Face::ALL) {
-            return;
+    /// The same, where cubes of these sizes would look no different.
+    pub(super) fn or_of_sizes(self, other_sizes: Vec<usize>) -> Self {
+        Self {
+            other_sizes,
+            ..self
         }
-        let mut sorted = scores.to_vec();
-        sorted.sort_by(f32::total_cmp);
-        let is_faint = |at: &usize| scores[found.placement.0[at / 4].photo] < FAINT * sorted[3];
-        self.distrusted = (0..24)
-            .filter(|at| is_faint(at) || found.strays.contains(at))
-            .collect();
     }
 
     /// How many stickers do not look as the cube says.
@@ -104,9 +97,12 @@ impl Attempt {
             &found.unclear[..],
             &found.unplaced,
             &found.overruled,
-            &self.distrusted,
+            &found.faulty,
         ]
         .concat();
+        if !self.other_sizes.is_empty() {
+            uncertain.extend(0..self.samples.len());
+        }
         uncertain.sort_unstable();
         uncertain.dedup();
         let facelets = self.letters(&found.cube);
@@ -215,12 +211,28 @@ impl Attempt {
                  each upright as in the net, and give their face order"
             ));
         }
-        if !self.distrusted.is_empty() {
-            let places = self.places(&self.distrusted, names);
-            doubts.push(format!("these stickers were hard to make out: {places}"));
-        } else if !doubts.is_empty() && !self.found.strays.is_empty() {
+        if !self.found.faulty.is_empty() && unplaced.is_empty() {
+            let fault = match self.size {
+                2 => "a twisted corner",
+                _ => "a twisted, flipped or swapped piece",
+            };
+            doubts.push(format!(
+                "these photos also fit together as a cube with {fault}; if it may have one, take \
+                 each upright as in the net, and give their face order"
+            ));
+        }
+        if !doubts.is_empty() && !self.found.strays.is_empty() {
             let places = self.places(&self.found.strays, names);
             doubts.push(format!("something may be hiding these stickers: {places}"));
+        }
+        if !self.other_sizes.is_empty() {
+            let others =
+                Vec::from_iter(self.other_sizes.iter().map(|it| format!("{it}x{it}x{it}")));
+            doubts.push(format!(
+                "no gaps show between stickers of one colour, so the size is uncertain: it may also be a {}; \
+                 say which puzzle it is",
+                others.join(" or a ")
+            ));
         }
         doubts
     }

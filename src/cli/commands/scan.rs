@@ -8,7 +8,7 @@ use crate::cli::output::print;
 use crate::cli::report::{exit_code, note, say};
 use crate::runtime::parallel;
 use crate::text::{read_all, read_file};
-use crate::{Error, Photo, Result};
+use crate::{Photo, Result};
 
 /// A 7x7x7's readings take a hundredth of this.
 const MAX_READINGS: usize = 1 << 20;
@@ -43,11 +43,8 @@ impl Arguments {
                 request.readings(&read_all(io::stdin(), "standard input", MAX_READINGS)?)
             }
             Some(path) => request.readings(&read_file(path, MAX_READINGS)?),
-            None if self.photos.len() != 6 => Err(Error::usage(format!(
-                "a cube needs six photos, one of each face, not {}",
-                self.photos.len()
-            ))),
             None => {
+                Photo::check_count(self.photos.len())?;
                 let photos = parallel::map(parallel::cores(), self.photos.iter(), Photo::open);
                 request.photos(&photos.into_iter().collect::<Result<Vec<_>>>()?)
             }

@@ -17,12 +17,12 @@ mod tests;
 pub(crate) use laws::{Laws, permutations};
 
 use laws::Term;
-use ranking::Ranking;
+use ranking::{Filling, Ranking};
 
 /// Costs that differ by less than this are equal.
 const TOLERANCE: f32 = 1e-3;
 
-/// A legal position, and what it costs.
+/// A position, and what it costs.
 #[derive(Clone, Debug)]
 pub(crate) struct Fit {
     pub(crate) cost: f32,
@@ -100,7 +100,8 @@ impl Search<'_> {
                 let open =
                     (case.iter()).filter(|it| !self.rankings[it.supply].is_settled(it.signature));
                 let Some(term) = open.min_by_key(|it| self.rankings[it.supply].steps()) else {
-                    return Some(self.fit(case));
+                    let cheapest = |it: &Term| self.rankings[it.supply].cheapest(it.signature);
+                    return Some(self.fit(case, cheapest));
                 };
                 self.rankings[term.supply].step();
                 floor = self.floor(case);
@@ -108,7 +109,16 @@ impl Search<'_> {
         }
     }
 
-    fn fit(&self, case: &[Term]) -> Fit {
+    /// The cheapest way to put all the pieces in, whatever laws that breaks.
+    #[cfg(feature = "scan-pixels")]
+    pub(crate) fn lawless(&self) -> Fit {
+        let cheapest = |term: &Term| self.rankings[term.supply].cheapest_of_all();
+        let cost = |case: &[Term]| case.iter().map(|it| cheapest(it).cost).sum::<f32>();
+        let case = (self.laws.cases.iter()).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        self.fit(case.expect("the solved puzzle is a case"), cheapest)
+    }
+
+    fn fit<'a>(&self, case: &[Term], filling: impl Fn(&Term) -> &'a Filling) -> Fit {
         let laws = self.laws;
         let mut fit = Fit {
             cost: 0.0,
@@ -116,7 +126,7 @@ impl Search<'_> {
         };
         for (orbit, term) in laws.orbits.iter().zip(case) {
             let source = &laws.orbits[laws.supplies[term.supply].source];
-            let filling = self.rankings[term.supply].cheapest(term.signature);
+            let filling = filling(term);
             fit.cost += filling.cost;
             for (&slot, choice) in orbit.slots.iter().zip(filling.choices.map(usize::from)) {
                 for (&sticker, &colour) in laws.net.slots[slot].iter().zip(source.look(choice)) {

@@ -104,6 +104,12 @@ impl<'a> Ranking<'a> {
         &self.found[signature.index()]
     }
 
+    #[cfg(feature = "scan-pixels")]
+    pub(super) fn cheapest_of_all(&self) -> &Filling {
+        let cheapest = self.found.iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
+        cheapest.expect("an orbit has a signature")
+    }
+
     pub(super) fn steps(&self) -> usize {
         self.steps
     }

@@ -4,7 +4,7 @@
 //! scale suits both the faint seam of a stickerless cube and a noisy sticker, so all are tried.
 
 use super::geometry::{Basis, Point, point};
-use super::raster::{Level, Pyramid, Rgb};
+use super::raster::{Level, Pyramid, Rgb, vividness};
 
 const THRESHOLDS: [u8; 6] = [4, 7, 12, 21, 36, 64];
 /// The fewest pixels whose shape can be judged.
@@ -21,6 +21,7 @@ pub(super) struct Blob {
     /// Takes a unit square, turned by some unknown angle, to the blob.
     pub(super) shape: Basis,
     pub(super) colour: Rgb,
+    pub(super) vividness: f32,
     /// Its area over that of a parallelogram with the same second moments. A disc has 1.05.
     fill: f32,
 }
@@ -110,6 +111,7 @@ impl Moments {
             centre,
             shape,
             colour,
+            vividness: vividness(colour),
             fill,
         })
     }

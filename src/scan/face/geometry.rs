@@ -17,6 +17,24 @@ impl Point {
         (self.x * self.x + self.y * self.y).sqrt()
     }
 
+    pub(super) fn unit(self) -> Self {
+        self * self.length().recip()
+    }
+
+    pub(super) fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// Positive if `other` is clockwise from it.
+    pub(super) fn cross(self, other: Self) -> f32 {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// As a complex number. Its angle doubles, so opposite directions become one.
+    pub(super) fn squared(self) -> Self {
+        point(self.x * self.x - self.y * self.y, 2.0 * self.x * self.y)
+    }
+
     /// A quarter turn clockwise, from right to down.
     pub(super) fn turned(self) -> Self {
         point(-self.y, self.x)
@@ -58,7 +76,7 @@ impl Basis {
 
     /// The determinant: the area of the unit square's image, negative if that is mirrored.
     pub(super) fn area(self) -> f32 {
-        self.0.x * self.1.y - self.0.y * self.1.x
+        self.0.cross(self.1)
     }
 
     pub(super) fn inverse(self) -> Self {

@@ -153,15 +153,35 @@ impl Lattice {
         !found.is_empty()
     }
 
-    /// How many blobs lie right beside the window. A face ends; tiles and keys go on.
-    pub(super) fn beside(&self, window: Window) -> usize {
-        let is_beside = |it: &&(Cell, usize)| window.distance(it.0) == 1;
-        self.members.iter().filter(is_beside).count()
+    /// From a little above 0 if its blobs are of one colour, as keys and tiles are, to 1 if they are
+    /// of many.
+    pub(super) fn liveliness(&self, blobs: &[Blob]) -> f32 {
+        let colours = || self.members.iter().map(|it| blobs[it.1].colour);
+        let unlike = colours()
+            .zip(colours().skip(1))
+            .filter(|&(a, b)| contrast(a, b) > 40.0);
+        (unlike.count() + 1) as f32 / self.members.len() as f32
     }
 
-    /// The windows of each size that hold the most blobs and leave the fewest out, each with the
+    /// How many blobs are this many cells outside the window, and the sum of their vividness.
+    fn tally(&self, window: Window, distance: i32, blobs: &[Blob]) -> (usize, f32) {
+        let members = self
+            .members
+            .iter()
+            .filter(|it| window.distance(it.0) == distance);
+        members.fold((0, 0.0), |sum, it| {
+            (sum.0 + 1, sum.1 + blobs[it.1].vividness)
+        })
+    }
+
+    /// How many stickers may lie right beside the window, where a face would end.
+    pub(super) fn beside(&self, window: Window, blobs: &[Blob]) -> f32 {
+        self.tally(window, 1, blobs).1
+    }
+
+    /// The windows of each size that hold the most vivid blobs and leave the fewest out, each with the
     /// difference.
-    pub(super) fn windows(&self) -> Vec<(Window, f32)> {
+    pub(super) fn windows(&self, blobs: &[Blob]) -> Vec<(Window, f32)> {
         const OF_EACH_SIZE: usize = 4;
         let mut all = Vec::new();
         for size in SIZES {
@@ -176,10 +196,9 @@ impl Lattice {
             let (mut windows, rows) = (Vec::new(), corners(1));
             for corner in corners(0).flat_map(|x| rows.clone().map(move |y| [x, y])) {
                 let window = Window { corner, size };
-                let inside = self.members.iter().filter(|it| window.distance(it.0) == 0);
-                let inside = inside.count();
-                if inside >= least {
-                    windows.push((window, inside as f32 - 0.5 * self.beside(window) as f32));
+                let (count, inside) = self.tally(window, 0, blobs);
+                if count >= least {
+                    windows.push((window, inside - 0.5 * self.beside(window, blobs)));
                 }
             }
             windows.sort_by(|a, b| b.1.total_cmp(&a.1));

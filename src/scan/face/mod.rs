@@ -2,12 +2,15 @@
 //!
 //! Patches shaped like stickers ([`blobs`]) are joined into rows and columns ([`lattice`]). Each
 //! square part of those is laid on the picture and judged there, cell by cell ([`grid`]), so a
-//! sticker that made no patch, for glare or a logo, still has its place ([`sample`]).
+//! sticker that made no patch, for glare or a logo, still has its place ([`sample`]). Where like
+//! stickers meet without [`gaps`] there may be no such patches, so grids are also laid in each [`outline`].
 
 mod blobs;
+mod gaps;
 mod geometry;
 mod grid;
 mod lattice;
+mod outline;
 mod raster;
 mod sample;
 
@@ -15,9 +18,11 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use gaps::Gaps;
 use geometry::point;
 pub(super) use geometry::solve;
 use grid::{Evidence, Grid};
+use outline::Outline;
 use raster::Pyramid;
 pub(super) use raster::Raster;
 pub(super) use sample::Sample;
@@ -26,10 +31,13 @@ pub(super) use sample::Sample;
 pub(super) const SIZES: RangeInclusive<usize> = 2..=7;
 /// How many windows of each size are judged on the picture.
 const JUDGED: usize = 80;
+/// How many of the best of those are also tried in every other size.
+const SUBDIVIDED: usize = 3;
 /// How many faces of each size are kept.
 const KEPT: usize = 3;
-/// The least quality of anything that is called a face.
+/// The least quality and score of anything that is called a face.
 const MIN_QUALITY: f32 = 0.2;
+const MIN_SCORE: f32 = 0.02;
 
 /// Something in a picture that may be a cube's face.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,10 +45,29 @@ pub(super) struct Sighting {
     pub(super) size: usize,
     /// About `size` for a plain face that fills the picture, and less for anything else.
     pub(super) score: f32,
+    /// How well its cells are like stickers, up to 1, whatever their colours.
+    pub(super) quality: f32,
     /// Clockwise from the top left, as shares of the picture's width and height.
     pub(super) corners: [[f32; 2]; 4],
     /// In reading order.
     pub(super) samples: Vec<Sample>,
+    pub(super) gaps: Gaps,
+}
+
+impl Sighting {
+    fn outline(&self) -> Outline {
+        self.corners.map(|[x, y]| point(x, y))
+    }
+
+    /// Its side, as a share of the picture's.
+    pub(super) fn extent(&self) -> f32 {
+        outline::side(&self.outline())
+    }
+
+    /// Whether `other` is the same thing in the picture, however divided.
+    pub(super) fn is_at(&self, other: &Self) -> bool {
+        outline::is_near(&self.outline(), &other.outline(), 0.15)
+    }
 }
 
 /// The likeliest faces of each size, the best first.
@@ -52,9 +79,9 @@ pub(super) fn find(picture: &Raster) -> Vec<Sighting> {
 
     let mut windows = Vec::new();
     for lattice in &lattices {
-        let weight = lattice.plane.basis.area().abs().sqrt();
+        let weight = lattice.plane.basis.area().abs().sqrt() * lattice.liveliness(&blobs);
         let weighed = |(window, count)| (lattice, window, count * weight);
-        windows.extend(lattice.windows().into_iter().map(weighed));
+        windows.extend(lattice.windows(&blobs).into_iter().map(weighed));
     }
     windows.sort_by(|a, b| b.2.total_cmp(&a.2));
     let mut grids: Vec<(Grid, Evidence)> = Vec::new();
@@ -62,33 +89,56 @@ pub(super) fn find(picture: &Raster) -> Vec<Sighting> {
         let likeliest = windows.iter().filter(|it| it.1.size == size).take(JUDGED);
         grids.extend(likeliest.filter_map(|it| Grid::judged(it.0, it.1, &blobs, &pyramid)));
     }
-    grids.retain(|(_, evidence)| evidence.quality >= MIN_QUALITY && evidence.score > 0.0);
-    grids.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
-
-    let mut sightings: Vec<Sighting> = Vec::new();
-    for (grid, evidence) in grids {
-        let corners = grid.corners().map(|corner| grid.plane.apply(corner));
-        let (width, height) = (picture.width as f32, picture.height as f32);
-        let corners = corners.map(|it| [it.x / width, it.y / height]);
-        let is_near = |(a, b): (&[f32; 2], [f32; 2])| {
-            point((a[0] - b[0]) * width, (a[1] - b[1]) * height).length() < 0.6 * grid.pitch()
-        };
-        let mut rivals = sightings.iter().filter(|it| it.size == grid.size);
-        if rivals.clone().count() == KEPT
-            || rivals.any(|it| it.corners.iter().zip(corners).all(is_near))
-        {
-            continue;
+    let by_score = |a: &(Grid, Evidence), b: &(Grid, Evidence)| b.1.score.total_cmp(&a.1.score);
+    grids.sort_by(by_score);
+    let mut outlines = outline::find(&pyramid);
+    for own in grids.iter().take(SUBDIVIDED).map(|it| it.0.outline()) {
+        if !outlines.iter().any(|it| outline::is_near(it, &own, 0.04)) {
+            outlines.push(own);
         }
-        let level = pyramid.level_for(grid.pitch());
+    }
+    for outline in outlines {
+        grids.extend(SIZES.filter_map(|size| Grid::within(&outline, size, &blobs, &pyramid)));
+    }
+    grids.retain(|(_, evidence)| evidence.quality >= MIN_QUALITY && evidence.score > MIN_SCORE);
+    grids.sort_by(by_score);
+
+    let mut kept: Vec<(Grid, Evidence)> = Vec::new();
+    for (grid, evidence) in grids {
+        let own = grid.outline();
+        let mut rivals = kept.iter().filter(|it| it.0.size == grid.size);
+        let is_same =
+            |it: &(Grid, _)| outline::is_near(&it.0.outline(), &own, 0.6 / grid.size as f32);
+        // Any sticker would pass for a plain face.
+        let has_it_as_a_cell = |(other, its): &(Grid, Evidence)| {
+            let (whole, side) = (other.outline(), outline::side(&own));
+            its.quality > grid::GAPLESS
+                && side < 1.5 * other.pitch()
+                && side < 0.6 * outline::side(&whole)
+                && (outline::middle(&own) - outline::middle(&whole)).length()
+                    < 0.65 * outline::side(&whole)
+        };
+        if rivals.clone().count() < KEPT
+            && !rivals.any(is_same)
+            && !kept.iter().any(has_it_as_a_cell)
+        {
+            kept.push((grid, evidence));
+        }
+    }
+    let sighting = |(grid, evidence): &(Grid, Evidence)| {
+        let (width, height) = (picture.width as f32, picture.height as f32);
+        let (level, finest) = (pyramid.level_for(grid.pitch()), pyramid.level_for(0.0));
         let cells = (0..grid.size * grid.size).map(|index| grid.cell_plane(index));
-        sightings.push(Sighting {
+        Sighting {
             size: grid.size,
             score: evidence.score,
-            corners,
+            quality: evidence.quality,
+            corners: grid.outline().map(|it| [it.x / width, it.y / height]),
             samples: cells
-                .map(|cell| sample::sample(level, pyramid.level_for(0.0), &cell))
+                .map(|cell| sample::sample(level, finest, &cell))
                 .collect(),
-        });
-    }
-    sightings
+            gaps: gaps::count(grid, level),
+        }
+    };
+    kept.iter().map(sighting).collect()
 }

@@ -1,6 +1,6 @@
 //! Pixels, at several scales.
 
-use super::geometry::Point;
+use super::geometry::{Point, point};
 
 /// Red, green and blue, from 0 to 255 as in sRGB.
 pub(crate) type Rgb = [u8; 3];
@@ -48,11 +48,11 @@ impl Raster {
         }
     }
 
-    /// How fast the colour changes at each pixel, as a [`contrast`]: Sobel's gradient in the
-    /// channel where that is largest. The border is an edge.
-    pub(super) fn gradient(&self) -> Vec<u8> {
+    /// Visits each pixel but the border's with Sobel's gradient, across and down, in the channel where
+    /// that is largest, and the factor that makes it a [`contrast`].
+    #[inline]
+    fn sobel(&self, mut visit: impl FnMut(usize, [i16; 2], f32)) {
         let stride = 3 * self.width;
-        let mut gradient = vec![u8::MAX; self.pixels.len()];
         let (mut smooth, mut step) = (vec![0i16; stride], vec![0i16; stride]);
         let bytes = self.pixels.as_flattened();
         for y in 1..self.height.saturating_sub(1) {
@@ -64,31 +64,52 @@ impl Raster {
                 step[at] = down - up;
             }
             for x in 1..self.width.saturating_sub(1) {
-                let (mut steepest, mut brightest) = (0, 0);
+                let (mut steepest, mut gradient, mut brightest) = (0, [0; 2], 0);
                 for at in 3 * x..3 * x + 3 {
                     let across = smooth[at + 3] - smooth[at - 3];
                     let down = step[at - 3] + 2 * step[at] + step[at + 3];
-                    steepest = steepest.max(across.abs() + down.abs());
+                    if across.abs() + down.abs() > steepest {
+                        (steepest, gradient) = (across.abs() + down.abs(), [across, down]);
+                    }
                     brightest = brightest.max(here[at]);
                 }
-                gradient[y * self.width + x] = (f32::from(steepest) / 4.0 * gain(brightest)) as u8;
+                visit(y * self.width + x, gradient, gain(brightest) / 4.0);
             }
         }
-        gradient
+    }
+
+    /// How fast the colour changes at each pixel. The border is an edge.
+    pub(super) fn gradient(&self) -> Vec<u8> {
+        let mut all = vec![u8::MAX; self.pixels.len()];
+        self.sobel(|at, [x, y], scale| all[at] = (f32::from(x.abs() + y.abs()) * scale) as u8);
+        all
+    }
+
+    /// The same with its direction. The border has none.
+    pub(super) fn gradient_vectors(&self) -> Vec<Point> {
+        let mut all = vec![Point::default(); self.pixels.len()];
+        self.sobel(|at, [x, y], scale| all[at] = point(x.into(), y.into()) * scale);
+        all
     }
 }
 
 /// What makes differences at this brightness comparable with those in brighter or dimmer light.
 #[inline]
-fn gain(brightness: u8) -> f32 {
+pub(super) fn gain(brightness: u8) -> f32 {
     192.0 / (f32::from(brightness) + 64.0)
 }
 
 /// How far `other` is from `colour`, in levels of a picture of middling brightness.
 #[inline]
 pub(super) fn contrast(colour: Rgb, other: Rgb) -> f32 {
+    f32::from(difference(colour, other)) * gain(brightness(colour))
+}
+
+/// In the channel where it is largest.
+#[inline]
+pub(super) fn difference(colour: Rgb, other: Rgb) -> u8 {
     let apart = |channel: usize| colour[channel].abs_diff(other[channel]);
-    f32::from(apart(0).max(apart(1)).max(apart(2))) * gain(brightness(colour))
+    apart(0).max(apart(1)).max(apart(2))
 }
 
 #[inline]
@@ -100,6 +121,12 @@ pub(super) fn brightness([red, green, blue]: Rgb) -> u8 {
 pub(super) fn saturation(colour: Rgb) -> f32 {
     let (most, least) = (brightness(colour), colour[0].min(colour[1]).min(colour[2]));
     f32::from(most - least) / (f32::from(most) + 16.0)
+}
+
+/// From 0 to 1, how much a colour is like a sticker's and unlike the world's at large, which is mostly
+/// grey or dark.
+pub(super) fn vividness(colour: Rgb) -> f32 {
+    (f32::from(brightness(colour)) / 120.0).min(1.0) * (0.4 + 1.5 * saturation(colour)).min(1.0)
 }
 
 /// A picture, and copies each half as wide as the one before.
@@ -148,9 +175,19 @@ impl<'a> Pyramid<'a> {
 impl Level<'_> {
     #[inline]
     pub(super) fn at(self, place: Point) -> Option<Rgb> {
-        let Raster { width, height, .. } = *self.raster;
-        let (x, y) = (place.x / self.scale, place.y / self.scale);
-        let is_inside = x >= 0.0 && y >= 0.0 && x < width as f32 && y < height as f32;
-        is_inside.then(|| self.raster.pixels[y as usize * width + x as usize])
+        self.own(place * self.scale.recip())
+    }
+
+    /// The same by its own pixels.
+    #[inline]
+    pub(super) fn own(self, Point { x, y }: Point) -> Option<Rgb> {
+        let (column, row) = (x as i32 as usize, y as i32 as usize);
+        let is_inside = x >= 0.0 && y >= 0.0 && column < self.raster.width;
+        is_inside.then(|| {
+            self.raster
+                .pixels
+                .get(row.saturating_mul(self.raster.width).saturating_add(column))
+                .copied()
+        })?
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::geometry::{Homography, point};
-use super::raster::{Level, Rgb, brightness, contrast, saturation};
+use super::raster::{Level, Rgb, brightness, difference, gain, saturation};
 
 /// The contrast within which two pixels have one colour.
 const ALIKE: f32 = 20.0;
@@ -15,6 +15,9 @@ pub(crate) struct Sample {
     pub(crate) rgb: [f32; 3],
     /// The share of the sticker that has this colour.
     pub(crate) purity: f32,
+    /// From 0 to 1, how much less plainly its face was found than the cube's others.
+    #[serde(skip)]
+    pub(crate) faintness: f32,
 }
 
 /// The commonest colour in a cell. A logo is in the middle, so the rim counts for more; glare is
@@ -25,9 +28,14 @@ pub(super) fn sample(level: Level, finest: Level, cell: &Homography) -> Sample {
         .filter(|offset| offset.length() < 0.36)
         .filter_map(|offset| Some((level.at(cell.apply(offset))?, 0.1 + offset.length())))
         .collect();
-    let alike = |colour: Rgb| seen.iter().filter(move |it| contrast(colour, it.0) < ALIKE);
+    let alike = |colour: Rgb| {
+        let within = (ALIKE / gain(brightness(colour))).ceil() as u8;
+        seen.iter()
+            .filter(move |it| difference(colour, it.0) < within)
+    };
     let support = |colour: Rgb| alike(colour).map(|it| it.1).sum::<f32>();
-    let merits = (seen.iter()).map(|it| (it.0, support(it.0) * (1.0 + 0.5 * saturation(it.0))));
+    let merits =
+        (seen.iter().step_by(4)).map(|it| (it.0, support(it.0) * (1.0 + 0.5 * saturation(it.0))));
     let commonest = merits.max_by(|a, b| a.1.total_cmp(&b.1));
     let colour = commonest.map_or([0; 3], |it| it.0);
     let (weight, total) = (support(colour), seen.iter().map(|it| it.1).sum::<f32>());
@@ -44,6 +52,7 @@ pub(super) fn sample(level: Level, finest: Level, cell: &Homography) -> Sample {
             .flatten()
             .unwrap_or(rgb),
         purity: weight / total.max(f32::EPSILON),
+        faintness: 0.0,
     }
 }
 

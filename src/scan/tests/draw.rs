@@ -38,6 +38,18 @@ pub(super) fn between(random: &mut Random, low: f32, high: f32) -> f32 {
     low + (high - low) * random.below(10_000) as f32 / 10_000.0
 }
 
+/// What the cube lies on.
+#[derive(Clone, Copy, Debug)]
+enum Ground {
+    Desk,
+    /// Squares of this many pixels and two colours in turn, in lines of a third. Keys are staggered.
+    Squares {
+        pitch: f32,
+        stagger: f32,
+        colours: [Rgb; 3],
+    },
+}
+
 /// What six pictures share: the cube's make, the room and the camera.
 #[derive(Debug)]
 pub(super) struct Scene {
@@ -48,6 +60,7 @@ pub(super) struct Scene {
     seam: f32,
     has_logo: bool,
     desk: Rgb,
+    ground: Ground,
     /// The face's share of the picture's height.
     reach: f32,
     light: Rgb,
@@ -78,6 +91,7 @@ impl Scene {
             },
             has_logo,
             desk: [between(0.25, 0.8); 3].map(|level| level * between(0.7, 1.0)),
+            ground: Ground::Desk,
             reach: between(0.16 + 0.05 * size as f32, 0.76),
             light: [
                 exposure,
@@ -86,6 +100,65 @@ impl Scene {
             ],
             noise: between(0.0, 0.025),
             blurs,
+        }
+    }
+
+    /// The same with a stickerless cube in light so flat that no seam shows.
+    pub(super) fn without_gaps(self) -> Self {
+        Self {
+            body: None,
+            seam: -1.0,
+            ..self
+        }
+    }
+
+    /// The same with a body as white as the white stickers.
+    pub(super) fn white_bodied(self) -> Self {
+        Self {
+            body: Some(self.colours[0]),
+            seam: 0.07,
+            ..self
+        }
+    }
+
+    /// The same with a small cube on a keyboard or on tiles.
+    pub(super) fn cluttered(self, random: &mut Random) -> Self {
+        let kind = random.below(4);
+        let mut between = |low, high| between(random, low, high);
+        let (light, dark) = ([between(0.6, 0.9); 3], [between(0.05, 0.25); 3]);
+        let glaze = [(); 3].map(|()| between(0.2, 0.9));
+        let (stagger, colours) = match kind {
+            0 => (0.25, [light, light, dark]),
+            1 => (0.25, [dark, dark, light]),
+            2 => (0.0, [glaze, glaze, light]),
+            _ => (0.0, [glaze, light, dark]),
+        };
+        let pitch = between(16.0, 44.0);
+        Self {
+            ground: Ground::Squares {
+                pitch,
+                stagger,
+                colours,
+            },
+            reach: 0.16 + 0.05 * self.size as f32 + between(0.0, 0.1),
+            ..self
+        }
+    }
+
+    fn ground(&self, x: f32, y: f32) -> Rgb {
+        let Ground::Squares {
+            pitch,
+            stagger,
+            colours,
+        } = self.ground
+        else {
+            return self.desk;
+        };
+        let down = (y + 0.06 * x) / pitch;
+        let across = (x - 0.06 * y + 40.0) / pitch + stagger * down.floor();
+        match across.fract().min(down.fract()) < 0.12 {
+            true => colours[2],
+            false => colours[(across as usize + down as usize) % 2],
         }
     }
 
@@ -152,7 +225,7 @@ impl Scene {
                 (1.0 - ((at[0] - spot[0]).powi(2) + (at[1] - spot[1]).powi(2)) / 0.4).max(0.0);
             let shine = face.map_or(0.0, |_| glare * near * near);
             let shade = 1.0 + slope[0] * u.clamp(-1.0, 1.0) + slope[1] * v.clamp(-1.0, 1.0);
-            let surface = face.unwrap_or(thing.map_or(self.desk, |it| it.1));
+            let surface = (face.or(thing.map(|it| it.1))).unwrap_or_else(|| self.ground(x, y));
             from_fn(|channel| ((surface[channel] * shade).powi(2) + shine).sqrt() * light[channel])
         };
         let pixel = |at: usize| {

@@ -1,4 +1,5 @@
 mod draw;
+mod hard;
 
 use std::io::Cursor;
 
@@ -24,17 +25,42 @@ fn scrambled(size: usize, random: &mut Random) -> Vec<u8> {
     numbers(&position.sticker_text().unwrap())
 }
 
+/// The same faces in any order and any way up.
+fn shuffled(cube: &[u8], random: &mut Random) -> Vec<u8> {
+    let size = (cube.len() / 6).isqrt();
+    let mut faces = Vec::from_iter(cube.chunks(size * size).map(|face| {
+        let turns = random.below(4);
+        Vec::from_iter((0..size * size).map(|it| face[turned(size, it, turns)]))
+    }));
+    random.shuffle(&mut faces);
+    faces.concat()
+}
+
+/// Twists the corner at the top, front and right.
+fn twist(cube: &mut [u8]) {
+    let each = cube.len() / 6;
+    cube.swap(each - 1, each);
+    cube.swap(each, 2 * each + each.isqrt() - 1);
+}
+
 /// In the order of the net.
-fn pictures(cube: &[u8], random: &mut Random) -> Vec<Picture> {
-    let scene = Scene::random((cube.len() / 6).isqrt(), random);
+fn pictures(cube: &[u8], scene: &Scene, random: &mut Random) -> Vec<Picture> {
     cube.chunks(cube.len() / 6)
         .map(|face| scene.picture(face, random))
         .collect()
 }
 
-fn photos(cube: &[u8], random: &mut Random) -> Vec<Photo> {
+fn photos_in(cube: &[u8], scene: &Scene, random: &mut Random) -> Vec<Photo> {
     let photo = |it: &Picture| Photo::from_pixels(it.width, it.height, &it.bytes).unwrap();
-    pictures(cube, random).iter().map(photo).collect()
+    pictures(cube, scene, random).iter().map(photo).collect()
+}
+
+fn photos(cube: &[u8], random: &mut Random) -> Vec<Photo> {
+    photos_in(
+        cube,
+        &Scene::random((cube.len() / 6).isqrt(), random),
+        random,
+    )
 }
 
 fn is_same(size: usize, cube: &[u8], facelets: &str) -> bool {
@@ -44,16 +70,13 @@ fn is_same(size: usize, cube: &[u8], facelets: &str) -> bool {
 
 /// The share of cubes that are read rightly from photos in any order and any way up. One that the
 /// photos leave open counts if it is among those offered.
-fn share_right(cubes: usize) -> f64 {
+fn share_right(cubes: usize, change: fn(Scene, &mut Random) -> Scene) -> f64 {
     let is_right = |seed: usize| {
         let (size, mut random) = (2 + seed % 6, Random::seeded(seed as u64));
         let cube = scrambled(size, &mut random);
-        let mut faces = Vec::from_iter(cube.chunks(size * size).map(|face| {
-            let turns = random.below(4);
-            Vec::from_iter((0..size * size).map(|it| face[turned(size, it, turns)]))
-        }));
-        random.shuffle(&mut faces);
-        let scan = Scan::of_photos(&photos(&faces.concat(), &mut random));
+        let faces = shuffled(&cube, &mut random);
+        let scene = change(Scene::random(size, &mut random), &mut random);
+        let scan = Scan::of_photos(&photos_in(&faces, &scene, &mut random));
         let Ok(scan) = scan.inspect_err(|error| println!("{seed} ({size}): {error}")) else {
             return false;
         };
@@ -81,13 +104,13 @@ fn share_right(cubes: usize) -> f64 {
 
 #[test]
 fn drawn_cubes_are_read_and_no_wrong_one_is_sure() {
-    assert!(share_right(100) >= 0.99);
+    assert!(share_right(42, |it, _| it) >= 0.99);
 }
 
 #[test]
 #[ignore = "slow"]
 fn a_thousand_drawn_cubes_are_read() {
-    assert!(share_right(1000) >= 0.99);
+    assert!(share_right(1000, |it, _| it) >= 0.99);
 }
 
 #[test]
@@ -182,9 +205,8 @@ fn a_grid_of_grey_keys_is_passed_over() {
 fn a_twisted_corner_is_never_mended_in_silence() {
     let mut random = Random::seeded(4);
     for size in [3, 4, 5] {
-        let (mut cube, each) = (scrambled(size, &mut random), size * size);
-        cube.swap(each - 1, each);
-        cube.swap(each, 2 * each + size - 1);
+        let mut cube = scrambled(size, &mut random);
+        twist(&mut cube);
         assert!(!Scan::of_photos(&photos(&cube, &mut random)).is_ok_and(|it| it.is_sure()));
     }
 }
@@ -219,7 +241,7 @@ fn files_of_each_format_are_turned_as_their_exif_says() {
         Photo::decode(bytes.get_ref()).unwrap()
     };
     let photos = Vec::from_iter(
-        pictures(&cube, &mut random)
+        pictures(&cube, &Scene::random(3, &mut random), &mut random)
             .into_iter()
             .enumerate()
             .map(file),

@@ -4,15 +4,18 @@
 //! has for itself. Now and then it is paled by glare, or shows something else altogether. Costs are
 //! negative natural logarithms of likelihoods.
 
+mod learn;
+
 use std::array::from_fn;
 
-use super::face::{Sample, solve};
+use super::face::Sample;
 
 pub(super) type Vector = [f32; 3];
 type Matrix = [Vector; 3];
 /// A number for each of the six colours.
 pub(super) type PerColour = [f32; 6];
 
+const LANES: usize = 8;
 /// The degrees of freedom of the scatter, which is Student's, and its density's constant.
 const FREEDOM: f32 = 5.0;
 const PEAK: f32 = 0.0725;
@@ -23,19 +26,30 @@ const EXPOSURE: f32 = 0.3;
 const CAST: f32 = 0.08;
 const SLOPE: f32 = 0.05;
 const HAZE: f32 = 0.03;
+/// The stray density on the faintest of faces, which rivals that of a sticker at its own colour.
+const FAINT_FACE: f32 = 300.0;
 
 /// One sticker, as the model takes it.
 #[derive(Clone, Copy)]
 pub(super) struct Observation {
     /// Scaled so that the cube's bright stickers are near 1.
     pub(super) rgb: Vector,
-    /// The most that the camera could have shown, on that scale.
-    ceiling: f32,
+    /// 0 for a channel at the camera's ceiling, and otherwise no limit.
+    least_miss: Vector,
     pub(super) photo: usize,
     /// Where it is on the face, from -1 to 1.
     place: [f32; 2],
     /// The share of it that has another colour.
     impurity: f32,
+    /// The density of seeing something that is no sticker, such as a finger, a logo or the desk.
+    stray: f32,
+}
+
+impl Observation {
+    /// Whether it is like none of the colours, under which it has these densities.
+    pub(super) fn is_stray(&self, densities: &PerColour) -> bool {
+        densities.iter().all(|&density| density < 2.0 * self.stray)
+    }
 }
 
 /// The stickers of six faces, one after the other.
@@ -47,10 +61,11 @@ pub(super) fn observe(samples: &[Sample], size: usize) -> Vec<Observation> {
     let along = |place: usize| (2 * place + 1) as f32 / size as f32 - 1.0;
     let observation = |(index, sample): (usize, &Sample)| Observation {
         rgb: sample.rgb.map(|it| it * ceiling),
-        ceiling,
+        least_miss: sample.rgb.map(|it| if it < 0.98 { f32::MIN } else { 0.0 }),
         photo: index / (size * size),
         place: [along(index % size), along(index / size % size)],
         impurity: 1.0 - sample.purity,
+        stray: 0.003 + 0.3 * (1.0 - sample.purity).powi(2) + FAINT_FACE * sample.faintness.powi(4),
     };
     samples.iter().enumerate().map(observation).collect()
 }
@@ -60,6 +75,7 @@ pub(super) fn observe(samples: &[Sample], size: usize) -> Vec<Observation> {
 pub(super) type Light = [f32; 6];
 
 /// What a [`Light`] does at one sticker.
+#[derive(Clone, Copy)]
 struct Lit {
     gain: Vector,
     haze: f32,
@@ -67,28 +83,46 @@ struct Lit {
     dimming: f32,
 }
 
-impl Lit {
-    fn new(light: &Light, seen: &Observation) -> Self {
-        let slope = light[3] * seen.place[0] + light[4] * seen.place[1];
+/// A [`Light`] with its exponentials worked out.
+#[derive(Clone, Copy)]
+struct Lamp {
+    light: Light,
+    gain: Vector,
+    dimming: f32,
+}
+
+impl Lamp {
+    fn new(light: Light) -> Self {
         Self {
-            gain: from_fn(|channel| (light[channel] + slope).exp()),
-            haze: light[5],
+            light,
+            gain: from_fn(|channel| light[channel].exp()),
             dimming: (-(light[0] + light[1] + light[2]) / 3.0).exp(),
         }
     }
 
+    #[inline]
+    fn at(&self, seen: &Observation) -> Lit {
+        let slope = (self.light[3] * seen.place[0] + self.light[4] * seen.place[1]).exp();
+        Lit {
+            gain: self.gain.map(|it| it * slope),
+            haze: self.light[5],
+            dimming: self.dimming,
+        }
+    }
+}
+
+impl Lit {
+    #[inline(always)]
     fn shows(&self, mean: Vector) -> Vector {
-        from_fn(|channel| (self.gain[channel] - self.haze) * mean[channel] + self.haze)
+        each(|channel| (self.gain[channel] - self.haze) * mean[channel] + self.haze)
     }
 
     /// A channel at the camera's ceiling may stand for anything above it.
+    #[inline(always)]
     fn residual(&self, seen: &Observation, expected: Vector) -> Vector {
-        from_fn(|channel| {
+        each(|channel| {
             let miss = (seen.rgb[channel] - expected[channel]) * self.dimming;
-            match seen.rgb[channel] >= 0.98 * seen.ceiling {
-                true => miss.max(0.0),
-                false => miss,
-            }
+            larger(miss, seen.least_miss[channel])
         })
     }
 }
@@ -119,6 +153,8 @@ impl Colour {
         }
     }
 
+    /// It has no branches, so that the compiler can do several colours at once.
+    #[inline(always)]
     fn explain(&self, seen: &Observation, lit: &Lit) -> Match {
         let volume = lit.dimming * lit.dimming * lit.dimming;
         let student = |residual: Vector| {
@@ -129,14 +165,23 @@ impl Colour {
         let residual = lit.residual(seen, expected);
         let (plain, near) = student(residual);
         // Glare adds white light, and light goes as about the square of these numbers.
-        let darkest = (1..3).fold(
-            0,
-            |it, at| if expected[at] < expected[it] { at } else { it },
-        );
-        let glare = (seen.rgb[darkest].powi(2) - expected[darkest].powi(2)).max(0.0);
-        let paled = expected.map(|it| (it * it + glare).sqrt());
+        let (mut darkest, mut there) = (expected[0], seen.rgb[0]);
+        for at in [1, 2] {
+            there = if expected[at] < darkest {
+                seen.rgb[at]
+            } else {
+                there
+            };
+            darkest = if expected[at] < darkest {
+                expected[at]
+            } else {
+                darkest
+            };
+        }
+        let glare = larger(there * there - darkest * darkest, 0.0);
+        let paled = each(|at| (expected[at] * expected[at] + glare).sqrt());
         let glared = student(lit.residual(seen, paled)).0 * (0.002 + 0.05 * seen.impurity);
-        let density = plain + glared + stray(seen);
+        let density = plain + glared + seen.stray;
         Match {
             density,
             residual,
@@ -145,9 +190,34 @@ impl Colour {
     }
 }
 
-/// The density of seeing something that is no sticker, such as a finger or a logo.
-fn stray(seen: &Observation) -> f32 {
-    0.003 + 0.3 * seen.impurity * seen.impurity
+/// The six colours side by side, in the shape of vector registers.
+struct Abreast {
+    mean: [[f32; LANES]; 3],
+    precision: [[[f32; LANES]; 3]; 3],
+    peak: [f32; LANES],
+}
+
+impl Abreast {
+    fn new(colours: &[Colour; 6]) -> Self {
+        Self {
+            mean: from_fn(|i| from_fn(|lane| colours[lane % 6].mean[i])),
+            precision: from_fn(|i| from_fn(|j| from_fn(|lane| colours[lane % 6].precision[i][j]))),
+            peak: from_fn(|lane| colours[lane % 6].peak),
+        }
+    }
+
+    fn densities(&self, seen: &Observation, lit: &Lit) -> PerColour {
+        let mut all = [0.0; LANES];
+        for (lane, density) in all.iter_mut().enumerate() {
+            let colour = Colour {
+                mean: each(|i| self.mean[i][lane]),
+                precision: each(|i| each(|j| self.precision[i][j][lane])),
+                peak: self.peak[lane],
+            };
+            *density = colour.explain(seen, lit).density;
+        }
+        from_fn(|colour| all[colour])
+    }
 }
 
 /// The scatter of a colour before any sticker is seen: noise, shading, tint and paling.
@@ -164,6 +234,7 @@ fn expected_scatter(mean: Vector) -> Matrix {
 }
 
 /// The inverse of the covariance of a [`Light`].
+#[inline]
 fn light_precision(row: usize, column: usize) -> f32 {
     let alone = [CAST, CAST, CAST, SLOPE, SLOPE, HAZE][row].powi(-2);
     let together = (CAST.powi(-2) - (CAST.powi(2) + 3.0 * EXPOSURE.powi(2)).recip()) / 3.0;
@@ -202,21 +273,18 @@ impl Palette {
         self
     }
 
-    /// The density of a sticker under each colour.
-    pub(super) fn densities(&self, seen: &Observation) -> PerColour {
-        let lit = Lit::new(&self.lights[seen.photo], seen);
-        from_fn(|colour| self.colours[colour].explain(seen, &lit).density)
-    }
-
-    /// Whether a sticker is like none of the colours.
-    pub(super) fn is_stray(&self, seen: &Observation) -> bool {
-        (self.densities(seen).iter()).all(|&density| density < 2.0 * stray(seen))
+    /// The density of each sticker under each colour.
+    pub(super) fn densities(&self, stickers: &[Observation]) -> Vec<PerColour> {
+        let (colours, lamps) = (Abreast::new(&self.colours), self.lights.map(Lamp::new));
+        let own = |seen: &Observation| colours.densities(seen, &lamps[seen.photo].at(seen));
+        stickers.iter().map(own).collect()
     }
 
     /// The cost of these colours for the stickers, and of the palette itself.
     pub(super) fn cost(&self, stickers: &[Observation], colours: &[u8]) -> f32 {
+        let lamps = self.lights.map(Lamp::new);
         let cost = |(seen, &colour): (&Observation, &u8)| {
-            let lit = Lit::new(&self.lights[seen.photo], seen);
+            let lit = lamps[seen.photo].at(seen);
             -(self.colours[usize::from(colour)]
                 .explain(seen, &lit)
                 .density)
@@ -242,103 +310,17 @@ impl Palette {
             .chain(self.colours.iter().map(of_colour))
             .sum()
     }
+}
 
-    /// Moves towards the palette that best explains the stickers, given each one's share in each
-    /// colour: one round of expectation and maximisation.
-    pub(super) fn learn(&mut self, stickers: &[Observation], shares: &[PerColour]) {
-        self.learn_colours(stickers, shares);
-        self.learn_lights(stickers, shares);
-    }
+#[inline(always)]
+fn each<T>(channel: impl Fn(usize) -> T) -> [T; 3] {
+    [channel(0), channel(1), channel(2)]
+}
 
-    /// Visits each sticker with each colour in which it has a share worth counting.
-    fn visit(
-        &self,
-        stickers: &[Observation],
-        shares: &[PerColour],
-        mut visit: impl FnMut(&Observation, &Lit, usize, f32, Match),
-    ) {
-        for (seen, shares) in stickers.iter().zip(shares) {
-            let lit = Lit::new(&self.lights[seen.photo], seen);
-            for (colour, &share) in shares.iter().enumerate().filter(|it| *it.1 > 0.02) {
-                visit(
-                    seen,
-                    &lit,
-                    colour,
-                    share,
-                    self.colours[colour].explain(seen, &lit),
-                );
-            }
-        }
-    }
-
-    fn learn_colours(&mut self, stickers: &[Observation], shares: &[PerColour]) {
-        // For each colour: its stickers, their weight, and the sums of residuals and their products.
-        let mut sums = [(0.0, 1e-9, [0.0; 3], [[0.0; 3]; 3]); 6];
-        self.visit(stickers, shares, |_, _, colour, share, found| {
-            let (count, weight, first, second) = &mut sums[colour];
-            let (own, residual) = (share * found.weight, found.residual);
-            *count += share;
-            *weight += own;
-            for i in 0..3 {
-                first[i] += own * residual[i];
-                for j in 0..3 {
-                    second[i][j] += own * residual[i] * residual[j];
-                }
-            }
-        });
-        for (colour, (count, weight, first, second)) in self.colours.iter_mut().zip(sums) {
-            let mean = from_fn(|i| (colour.mean[i] + first[i] / weight).clamp(0.0, 3.0));
-            let expected = expected_scatter(mean);
-            let entry = |i: usize, j: usize| {
-                let seen = second[i][j] - first[i] * first[j] / weight;
-                (PRIOR_STICKERS * expected[i][j] + seen) / (PRIOR_STICKERS + count)
-            };
-            *colour = Colour::new(mean, from_fn(|i| from_fn(|j| entry(i, j))));
-        }
-    }
-
-    /// One step of Gauss and Newton for each light.
-    fn learn_lights(&mut self, stickers: &[Observation], shares: &[PerColour]) {
-        let mut equations: [[[f32; 7]; 6]; 6] = self.lights.map(|light| {
-            from_fn(|i| {
-                let pull = -(0..6)
-                    .map(|j| light_precision(i, j) * light[j])
-                    .sum::<f32>();
-                from_fn(|j| if j < 6 { light_precision(i, j) } else { pull })
-            })
-        });
-        self.visit(stickers, shares, |seen, lit, colour, share, found| {
-            let Colour {
-                mean, precision, ..
-            } = &self.colours[colour];
-            let shown: Vector = from_fn(|i| lit.gain[i] * mean[i] * lit.dimming);
-            let columns = [
-                [shown[0], 0.0, 0.0],
-                [0.0, shown[1], 0.0],
-                [0.0, 0.0, shown[2]],
-                shown.map(|it| it * seen.place[0]),
-                shown.map(|it| it * seen.place[1]),
-                mean.map(|it| (1.0 - it) * lit.dimming),
-                found.residual,
-            ];
-            for (row, column) in equations[seen.photo].iter_mut().zip(columns) {
-                let weighed = apply(precision, column);
-                for (sum, other) in row.iter_mut().zip(columns) {
-                    *sum += share * found.weight * dot(weighed, other);
-                }
-            }
-        });
-        for (light, equations) in self.lights.iter_mut().zip(equations) {
-            let step = solve(equations);
-            *light = from_fn(|i| light[i] + step[i].clamp(-0.3, 0.3));
-        }
-        // What all six lights share belongs to the colours.
-        for channel in 0..3 {
-            let shared = self.lights.iter().map(|it| it[channel]).sum::<f32>() / 6.0;
-            self.lights.iter_mut().for_each(|it| it[channel] -= shared);
-            (self.colours.iter_mut()).for_each(|it| it.mean[channel] *= shared.exp());
-        }
-    }
+/// As [`f32::max`], in one instruction.
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 #[inline]

@@ -1,0 +1,98 @@
+//! Cubes without gaps, white ones, small ones among other squares, and faulty ones.
+
+use super::*;
+use crate::api::ScanRequest;
+
+#[test]
+fn gapless_white_and_cluttered_cubes_are_read() {
+    assert_eq!(share_right(4, |it, _| it.without_gaps()), 1.0);
+    assert_eq!(share_right(4, |it, _| it.white_bodied()), 1.0);
+    assert!(share_right(6, Scene::cluttered) > 0.8);
+}
+
+#[test]
+#[ignore = "slow"]
+fn many_gapless_white_and_cluttered_cubes_are_read() {
+    assert!(share_right(120, |it, _| it.without_gaps()) >= 0.95);
+    assert!(share_right(120, |it, _| it.white_bodied()) >= 0.95);
+    assert!(share_right(120, Scene::cluttered) >= 0.8);
+}
+
+#[test]
+fn only_gaps_or_the_user_make_the_size_sure() {
+    let mut random = Random::seeded(8);
+    let solved = Vec::from_iter((0..24).map(|it| it / 4));
+    let small = [
+        (scrambled(2, &mut random), 4),
+        (scrambled(3, &mut random), 6),
+        (solved, 4),
+    ];
+    for (small, size) in small {
+        // What wide turns alone would make of the larger cube.
+        let layers = size / 2;
+        let sticker = |at: usize| small[at / size / 2 * layers + at % size / 2];
+        let cube = Vec::from_iter((0..6 * size * size).map(sticker));
+        let (name, scene) = (
+            format!("{size}x{size}x{size}"),
+            Scene::random(size, &mut random),
+        );
+        let scan = Scan::of_photos(&photos_in(&cube, &scene, &mut random)).unwrap();
+        assert!(
+            scan.is_sure() && is_same(size, &cube, scan.facelets()),
+            "{name}"
+        );
+
+        let photos = photos_in(&cube, &scene.without_gaps(), &mut random);
+        let scan = Scan::of_photos(&photos).unwrap();
+        let is_named =
+            |doubt: &String| doubt.contains("size is uncertain") && doubt.contains(&name);
+        assert!(
+            !scan.is_sure() && scan.doubts().iter().any(is_named),
+            "{scan:?}"
+        );
+        let request = ScanRequest {
+            face_order: Some("URFDLB".into()),
+            puzzle: Some(name),
+        };
+        let scan = request.photos(&photos).unwrap().0;
+        assert!(
+            scan.is_sure() && is_same(size, &cube, scan.facelets()),
+            "{scan:?}"
+        );
+    }
+}
+
+#[test]
+fn a_2x2x2_with_a_twisted_corner_is_not_sure_of_another_fit() {
+    let (mut random, mut warned) = (Random::seeded(9), 0);
+    let names = std::array::from_fn(|it| it.to_string());
+    for _ in 0..20 {
+        let (mut cube, scene) = (scrambled(2, &mut random), Scene::random(2, &mut random));
+        twist(&mut cube);
+        let sample = |colour: u8| Sample {
+            rgb: scene.colours[usize::from(colour)].map(|it| 0.9 * it),
+            purity: 1.0,
+            faintness: 0.0,
+        };
+        let samples = shuffled(&cube, &mut random)
+            .into_iter()
+            .map(sample)
+            .collect();
+        if let Ok(scan) = Attempt::new(2, samples, None).conclude(&names, "take") {
+            assert!(!scan.is_sure(), "{cube:?}");
+            warned += usize::from(scan.doubts()[0].contains("as a cube with a twisted corner"));
+        }
+    }
+    assert!(warned > 0, "no cube fitted another way");
+}
+
+#[test]
+fn tiles_alone_are_called_no_cube() {
+    let pixel = |at: usize| match (at % 200 % 40, at / 200 % 40) {
+        (..5, _) | (_, ..5) => [30; 3],
+        _ => [70, 120, 190],
+    };
+    let photo = Photo::from_pixels(200, 160, &Vec::from_iter((0..200 * 160).flat_map(pixel)));
+    let error = Scan::of_photos(&vec![photo.unwrap(); 6]).unwrap_err();
+    assert!(error.message().starts_with("no cube was found"), "{error}");
+}
