@@ -35,7 +35,7 @@ import { call } from "./transport.js";
  * @property {Partial<{lines: FmcLine[], solutions: {steps: FmcLine[]}[], insertions: {skeleton: string, marker: string, moves: string, leaves: string, total: number}[],
  *   solution: string, length: number, solved: boolean, leaves: string, reached: string[], subset: string | null}>} fmc
  * @property {Sight} face
- * @property {{puzzle: string, facelets: string, uncertain: number[], colours?: Record<string, string>, doubts?: string[]}} scan
+ * @property {{puzzle: string, facelets: string, uncertain: number[], colours?: Record<string, string>, doubts?: string[], ambiguous?: boolean}} scan
  * @property {Info} info
  * @property {Net} net
  * @property {Frames} frames

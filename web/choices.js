@@ -6,6 +6,7 @@ import { ON_A_CROSS, heldLike, onColour } from "./goals.js";
 import { Painter } from "./painter.js";
 import { BLANK } from "./sticker.js";
 import { typedStickers } from "./typed.js";
+import { titleOf } from "./words.js";
 
 /** @import { Info, Net } from "./api.js" */
 
@@ -16,11 +17,6 @@ const PAINTED = "painted";
 const MODE_HINTS = {
   shortest: "Proves that nothing is shorter. A well-mixed cube can take minutes; stop at any time to keep the best so far.",
 };
-
-/** @param {string} method */
-function titleOf(method) {
-  return ["cfop", "fmc"].includes(method) ? method.toUpperCase() : capitalised(method);
-}
 
 export class Choices {
   #info;
@@ -154,7 +150,7 @@ export class Choices {
     this.#method.replaceChildren(...methods.map(({ name }) => html("option", { value: name }, titleOf(name))));
     this.#method.value = method.name;
     this.#method.hidden = !byMethod;
-    find("limits", HTMLElement).hidden = byMethod;
+    find("limits", HTMLElement).hidden = byMethod || (this.#net.puzzle === "clock" && !address.get("goal") && !address.get("moves"));
     find("mode-hint", HTMLElement).textContent = byMethod ? capitalised(method.summary) : (MODE_HINTS[mode.value] ?? "");
 
     const painted = typedStickers(this.#net, address.get("goal"));

@@ -6,8 +6,8 @@ import { button, counted, faultNotice, find, html, onClick, sentence, set } from
 import { Painter } from "./painter.js";
 import { Scanner } from "./scanner.js";
 import { BLANK } from "./sticker.js";
-import { inColours, spelled, typedStickers } from "./typed.js";
-import { firstHoldInWords, holdInWords } from "./words.js";
+import { inColours, respelled, spelled, typedStickers } from "./typed.js";
+import { TYPED, firstHoldInWords, holdInWords } from "./words.js";
 
 /** @import { Fault, Net, Repair } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
@@ -52,7 +52,7 @@ export class Entry {
     this.#painter = this.#newPainter();
     let typing = false;
     this.#field.addEventListener("input", () => {
-      this.#change(this.#field.value, typing);
+      this.#change(respelled(this.#net, this.#field.value, "routes"), typing);
       typing = true;
     });
     this.#field.addEventListener("blur", () => (typing = false));
@@ -110,7 +110,10 @@ export class Entry {
     this.staged = true;
     for (const id of ["scan", "start-scanning"]) find(id, HTMLElement).hidden = !net.size;
     find("blank", HTMLElement).hidden = Boolean(net.pictures);
-    this.#field.placeholder = net.pictures ? `Paste a scramble, or type the position, as in ${net.solved}` : this.#placeholder;
+    this.#field.placeholder = net.pictures
+      ? `Paste a scramble, or type the position, as in ${net.solved}`
+      : net.colours.length === 6 ? this.#placeholder : `Or paste a scramble, or type the colours’ letters: ${net.colours.slice(0, 4).map(({ face }) => face).join(", ")}…`;
+    find("typing-hint", HTMLElement).textContent = TYPED[net.puzzle]?.typing ?? "";
     this.#stage.onTap = (sticker) => this.staged && this.#painter.tap(sticker);
     this.#take(address.get("position"));
   }
@@ -168,7 +171,7 @@ export class Entry {
   /** Shows a position and has it judged. @param {string} text @param {boolean} painted */
   #take(text, painted = false) {
     this.text = text;
-    if (this.#field.value !== text) this.#field.value = text;
+    if (respelled(this.#net, this.#field.value, "routes") !== text) this.#field.value = respelled(this.#net, text, "user");
     find("undo", HTMLButtonElement).disabled = !this.#history.length;
     find("welcome", HTMLElement).hidden = Boolean(text || this.#net.pictures) || this.#history.length > 0;
     const typed = typedStickers(this.#net, text);

@@ -3,6 +3,7 @@
 import * as address from "./address.js";
 import { Latest, ask, orNothing } from "./api.js";
 import { button, counted, faultNotice, find, html } from "./dom.js";
+import { effectInWords } from "./legend.js";
 import { METRICS, plain } from "./words.js";
 
 /** @import { Net } from "./api.js" */
@@ -78,7 +79,9 @@ export class ExploreView {
   async #describe(alg, from, signal) {
     const { puzzle } = this.#net;
     const verb = (/** @type {string} */ name, as = "") => ask("alg", { puzzle, verb: name, alg, from, as }, signal);
-    const [{ order }, { effect }] = await Promise.all([verb("order"), verb("effect")]);
+    const { effect } = await verb("effect");
+    // A Square-1 may end in a shape from which the alg cannot be repeated.
+    const repeats = await orNothing(verb("order"));
     // An alg can be too long to write out, or have no spelling in some notation, and still have an effect.
     const { length } = (await orNothing(verb("length"))) ?? {};
     const others = [...this.#notation.options].filter(({ value, hidden }) => !hidden && value !== from);
@@ -91,9 +94,14 @@ export class ExploreView {
     const written = await Promise.all(wanted.map(([, name, as]) => orNothing(verb(name, as))));
     const entry = (/** @type {string} */ name, /** @type {Node | string} */ value) =>
       html("div", {}, html("dt", {}, name), html("dd", {}, value));
-    const figures = Object.entries({ order, ...length }).map(([name, value]) => entry(METRICS[name] ?? name, String(value)));
+    const counts = Object.entries(length ?? {}).filter(([metric]) => this.#net.size || ["htm", "twist"].includes(metric));
+    const figures = [
+      ...(repeats ? [entry("order: repeats until solved", String(repeats.order))] : []),
+      ...counts.map(([metric, count]) => entry(metric === "htm" && !this.#net.size ? "moves" : (METRICS[metric] ?? metric), String(count))),
+    ];
     const facts = [
-      entry("Effect", plain(effect?.join("\n") ?? "")),
+      entry("Effect", html("ul", {}, ...(effect ?? []).map((line) => html("li", {}, effectInWords(this.#net, line))))),
+      entry("As cycles", html("span", { class: "hint" }, plain(effect?.join("\n") ?? ""))),
       ...written.flatMap((answer, index) => (answer ? entry(wanted[index][0], html("code", {}, answer.alg || "no moves")) : [])),
     ];
     find("figures", HTMLElement).replaceChildren(...figures);

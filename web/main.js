@@ -9,6 +9,7 @@ import { Player } from "./player.js";
 import { SetsView } from "./sets.js";
 import { SolveView } from "./solve.js";
 import { Stage } from "./stage.js";
+import { titleOf } from "./words.js";
 
 /** @import { Info, Net } from "./api.js" */
 
@@ -76,7 +77,7 @@ function start(info, first) {
     show();
   }
 
-  menu.replaceChildren(...info.puzzles.map((name) => html("option", { value: name }, name)));
+  menu.replaceChildren(...info.puzzles.map((name) => html("option", { value: name }, titleOf(name))));
   menu.addEventListener("change", () => go({ ...address.withoutPuzzle(), puzzle: menu.value }));
   for (const tab of tabs) tab.addEventListener("click", () => go({ view: tab.getAttribute("data-view") ?? "" }));
   address.onChange(show);

@@ -3,10 +3,11 @@
 import { ARROWS, button, capitalised, html, set, svg } from "./dom.js";
 import { Flat } from "./flat.js";
 import { centresOf, facesOf } from "./geometry.js";
-import { BLANK, letterOf, stickerAt, tint } from "./sticker.js";
+import { Palette } from "./palette.js";
+import { BLANK, stickerAt } from "./sticker.js";
 import { firstHoldInWords, viewInWords } from "./words.js";
 
-/** @import { Colour, Net } from "./api.js" */
+/** @import { Net } from "./api.js" */
 /**
  * @typedef {object} Purpose
  * @property {string} blank What a sticker with no colour means.
@@ -33,8 +34,7 @@ export class Painter {
   #faults = [];
   #guide = html("p", { class: "hint", "aria-live": "polite" });
   #freeCentres = html("input", { type: "checkbox" });
-  /** @type {Map<string, {input: HTMLInputElement, swatch: HTMLElement, count: HTMLElement}>} */
-  #palette = new Map();
+  #palette;
   #cursor = 0;
   #perFace;
 
@@ -45,11 +45,11 @@ export class Painter {
     this.#perFace = net.solved.length / net.colours.length;
     this.symbols = net.solved;
     this.#flat = new Flat(this.#drawing, net);
+    this.#palette = new Palette(net, container.id, purpose.blank);
     container.hidden = Boolean(net.pictures);
     if (net.pictures) return;
     this.#flat.stickers.forEach(({ element }, index) => set(element, { role: "button", tabindex: index ? -1 : 0 }));
     this.#guide.textContent = purpose.advice;
-    const swatches = [...net.colours, undefined].map((colour) => this.#swatch(container.id, colour));
     const centres = html("label", { class: "hint", title: "For another colour scheme or hold" }, this.#freeCentres, "Paint centres");
     centres.hidden = !purpose.onFace || !this.#centres().length;
     const turner = (/** @type {1 | -1} */ way, /** @type {string} */ name) =>
@@ -60,10 +60,9 @@ export class Painter {
     container.replaceChildren(
       this.#drawing,
       closeUp,
-      html("div", { class: "palette", role: "radiogroup", "aria-label": "Colour" }, ...swatches),
+      this.#palette.element,
       html("div", { class: "guide" }, this.#guide, centres),
     );
-    this.choose(net.colours[0].symbol);
     for (const drawing of [this.#drawing, this.#closeUp]) this.#listen(drawing);
     this.#drawing.addEventListener("keydown", (event) => {
       if (!event.altKey && !event.ctrlKey && !event.metaKey && this.#press(event.key)) event.preventDefault();
@@ -71,22 +70,9 @@ export class Painter {
     this.show(net.solved);
   }
 
-  /** @param {string} group @param {Colour | undefined} colour */
-  #swatch(group, colour) {
-    const name = capitalised(colour?.name ?? this.#purpose.blank);
-    const input = html("input", { type: "radio", name: group, "aria-label": name });
-    const count = html("span");
-    const letter = html("b", {}, colour ? letterOf(this.#net, colour) : BLANK);
-    const swatch = html("span", { class: "swatch", "aria-hidden": true }, letter, count);
-    tint(swatch, colour);
-    this.#palette.set(colour?.symbol ?? BLANK, { input, swatch, count });
-    return html("label", { title: name }, input, swatch);
-  }
-
   /** Puts a colour on the brush. @param {string} symbol */
   choose(symbol) {
-    const entry = this.#palette.get(symbol);
-    if (entry) entry.input.checked = true;
+    this.#palette.brush = symbol;
   }
 
   /** @param {string} symbols @param {number[]} [faults] */
@@ -99,11 +85,7 @@ export class Painter {
       const fault = faults.includes(index) ? ", at fault" : "";
       set(element, { "aria-label": `${this.#place(index)}: ${this.#colourAt(index)}${fault}` });
     });
-    for (const [symbol, { swatch, count }] of this.#palette) {
-      const used = symbols.split(symbol).length - 1;
-      count.textContent = symbol === BLANK ? String(used) : `${used}/${this.#perFace}`;
-      swatch.classList.toggle("over", symbol !== BLANK && used > this.#perFace);
-    }
+    this.#palette.count(symbols);
   }
 
   /** The stickers as they are, with all but the fixed centres blank. */
@@ -144,11 +126,7 @@ export class Painter {
   /** Paints with the brush, or takes the colour of a centre. @param {number} index */
   tap(index) {
     if (this.#locked(index)) this.choose(this.symbols[index]);
-    else this.#paint(index, this.#brush(), false);
-  }
-
-  #brush() {
-    return [...this.#palette].find(([, { input }]) => input.checked)?.[0] ?? BLANK;
+    else this.#paint(index, this.#palette.brush, false);
   }
 
   #centres() {
@@ -233,7 +211,7 @@ export class Painter {
     drawing.addEventListener("pointermove", (event) => {
       if (changed === undefined) return;
       const index = under(event);
-      if (index !== undefined && this.#paint(index, this.#brush(), changed)) changed = true;
+      if (index !== undefined && this.#paint(index, this.#palette.brush, changed)) changed = true;
     });
     drawing.addEventListener("pointerup", (event) => {
       if (touched === undefined || under(event) !== touched) return;
@@ -246,8 +224,7 @@ export class Painter {
   /** @param {string} key @returns {boolean} Whether the key means something here. */
   #press(key) {
     const way = ARROWS[key];
-    const { colours } = this.#net;
-    const colour = colours.find((each) => letterOf(this.#net, each).toUpperCase() === key.toUpperCase()) ?? colours[Number(key) - 1];
+    const colour = this.#palette.colourOf(key);
     if (way) this.#moveCursor(this.#neighbour(way));
     else if (key === " " || key === "Enter") this.tap(this.#cursor);
     else if (key === "Backspace") {

@@ -2,7 +2,8 @@
 
 import { ask, orNothing } from "./api.js";
 import { button, capitalised, copy, find, html, onClick, sentence, set } from "./dom.js";
-import { inWords, ownMoveInWords, turnOf, undoing } from "./turn.js";
+import { legendOf } from "./legend.js";
+import { moveInWords, turnOf, undoing } from "./turn.js";
 
 /** @import { Start } from "./api.js" */
 /** @import { Stage } from "./stage.js" */
@@ -51,13 +52,16 @@ export class Player {
     controls.forEach(([id, , action]) => onClick(id, action));
     addEventListener("keydown", (event) => {
       const action = controls.find(([, key]) => key === event.key)?.[2];
-      const owners = `input, textarea, select${event.key === " " ? ", button, summary" : ""}`;
+      const owners = `dialog, dialog *, input, textarea, select${event.key === " " ? ", button, summary" : ""}`;
       const taken = event.defaultPrevented || (event.target instanceof Element && event.target.matches(owners));
       if (!action || !this.loaded || taken || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       action();
     });
     this.#seek.addEventListener("input", () => this.#jump(this.#seek.valueAsNumber));
+    const legend = find("legend", HTMLDialogElement);
+    onClick("explain", () => legend.showModal());
+    onClick("close-legend", () => legend.close());
     onClick("copy-moves", () => copy(this.#playback.moves.join(" "), "Moves"));
   }
 
@@ -72,7 +76,11 @@ export class Player {
     this.#seek.max = String(playback.moves.length);
     find("twizzle", HTMLElement).hidden = true;
     find("summary", HTMLElement).replaceChildren(playback.title, " ", html("span", { class: "hint" }, playback.remark ?? ""));
-    this.#buttons = playback.moves.map((move, index) => button({ tabindex: -1 }, () => this.#jump(index + 1), move));
+    const { net } = this.#stage;
+    const said = playback.stages?.map(({ name, explanation = "" }) => `${name} ${explanation}`) ?? [];
+    find("meanings", HTMLElement).replaceChildren(...legendOf(net, playback.moves, said.join(" ")));
+    find("explain", HTMLElement).hidden = !playback.moves.length;
+    this.#buttons = playback.moves.map((move, index) => button({ tabindex: -1, title: capitalised(moveInWords(net, move)) }, () => this.#jump(index + 1), move));
     const left = [...this.#buttons];
     const stages = playback.stages ?? [{ name: "", count: playback.moves.length }];
     this.#list.replaceChildren(
@@ -168,8 +176,8 @@ export class Player {
     const { moves, opening = "", ending, onStep } = this.#playback;
     const [done, { net }] = [this.#done, this.#stage];
     const move = undone ? undoing(net, moves[done]) : (moves[done - 1] ?? "");
-    const turn = turnOf(net, move);
-    this.#say(move, turn ? `${undone ? "to go back: " : ""}${inWords(net, turn)}` : move ? ownMoveInWords(move) : opening);
+    const words = moveInWords(net, move);
+    this.#say(move, move ? words && `${undone ? "to go back: " : ""}${words}` : opening);
     const finished = done === moves.length;
     find("count", HTMLElement).textContent = finished && ending ? ending : `${done} of ${moves.length}`;
     this.#seek.value = String(done);

@@ -2,6 +2,7 @@
 
 import { Latest, ask, netOf } from "./api.js";
 import { FRAME_PIXELS, PHOTO_PIXELS, cameraFault, isSteady, showSameFace, sightIn } from "./camera.js";
+import { Corrector } from "./corrector.js";
 import { button, counted, faultNotice, find, html, onClick, set, svg } from "./dom.js";
 import { PRIVACY } from "./transport.js";
 
@@ -17,6 +18,7 @@ export class Scanner {
   #video = find("video", HTMLVideoElement);
   #watching = new Latest();
   #reading = new Latest();
+  #corrector = new Corrector(() => this.#draw());
   #onScanned;
   /** @type {Sight[]} */
   #taken = [];
@@ -32,6 +34,8 @@ export class Scanner {
     this.#dialog.addEventListener("close", () => [this.#watching, this.#reading].forEach((work) => work.stop()));
     onClick("close-scanner", () => this.#dialog.close());
     onClick("take", () => this.#seen?.face && this.#take([this.#seen]));
+    onClick("retake", () => this.#retake(this.#corrector.current));
+    onClick("use-corrected", () => this.#reading.run((signal) => this.#readCorrected(signal), (fault) => this.#refuse(fault)));
     onClick("paint-instead", () => {
       this.#dialog.close();
       onPaint();
@@ -47,13 +51,13 @@ export class Scanner {
 
   open() {
     [this.#seen, this.#rejected] = [undefined, undefined];
-    this.#draw();
     this.#setLive(false);
     this.#say("Waiting for the camera…");
+    this.#draw();
     this.#dialog.showModal();
     this.#watching.run((signal) => this.#watch(signal), (fault) => this.#refuse(fault));
     // The faces of an unfinished scan are still there.
-    if (this.#taken.length === 6) this.#take([]);
+    if (this.#taken.length === 6 && !this.#corrector.isOpen) this.#take([]);
   }
 
   /** @param {boolean} live */
@@ -70,7 +74,10 @@ export class Scanner {
   /** @param {Fault} fault */
   #refuse(fault) {
     const notice = faultNotice(fault);
-    if (this.#taken.length) notice.append(html("p", {}, "Press a face to take it again."));
+    if (this.#taken.length && !this.#corrector.isOpen) {
+      notice.append(html("p", {}, "Press a face to take it again."));
+      if (this.#taken.length === 6) notice.append(button({}, () => this.#corrector.open(this.#taken), "Correct by hand"));
+    }
     find("scan-error", HTMLElement).replaceChildren(notice);
   }
 
@@ -89,6 +96,7 @@ export class Scanner {
       await video.play();
     } catch (error) {
       this.#setLive(false);
+      if (this.#corrector.isOpen) return;
       return this.#say(`${cameraFault(error)} Choose a photo of each face, or paint the stickers instead.`);
     }
     for (let since = performance.now(); !signal.aborted; await new Promise((resolve) => setTimeout(resolve, PAUSE))) {
@@ -124,36 +132,67 @@ export class Scanner {
 
   /** @param {Sight[]} sights */
   #take(sights) {
+    this.#corrector.close();
     this.#taken = [...this.#taken, ...sights].slice(0, 6);
     this.#draw();
     this.#say(this.#taken.length < 6 ? `${counted(6 - this.#taken.length, "face")} to go.` : "All six faces are taken.");
-    if (this.#taken.length === 6) this.#reading.run((signal) => this.#read(signal), (fault) => this.#refuse(fault));
+    if (this.#taken.length === 6) this.#reading.run((signal) => this.#read(this.#taken, undefined, signal), (fault) => this.#refuse(fault));
+  }
+
+  /** @param {number} index */
+  #retake(index) {
+    this.#reading.stop();
+    [this.#rejected] = this.#taken.splice(index, 1);
+    this.#take([]);
   }
 
   #draw() {
+    const corrector = this.#corrector;
     find("scan-error", HTMLElement).replaceChildren();
+    if (corrector.isOpen) this.#say(`Compare face ${corrector.current + 1} with your cube, any way up, and paint what is wrong. Press another face to check that.`);
     const slot = (/** @type {number} */ index) => {
-      const sight = this.#taken[index];
-      if (!sight) return html("li", {}, String(index + 1));
-      const { size, colours } = sight.face ?? { size: 1, colours: [] };
-      const cells = colours.map((rgb, at) => svg("rect", { x: (at % size) + 0.06, y: Math.floor(at / size) + 0.06, width: 0.88, height: 0.88, rx: 0.15, fill: `rgb(${rgb})` }));
-      const retake = () => {
-        this.#reading.stop();
-        [this.#rejected] = this.#taken.splice(index, 1);
-        this.#draw();
-      };
-      return html("li", {}, button({ "aria-label": `Take photo ${index + 1} again` }, retake, svg("svg", { viewBox: `0 0 ${size} ${size}` }, ...cells), String(index + 1)));
+      const [sight, number] = [this.#taken[index], String(index + 1)];
+      if (!sight) return html("li", {}, number);
+      if (corrector.isOpen) {
+        const attributes = { "aria-label": `Correct face ${number}`, "aria-pressed": index === corrector.current };
+        return html("li", {}, button(attributes, () => corrector.show(index), thumbnail(corrector.coloursOf(index)), number));
+      }
+      const colours = sight.face?.colours.map((rgb) => `rgb(${rgb})`) ?? [];
+      return html("li", {}, button({ "aria-label": `Take photo ${number} again` }, () => this.#retake(index), thumbnail(colours), number));
     };
-    find("faces", HTMLElement).replaceChildren(...[0, 1, 2, 3, 4, 5].map(slot));
+    const faces = find("faces", HTMLElement);
+    const hadFocus = faces.contains(document.activeElement);
+    faces.replaceChildren(...[0, 1, 2, 3, 4, 5].map(slot));
+    if (hadFocus && corrector.isOpen) faces.querySelectorAll("button")[corrector.current].focus();
   }
 
   /** @param {AbortSignal} signal */
-  async #read(signal) {
-    const { puzzle, facelets, uncertain, colours, doubts } = await ask("scan", { photos: this.#taken.map(({ photo }) => photo) }, signal);
+  async #readCorrected(signal) {
+    const corrector = this.#corrector;
+    const face = corrector.unfinished();
+    if (face >= 0) {
+      corrector.show(face);
+      return this.#refuse({ code: "usage", message: `face ${face + 1} still has blank stickers` });
+    }
+    const sights = corrector.pictures().map((picture) => sightIn(picture, [picture.width, picture.height], PHOTO_PIXELS, signal));
+    await this.#read(await Promise.all(sights), corrector.net?.puzzle, signal);
+  }
+
+  /** @param {Sight[]} sights @param {string | undefined} known The puzzle. @param {AbortSignal} signal */
+  async #read(sights, known, signal) {
+    const { puzzle, facelets, uncertain, colours, ambiguous } = await ask("scan", { photos: sights.map(({ photo }) => photo), puzzle: known }, signal);
     const net = await netOf(puzzle, signal);
     const symbolOf = (/** @type {string} */ letter) => net.colours.find(({ name }) => name === colours?.[letter])?.symbol ?? letter;
     this.#taken = [];
+    this.#corrector.close();
     this.#dialog.close();
-    this.#onScanned({ net, stickers: [...facelets].map(symbolOf).join(""), uncertain, isOpen: Boolean(doubts?.some((doubt) => doubt.startsWith("more than one"))) });
+    this.#onScanned({ net, stickers: [...facelets].map(symbolOf).join(""), uncertain, isOpen: Boolean(ambiguous) });
   }
+}
+
+/** A face, small. @param {string[]} colours */
+function thumbnail(colours) {
+  const size = Math.sqrt(colours.length) || 1;
+  const cells = colours.map((fill, at) => svg("rect", { x: (at % size) + 0.06, y: Math.floor(at / size) + 0.06, width: 0.88, height: 0.88, rx: 0.15, fill }));
+  return svg("svg", { viewBox: `0 0 ${size} ${size}` }, ...cells);
 }

@@ -27,6 +27,8 @@ function viewed({ yaw, pitch, roll }, v) {
 /** The view of a face as the net shows it, or else the usual one. @param {Net} net @param {number} [face] @returns {View} */
 export function viewOf(net, face) {
   const count = net.colours.length;
+  // An octahedron is held with a corner towards you.
+  if (face === undefined && count === 8) return { yaw: -8, pitch: 40, roll: 0 };
   if (face === undefined) return count === 6 ? { yaw: -32, pitch: 27, roll: 0 } : { yaw: count === 4 ? -38 : -14, pitch: count === 4 ? 6 : 12, roll: 0 };
   const { normal: [x, y, z], right } = facesOf(net)[face];
   const degrees = (/** @type {number} */ up, /** @type {number} */ along) => (Math.atan2(up, along) * 180) / Math.PI;

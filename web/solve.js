@@ -8,7 +8,7 @@ import { Entry, SOLUTION_KEYS } from "./entry.js";
 import { ON_A_CROSS, crossColours, looksSolved } from "./goals.js";
 import { BLANK } from "./sticker.js";
 import { inColours, typedStickers } from "./typed.js";
-import { METRICS, holdInWords, taskInWords } from "./words.js";
+import { METRICS, TYPED, holdInWords, taskInWords } from "./words.js";
 
 /** @import { Info, Net, Progress, Solution, Start } from "./api.js" */
 /** @import { Reading } from "./entry.js" */
@@ -54,7 +54,7 @@ export class SolveView {
   /** @param {Net} net */
   open(net) {
     this.#net = net;
-    this.#stage.hint(net.pictures ? "" : "Drag to look round. Tap a sticker to paint it.");
+    this.#stage.hint(TYPED[net.puzzle]?.picture ?? "Drag to look round. Tap a sticker to paint it.");
     this.#choices.open(net);
     this.#reopen();
   }
@@ -154,7 +154,7 @@ export class SolveView {
         const [step, end] = [Number(address.get("step")), frames[moves.length]];
         const crosses = ON_A_CROSS.includes(this.#choices.goal) ? await crossColours(this.#net, end, signal) : [];
         const solved = blanks ? "Painted stickers done" : "Solved";
-        const remarks = [crosses.length === 1 && `${crosses[0]} cross`, remarkOn(found, moves.length), blanks && solves && "blank stickers may not end solved"];
+        const remarks = [crosses.length === 1 && `${crosses[0]} cross`, remarkOn(this.#net, found, moves.length), blanks && solves && "blank stickers may not end solved"];
         this.#entry.staged = false;
         remember(found);
         this.#player.load(
@@ -215,10 +215,11 @@ function remember({ solution, length, optimal, lower_bound: bound }) {
   address.put({ solution, length: isCount ? "" : String(length), proof: optimal ? "shortest" : String(bound || "") });
 }
 
-/** @param {Found} found @param {number} count */
-function remarkOn({ length, optimal, lower_bound: bound }, count) {
+/** @param {Net} net @param {Found} found @param {number} count */
+function remarkOn(net, { length, optimal, lower_bound: bound }, count) {
+  const unit = net.puzzle === "clock" ? "turns of a wheel" : METRICS[address.get("metric") || "htm"];
   const remarks = [
-    length !== undefined && length !== count && `${length} ${METRICS[address.get("metric") || "htm"]}`,
+    length !== undefined && length !== count && `${length} ${unit}`,
     count > 0 && optimal && "proven shortest",
     !optimal && bound && `at least ${bound} needed`,
   ];

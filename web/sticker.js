@@ -40,13 +40,20 @@ export function outline(polygon) {
 }
 
 /**
- * The initials of a colour's name, or its face's symbol on a puzzle where two colours share theirs.
+ * A colour's initial or, if an earlier colour has that, its last letter that is free: E for grey and K for pink.
  * @param {Net} net
  * @param {Colour} colour
  */
 export function letterOf(net, colour) {
-  const initials = (/** @type {Colour} */ { name }) => name.replace(/(\w)\w*\W*/g, "$1").toUpperCase();
-  return new Set(net.colours.map(initials)).size === net.colours.length ? initials(colour) : colour.symbol;
+  const names = net.colours.map(({ name }) => name.toUpperCase());
+  const [initials, at] = [names.map((name) => name[0]), net.colours.indexOf(colour)];
+  if (initials.indexOf(initials[at]) === at) return initials[at];
+  return [...names[at]].findLast((letter) => !initials.includes(letter)) ?? colour.symbol;
+}
+
+/** Its red, green and blue. @param {Colour} colour */
+export function levelsOf({ css }) {
+  return [1, 3, 5].map((at) => parseInt(css.slice(at, at + 2), 16));
 }
 
 /**
@@ -55,7 +62,7 @@ export function letterOf(net, colour) {
  * @param {Colour | undefined} colour A `#rrggbb` colour, or none for a blank.
  */
 export function tint(element, colour) {
-  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour?.css.slice(at, at + 2) ?? "", 16));
+  const [red, green, blue] = colour ? levelsOf(colour) : [];
   const light = 0.3 * red + 0.59 * green + 0.11 * blue > 112;
   element.style.setProperty("--colour", colour?.css ?? "");
   element.style.setProperty("--ink", colour ? (light ? "#101218" : "#ffffff") : "");

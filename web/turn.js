@@ -65,7 +65,7 @@ function wayInWords(degrees) {
 }
 
 /** A turn for someone who does not know the notation. @param {Net} net @param {Turn} turn */
-export function inWords(net, { axis, depths: [low, high], degrees }) {
+function inWords(net, { axis, depths: [low, high], degrees }) {
   const [way, face] = [wayInWords(degrees), faceTowards(net, axis)];
   const isFace = dot(facesOf(net)[face].normal, axis) > 0.99;
   const sides = [["bottom", "top", 1], ["back", "front", 2], ["left", "right", 0]].map(([less, more, at]) => (axis[Number(at)] < 0 ? less : more));
@@ -83,11 +83,17 @@ export function inWords(net, { axis, depths: [low, high], degrees }) {
 const PINS = { U: "top", D: "bottom", L: "left", R: "right" };
 
 /** The same for a move of the Square-1 or the Clock, and nothing for any other. @param {string} move */
-export function ownMoveInWords(move) {
+function ownMoveInWords(move) {
   const steps = (/** @type {string} */ amount) => `${Math.abs(Number(amount))} ${Number(amount) < 0 ? "anticlockwise" : "clockwise"}`;
   const layers = /^\((-?\d+),(-?\d+)\)$/.exec(move)?.slice(1);
   if (layers) return layers.flatMap((amount, at) => (Number(amount) ? `${at ? "bottom" : "top"} ${steps(amount)}` : [])).join(", ") + ", in twelfths";
   const [, pins, hours, sign] = /^(ALL|[UDLR]{1,2})(\d+)([+-])$/.exec(move) ?? [];
   if (pins) return `${pins === "ALL" ? "all" : [...pins].map((side) => PINS[side]).join(" ")} pin${pins.length === 2 ? "" : "s"} up, wheel ${steps(sign + hours)}`;
   return { "/": "right half, half a turn", y2: "turn it over, with 12 still on top" }[move] ?? "";
+}
+
+/** Any puzzle's move in words, or nothing if there are none for it. @param {Net} net @param {string} move */
+export function moveInWords(net, move) {
+  const turn = turnOf(net, move);
+  return turn ? inWords(net, turn) : ownMoveInWords(move);
 }

@@ -50,6 +50,19 @@ export function spelled(net, stickers) {
 }
 
 /**
+ * The routes call more than six colours A, B, C and so on, and the page's text shows the letters that are on the stickers.
+ * @param {Net} net @param {string} text
+ * @param {"routes" | "user"} reader Text that is no list of stickers in the other's letters stays as it is.
+ */
+export function respelled(net, text, reader) {
+  const alphabets = [net.colours.map(({ symbol }) => symbol), net.colours.map((colour) => letterOf(net, colour))];
+  const [from, to] = reader === "user" ? alphabets : alphabets.toReversed();
+  const marks = marksOf(text.toUpperCase());
+  const applies = net.colours.length > 6 && marks.length === net.solved.length && marks.every((mark) => mark === BLANK || from.includes(mark));
+  return applies ? text.replace(/[a-z]/gi, (mark) => to[from.indexOf(mark.toUpperCase())]) : text;
+}
+
+/**
  * A message about the stickers in `text`, with colours by name where it has symbols.
  * @param {Net} net
  * @param {string} text

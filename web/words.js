@@ -20,6 +20,31 @@ const PLAINER = [
 /** @type {Record<string, string | undefined>} */
 export const METRICS = { htm: "face turns", qtm: "quarter turns", stm: "slice turns", axial: "axial turns", twist: "twists" };
 
+/** @type {Record<string, string | undefined>} */
+const TITLES = { fto: "FTO", square1: "Square-1", cfop: "CFOP", fmc: "FMC" };
+
+/** A puzzle's or a method's name, as people write it. @param {string} name */
+export function titleOf(name) {
+  return TITLES[name] ?? name.replace(/^./, (initial) => initial.toUpperCase());
+}
+
+/**
+ * For the puzzles that are typed and not painted: what their pictures show, and how to type one.
+ * @type {Record<string, {picture: string, typing: string} | undefined>}
+ */
+export const TYPED = {
+  square1: {
+    picture: "Left: the top, from above. Right: the bottom, from below. Under them: the front of the middle layer.",
+    typing:
+      "To copy a real one, list the top’s pieces and then the bottom’s, each clockwise from the cut at the front, and end with - for a square middle or / for a flipped one. " +
+      "Solved is A1B2C3D45E6F7G8H-, with yellow on top and red in front: letters are corners and digits are edges.",
+  },
+  clock: {
+    picture: "Left: the side towards you. Right: the other side, turned over with 12 still on top.",
+    typing: "To copy a real one, type its eighteen hours with spaces between: the front row by row, and then the back, turned over with 12 still on top.",
+  },
+};
+
 /** @param {string} message */
 export function plain(message) {
   return PLAINER.reduce((text, [jargon, words]) => text.replace(jargon, words), message);
@@ -46,12 +71,13 @@ export function holdInWords(net, symbols) {
   if (net.pictures) return net.puzzle === "clock" ? "Hold it with 12 on top, and the left picture towards you." : "Hold it with the short part of the middle at the front left.";
   const [top, front] = [[0, 1, 0], [0, 0.3, 1]].map((way) => faceInWords(net, symbols, faceTowards(net, way)));
   if (top.endsWith("centre")) return `Hold the ${top} on top and the ${front} towards you.`;
-  return `Hold it ${net.colours.length === 4 ? "point up, " : ""}as in the picture.`;
+  return `Hold it ${{ 4: "point up, ", 8: "with a corner towards you, " }[net.colours.length] ?? ""}as in the picture.`;
 }
 
 /** How to hold a puzzle before copying it. @param {Net} net */
 export function firstHoldInWords(net) {
   if (centresOf(net).length) return holdInWords(net, net.solved);
+  if (net.colours.length === 8) return "Point any corner at you, with the top face above it and the front face below, and keep to that.";
   const stand = net.colours.length === 4 ? "Stand it point up with any face towards you" : "Choose any face as the top and any as the front";
   return `${stand}, and keep to that.`;
 }

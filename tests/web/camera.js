@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import { facesOf, photo } from "./film.js";
 import { PHONE } from "./session.js";
-import { FILMED, SOLVED, press, settles, solve, stickers, visit } from "./steps.js";
+import { COLOURS, FILMED, SOLVED, press, settles, solve, stickers, visit } from "./steps.js";
 
 /** @param {string[]} faces */
 const files = (faces) => faces.map((face, at) => ({ name: `${at}.bmp`, mimeType: "image/bmp", buffer: photo(face) }));
@@ -43,3 +43,22 @@ visit("without a camera, photos will do, and they bring their own puzzle", {}, a
   await press(page, "Paint instead");
   await page.getByText("48 stickers to go").waitFor();
 });
+
+visit("a scan that makes no cube is corrected by hand", {}, async (page) => {
+  await press(page, "Scan");
+  const faces = facesOf(FILMED);
+  const blank = { name: "desk.bmp", mimeType: "image/bmp", buffer: photo("U") };
+  await page.locator("#photos").setInputFiles([...files(faces.slice(0, 5).with(1, `D${faces[1].slice(1)}`)), blank]);
+  await press(page, "Correct by hand");
+  await press(page, "Done");
+  await page.getByText("Face 6 still has blank stickers").waitFor();
+  // It is typed upside down.
+  await page.locator("#corrected-face .sticker").first().focus();
+  await page.keyboard.type([...faces[5]].reverse().map((face) => COLOURS[face][0]).join(""));
+  await press(page, "Correct face 2");
+  await page.locator("#corrector").getByLabel(COLOURS[faces[1][0]]).and(page.getByRole("radio")).check();
+  await press(page, "Face 2, sticker 1: yellow");
+  await press(page, "Done");
+  await page.getByText("Scanned.").waitFor();
+  assert.equal(await stickers(page, "#start-painter"), FILMED);
+}, PHONE);

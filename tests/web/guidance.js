@@ -112,3 +112,28 @@ visit("painting one big cube over another shows no error on the way", { puzzle: 
     assert.equal(await page.locator("#verdict .bad, #start-painter .fault").count(), 0);
   }
 });
+
+visit("an alg's effect and moves are put into words, and a phone shows every view", { view: "explore", alg: "M2 U M U2 M' U M2" }, async (page) => {
+  await page.getByText("3 edges go round: top front → top right → top left.").waitFor();
+  await press(page, "Explain");
+  assert.match(await text(page, "#meanings"), /U2top face, half a turn/);
+  await press(page, "Close");
+  // This leaves a shape from which it cannot be repeated.
+  await page.locator("#puzzle").selectOption({ label: "Square-1" });
+  await page.getByText("Type an alg").waitFor();
+  await page.locator("#alg").fill("(1,0) /");
+  await page.getByText("The middle layer is flipped.").waitFor();
+  await press(page, "Fewest moves");
+  await page.locator("#fmc-view").waitFor();
+}, PHONE);
+
+visit("a Megaminx's colours go by letters of their names, on the stickers and in the text", { puzzle: "megaminx" }, async (page) => {
+  assert.deepEqual(await page.locator("#start-painter .swatch b").allTextContents(), [..."WGRBYPELOSCK?"]);
+  await press(page, "Blank");
+  await page.keyboard.type("k");
+  const typed = await page.locator("#position").inputValue();
+  assert.match(typed, /^K\?{4}W/);
+  await page.locator("#position").fill(typed.replace("K", "e"));
+  await page.getByRole("button", { name: "Top face, sticker 1: grey" }).waitFor();
+  await page.getByText("No fault so far").waitFor();
+});

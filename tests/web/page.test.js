@@ -202,7 +202,7 @@ visit("another puzzle is solved, and Back returns to the cube", {}, async (page)
 
 visit("an alg's order and inverse are shown, and bad text stays text", { view: "explore", alg: "R U" }, async (page) => {
   const fact = (/** @type {string} */ name) => page.locator(`#about-alg dt:text-is("${name}") + dd`).textContent();
-  assert.equal(await fact("order"), "105");
+  assert.equal(await fact("order: repeats until solved"), "105");
   assert.equal(await fact("Inverse"), "U' R'");
   await settles(() => stickers(page, "#flat"), AFTER_R_U);
   await page.locator("#alg").fill("(R U)999999945");

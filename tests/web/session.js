@@ -16,12 +16,21 @@ export const SITE = process.env.TURNWISE_SITE;
 export const DESKTOP = { viewport: { width: 1280, height: 860 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
+/** @type {Record<string, string>} */
+export const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
   const path = process.env.CHROMIUM ?? candidates.find(existsSync);
   if (!path) throw new Error("no `chromium` on PATH: install it, or set CHROMIUM to the browser's path");
   return path;
+}
+
+/** @param {string[]} flags */
+export function launch(...flags) {
+  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", ...flags];
+  return chromium.launch({ executablePath: findChromium(), args });
 }
 
 async function startServer() {
@@ -39,12 +48,10 @@ async function startServer() {
 
 /** Serves a folder's files below a path, as GitHub Pages does, with no header but their type. @param {string} folder */
 export async function hostFiles(folder) {
-  /** @type {Record<string, string>} */
-  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
   const server = createServer(({ url = "" }, response) => {
     const name = url.replace("/turnwise/", "") || "index.html";
     if (!readdirSync(folder).includes(name)) response.writeHead(404).end();
-    else response.writeHead(200, { "content-type": types[extname(name)] ?? "application/octet-stream" }).end(readFileSync(join(folder, name)));
+    else response.writeHead(200, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" }).end(readFileSync(join(folder, name)));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return { stop: () => server.close().closeAllConnections(), address: `http://127.0.0.1:${server.address().port}/turnwise` };
@@ -52,13 +59,9 @@ export async function hostFiles(folder) {
 
 /** @param {string} [film] The file that the camera shows. */
 export async function startSession(film) {
-  const executablePath = findChromium();
   const { stop, address } = await (SITE ? hostFiles(SITE) : startServer());
   const camera = film ? ["--use-fake-device-for-media-stream", `--use-file-for-fake-video-capture=${film}`, "--deny-permission-prompts"] : [];
-  const browser = await chromium.launch({
-    executablePath,
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", ...camera],
-  });
+  const browser = await launch(...camera);
   return {
     address,
     stop,

@@ -10,10 +10,11 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
-    "address.js" "api.js" "base.css" "camera.js" "cases.js" "choices.js" "dom.js" "entry.js"
-    "explore.js" "flat.js" "fmc.js" "geometry.js" "goals.js" "icon.svg" "index.html" "main.js" "page.css"
-    "painter.js" "picture.js" "pixels.js" "player.js" "scanner.js" "sets.js" "solid.js" "solve.js"
-    "stage.js" "sticker.js" "transport.js" "turn.js" "typed.js" "words.js"
+    "address.js" "api.js" "base.css" "camera.js" "cases.js" "choices.js" "corrector.js" "dom.js"
+    "entry.js" "explore.js" "flat.js" "fmc.js" "geometry.js" "goals.js" "icon.svg" "index.html"
+    "legend.js" "main.js" "page.css" "painter.js" "palette.js" "picture.js" "pixels.js" "player.js"
+    "scanner.js" "sets.js" "solid.js" "solve.js" "stage.js" "sticker.js" "transport.js" "turn.js"
+    "typed.js" "words.js"
 };
 
 /// The file at this path of the site.
