@@ -14,9 +14,14 @@ const target = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 const dist = resolve(ROOT, process.env.TURNWISE_DIST ?? "dist");
 const profile = process.env.TURNWISE_WASM_PROFILE ?? "wasm";
 
+// At Cargo's levels for size no loop is vectorised, and whatever is marked `#[inline]` is still copied freely. So the level
+// is one for speed, with the passes that copy code held back.
+const LLVM = ["inline-threshold=30", "inlinehint-threshold=60", "unroll-threshold=0", "unroll-runtime=false", "force-vector-interleave=1", "enable-epilogue-vectorization=false"];
+const FLAGS = ["-C target-feature=+simd128", ...LLVM.map((flag) => `-C llvm-args=-${flag}`)].join(" ");
+
 /** @param {string} command @param {string[]} words */
 function cargo(command, ...words) {
-  const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-C target-feature=+simd128" };
+  const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: FLAGS };
   execFileSync("cargo", [command, "--locked", "--package", "turnwise-wasm", ...words], { cwd: ROOT, env, stdio: "inherit" });
 }
 
@@ -24,7 +29,8 @@ function cargo(command, ...words) {
 function compile() {
   const folder = join(target, TRIPLE, profile);
   cargo("build", "--lib", "--target", TRIPLE, "--profile", profile);
-  cargo("run", "--features", "bind", "--profile", "unoptimised", "--", join(folder, "turnwise_wasm.wasm"), folder);
+  const small = profile === "unoptimised" ? [] : ["--small"];
+  cargo("run", "--features", "bind", "--profile", "unoptimised", "--", join(folder, "turnwise_wasm.wasm"), folder, ...small);
   return ["bindings.js", "bindings_bg.wasm"].map((name) => join(folder, name));
 }
 

@@ -129,5 +129,11 @@ pub(crate) fn prefetch<T>(table: &[T], index: usize) {
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
+    // WebAssembly has no such instruction, but reads that nothing waits for overlap just as well.
+    #[cfg(target_family = "wasm")]
+    if index < table.len() && size_of::<T>() > 0 {
+        // SAFETY: the byte is in the table, and is not taken to be initialised.
+        unsafe { address.cast::<std::mem::MaybeUninit<u8>>().read_volatile() };
+    }
     let _ = address;
 }

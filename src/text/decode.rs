@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Decoder, Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Decoder, Encoding, WINDOWS_1252};
 
 use super::{MAX_POSITION, cannot_read, not_text, too_long};
 use crate::Result;
@@ -12,6 +12,10 @@ use crate::runtime::system;
 
 /// The most bytes that [`Lines`] asks its source for at once.
 const BLOCK: usize = 1 << 18;
+
+/// Whether bytes may be anything but UTF-8. WebAssembly is given only strings, and the library's
+/// decoders would add the tables of all its encodings to the download.
+const OTHER_ENCODINGS: bool = cfg!(not(target_family = "wasm"));
 
 /// The text of the file at `path`, which may have at most `limit` bytes.
 pub(crate) fn read_file(path: impl AsRef<Path>, limit: usize) -> Result<String> {
@@ -37,11 +41,12 @@ pub(crate) fn read_all(source: impl Read, name: &str, limit: usize) -> Result<St
 
 /// The text in `bytes`.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    // A byte-order mark overrides the encoding that is asked for.
-    let text = str::from_utf8(bytes)
-        .map_or(WINDOWS_1252, |_| UTF_8)
-        .decode(bytes)
-        .0;
+    let text = match str::from_utf8(bytes) {
+        // A byte-order mark overrides the encoding that is asked for.
+        Err(_) if OTHER_ENCODINGS => WINDOWS_1252.decode(bytes).0,
+        Err(_) => String::from_utf8_lossy(bytes),
+        Ok(text) => text.strip_prefix('\u{feff}').unwrap_or(text).into(),
+    };
     match text.contains('\r') {
         true => text.replace("\r\n", "\n").replace('\r', "\n"),
         false => text.into_owned(),
@@ -130,10 +135,10 @@ impl<R: Read> Lines<R> {
         let (old, count) = (self.text.len(), self.read_block()?);
         let mut bytes = Cow::Borrowed(&self.block[..count]);
         self.ended = count == 0;
-        if !std::mem::replace(&mut self.started, true) {
+        if !std::mem::replace(&mut self.started, true) && OTHER_ENCODINGS {
             self.decoder = Encoding::for_bom(&bytes).map(|(marked, _)| marked.new_decoder());
         }
-        if let Some(decoder) = &mut self.decoder {
+        if OTHER_ENCODINGS && let Some(decoder) = &mut self.decoder {
             let room = decoder.max_utf8_buffer_length(count).unwrap_or_default();
             let mut text = String::with_capacity(room);
             let _ = decoder.decode_to_string(&bytes, &mut text, self.ended);

@@ -93,9 +93,11 @@ pub(crate) fn solve_with(
             shorten: Some(shorten),
             ..*job
         };
+        let is_first = nearby::is_first(job);
         let known = quick::solve(job)?;
         let is_alone = !in_batch && job.batch == 1 && context.may_pause;
         match is_alone && job.setup.is_usual() && problem.max_length.is_none() && !known.optimal {
+            true if is_first && !nearby::seems_near(job, &known)? => Ok(known),
             true => nearby::shortest(job, known),
             false => Ok(known),
         }

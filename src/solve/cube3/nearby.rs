@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::domino::{Distances, Step, Tier};
 use super::job::CubeJob;
 use super::optimal::{CosetTable, Deep, DepthParams, Openings, Size};
+use super::setup::Sizes;
 use super::short::SearchParams;
 use crate::runtime::{Deadline, Stopwatch, lock};
 use crate::{Result, Solution};
@@ -22,6 +23,8 @@ const EFFORT: u64 = 8_000_000;
 const SHORT_EFFORT: u64 = 2_000_000;
 /// And those that another engine gets after that, which reach 13 moves.
 const OTHER_LOOK_UPS: f64 = 2e7;
+/// The look-ups for [`seems_near`].
+const GLANCE_EFFORT: u64 = 1_000_000;
 /// The memory that building the table takes beside it.
 const HEADROOM: u64 = 12 << 20;
 
@@ -37,6 +40,28 @@ const UNUSUAL: u32 = 16;
 struct Misses {
     count: u32,
     since_last: Stopwatch,
+}
+
+/// Whether this is the first cube ever in WebAssembly, where someone is waiting for the short solver's
+/// tables already, and the table for this search would double the wait.
+pub(super) fn is_first(job: &CubeJob) -> bool {
+    let (setup, context) = (job.setup, job.context);
+    cfg!(target_family = "wasm")
+        && !setup.is_loaded(Sizes::SMALLEST, context)
+        && !setup.is_stored(Sizes::SMALLEST, context)
+}
+
+/// Whether the short solver soon finds a solution that hardly any random cube has.
+pub(super) fn seems_near(job: &CubeJob, known: &Solution) -> Result<bool> {
+    if known.length <= UNUSUAL {
+        return Ok(true);
+    }
+    let params = SearchParams {
+        effort: GLANCE_EFFORT,
+        ..SearchParams::first(MOST.into(), Deadline::new(job.context.control, None))
+    };
+    let engine = job.setup.engine(job.problem, job.batch, job.context)?;
+    Ok(engine.search(&job.cube, &params).is_some())
 }
 
 /// `known`, or a shorter solution.

@@ -1,0 +1,101 @@
+//! Puts a module's functions in an order that compresses well, and drops their names.
+//!
+//! gzip looks back only 32 kB. In the order of their names, the copies of one generic function stand together.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+
+use wasm_encoder::reencode::{Error, Reencode};
+use wasm_encoder::{CodeSection, FunctionSection, Module};
+use wasmparser::{
+    CodeSectionReader, CustomSectionReader, FunctionSectionReader, KnownCustom, Name, Parser,
+    Payload, TypeRef,
+};
+
+type Result<T> = std::result::Result<T, Error>;
+
+struct Arrangement {
+    /// The module's own functions, counted from the first that is not imported, in their new order.
+    order: Vec<usize>,
+    /// Each function's new index.
+    indices: Vec<u32>,
+}
+
+pub fn arranged(bytes: &[u8]) -> Result<Vec<u8>> {
+    let (mut imported, mut own, mut names) = (0, 0, HashMap::new());
+    for payload in Parser::new(0).parse_all(bytes) {
+        match payload? {
+            Payload::ImportSection(section) => {
+                for import in section.into_imports() {
+                    imported += usize::from(matches!(import?.ty, TypeRef::Func(_)));
+                }
+            }
+            Payload::FunctionSection(section) => own = section.count() as usize,
+            Payload::CustomSection(section) => names.extend(function_names(&section)?),
+            _ => {}
+        }
+    }
+    let mut order = Vec::from_iter(0..own);
+    // Without the hash that ends a name, its copies keep the order of their sizes.
+    order.sort_by_key(|function| {
+        let name = names.get(&(imported + function))?;
+        Some(name.rsplit_once("::h").map_or(*name, |parts| parts.0))
+    });
+    let mut indices = Vec::from_iter(0..(imported + own) as u32);
+    for (place, function) in order.iter().enumerate() {
+        indices[imported + function] = (imported + place) as u32;
+    }
+    let mut module = Module::new();
+    Arrangement { order, indices }.parse_core_module(&mut module, Parser::new(0), bytes)?;
+    Ok(module.finish())
+}
+
+fn function_names<'a>(section: &CustomSectionReader<'a>) -> Result<Vec<(usize, &'a str)>> {
+    let mut names = Vec::new();
+    if let KnownCustom::Name(parts) = section.as_known() {
+        for part in parts {
+            if let Name::Function(functions) = part? {
+                for naming in functions {
+                    names.push(naming.map(|it| (it.index as usize, it.name))?);
+                }
+            }
+        }
+    }
+    Ok(names)
+}
+
+impl Reencode for Arrangement {
+    type Error = Infallible;
+
+    fn function_index(&mut self, function: u32) -> Result<u32> {
+        Ok(self.indices[function as usize])
+    }
+
+    fn parse_function_section(
+        &mut self,
+        functions: &mut FunctionSection,
+        section: FunctionSectionReader,
+    ) -> Result<()> {
+        let types = Vec::from_iter(section);
+        for &function in &self.order {
+            functions.function(types[function].clone()?);
+        }
+        Ok(())
+    }
+
+    fn parse_code_section(
+        &mut self,
+        code: &mut CodeSection,
+        section: CodeSectionReader,
+    ) -> Result<()> {
+        let bodies = Vec::from_iter(section);
+        for function in self.order.clone() {
+            self.parse_function_body(code, bodies[function].clone()?)?;
+        }
+        Ok(())
+    }
+
+    fn parse_custom_section(&mut self, _: &mut Module, _: CustomSectionReader) -> Result<()> {
+        Ok(())
+    }
+}
