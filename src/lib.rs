@@ -102,6 +102,7 @@ mod runtime;
 mod scan;
 mod simd;
 mod solve;
+mod sort;
 mod text;
 
 pub use alg::{Alg, Cycle, Effect, Move, Moves, Natural};

@@ -8,6 +8,8 @@ import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSy
 import { basename, join, resolve } from "node:path";
 import process from "node:process";
 
+import { buildSync } from "esbuild";
+
 const ROOT = join(import.meta.dirname, "..");
 const TRIPLE = "wasm32-unknown-unknown";
 const target = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
@@ -53,15 +55,17 @@ function edit(file, old, text) {
 
 /** @param {string[]} compiled */
 function site(compiled) {
-  const folder = join(dist, "site");
+  const [sources, folder] = [join(target, "site"), join(dist, "site")];
   const engine = filesIn("wasm/js", /^(browser.*|engine|routes)\.js$/);
-  gather(folder, [...filesIn("web", /\.(js|css|html|svg)$/), ...engine, ...compiled, ...filesIn("wasm/site", /\.(js|webmanifest)$/)]);
-  // The module and the scripts all start to load at once, and not each after the one that names it.
-  const scripts = readdirSync(folder).filter((name) => /\.js$/.test(name) && name !== "offline.js");
+  gather(sources, [...filesIn("web", /\.(js|css|html|svg)$/), ...engine, ...compiled, ...filesIn("wasm/site", /\.(js|webmanifest)$/)]);
+  gather(folder, readdirSync(sources).filter((name) => !/\.(js|css)$/.test(name) || name === "offline.js").map((name) => join(sources, name)));
+  const entryPoints = ["main.js", "browser-worker.js", "base.css", "page.css"].map((name) => join(sources, name));
+  buildSync({ entryPoints, outdir: folder, bundle: true, minify: true, format: "esm", charset: "utf8" });
+  // The module and its worker start to load at once, and not after the script that names them.
   const head = [
     '<link rel="manifest" href="manifest.webmanifest">',
     '<link rel="preload" href="bindings_bg.wasm" as="fetch" crossorigin>',
-    ...scripts.map((name) => `<link rel="modulepreload" href="${name}">`),
+    '<link rel="modulepreload" href="browser-worker.js">',
   ];
   edit(join(folder, "index.html"), "</head>", `  ${head.join("\n  ")}\n</head>`);
   const files = readdirSync(folder).sort();

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::SolveJob;
+use crate::sort::CompactSort;
 use crate::{ErrorKind, Face, Goal, Method, Position, Problem, Result, Solution, Solver};
 
 /// A named goal that a solution reaches. It displays as `cross:d, yellow`.
@@ -131,7 +132,7 @@ impl SolveJob {
                 }
             }
         }
-        found.sort_by_key(|(solution, _)| solution.length());
+        found.compact_sort_by_key(|(solution, _)| solution.length());
         match failure.filter(|_| found.is_empty()) {
             Some(error) => Err(self.explain_failure(solver, text, start, error)),
             None => Ok(found),

@@ -5,6 +5,7 @@ use super::options::refuse;
 use super::options::{Options, move_set};
 use super::{Files, Notation};
 use crate::Event;
+use crate::sort::CompactSort;
 use crate::{AlgSet, Error, ErrorKind, Group, Position, Problem, Puzzle, Random, Result, Solver};
 
 /// The options of `scramble`, under the command's names.
@@ -108,7 +109,7 @@ impl ScrambleRequest {
                     .concat(),
             );
         }
-        cases.sort_unstable();
+        cases.compact_sort();
         cases.dedup();
         Ok(Scrambler {
             cases,

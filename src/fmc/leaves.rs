@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::sort::CompactSort;
 use crate::{Cube, Puzzle};
 
 /// The first byte of each kind of piece in a [`Cube`], how many there are, and their orientations.
@@ -93,7 +94,7 @@ impl fmt::Display for Leaves {
         let (left, centres) = self.without_centres();
         for (kind, (moved, twisted)) in [('c', 't'), ('e', 'f')].into_iter().enumerate() {
             let mut lengths = Vec::from_iter(cycles(&left, kind).map(|it| it.0));
-            lengths.sort_unstable_by(|a, b| b.cmp(a));
+            lengths.compact_sort_by(|a, b| b.cmp(a));
             let (long, single) = lengths.split_at(lengths.partition_point(|&it| it > 1));
             long.iter()
                 .try_for_each(|length| write!(f, "{length}{moved}"))?;

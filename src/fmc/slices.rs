@@ -9,6 +9,7 @@ use super::leaves::wrong_slots;
 use super::turns::{axis, extend};
 use crate::cube::Turn;
 use crate::cube::layout::EDGES;
+use crate::sort::CompactSort;
 use crate::{Cube, Face, Move, Symmetry};
 
 #[derive(Clone)]
@@ -103,7 +104,7 @@ pub(super) fn insert_slices(scramble: Cube, skeleton: &[Turn], face: Face) -> Ve
                 way.slices.push((at, slice(face, quarters)));
                 ways.push(way);
             }
-            ways.sort_by(Sliced::order);
+            ways.compact_sort_by(Sliced::order);
             ways.dedup_by_key(|it| (it.quarters, it.cube));
         }
         if let Some(turn) = next {

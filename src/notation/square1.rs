@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use crate::puzzle::square1::{LETTERS, MIDDLE, WEDGES, part};
+use crate::sort::CompactSort;
 use crate::text::{error_at, is_blank};
 use crate::{Error, ErrorKind, Position, Puzzle, Result};
 
@@ -89,7 +90,7 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<Position> {
         );
         return Err(Error::new(ErrorKind::WrongLength, message));
     }
-    pieces.sort_by_key(|piece| piece.0);
+    pieces.compact_sort_by_key(|piece| piece.0);
     let (mut taken, mut firsts) = ([false; WEDGES], [None; ANY.len()]);
     for (any, choices, slots, written) in pieces {
         let is_free = |&it: &usize| part(it) != 1 && !taken[it] && choices.contains(&LETTERS[it]);

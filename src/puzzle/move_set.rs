@@ -13,6 +13,7 @@ use super::{Definition, Layers, MoveDef, Origin, Position, Puzzle, gcd};
 use crate::alg::Item;
 use crate::alg::simplify::short_way;
 use crate::notation::Naming;
+use crate::sort::CompactSort;
 use crate::text::quote;
 use crate::{Alg, Error, ErrorKind, Move, Result};
 
@@ -208,7 +209,7 @@ impl MoveSet {
 
     /// Each of `steps` is a place among the puzzle's moves, and a divisor of that move's order.
     fn of_steps(puzzle: &Puzzle, mut steps: Vec<(usize, u32)>) -> Self {
-        steps.sort_unstable();
+        steps.compact_sort();
         let mut generators: Vec<Generator> = Vec::new();
         for (index, step) in steps {
             let def = &puzzle.moves()[index];

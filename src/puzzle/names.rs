@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{MoveDef, Orbit};
 use crate::alg::Name;
+use crate::sort::CompactSort;
 
 /// The names and aliases of a puzzle's moves.
 pub(crate) struct Names {
@@ -23,7 +24,7 @@ impl Names {
             let stems = def.names().filter_map(|name| name.strip_suffix("++"));
             undoing.extend(stems.map(|stem| (format!("{stem}--"), index)));
         }
-        all.sort_unstable();
+        all.compact_sort();
         all.dedup_by(|later, first| later.0 == first.0);
         let (texts, moves) = all.into_iter().unzip();
         Self {

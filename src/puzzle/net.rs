@@ -1,6 +1,7 @@
 //! The stickers of a built-in puzzle, laid out flat.
 
 use super::{Position, Puzzle, Transform};
+use crate::sort::CompactSort;
 
 /// A puzzle unfolded. `y` runs down, and a cube's stickers are unit squares.
 #[derive(Debug)]
@@ -64,7 +65,7 @@ impl TextLayout {
     /// The stickers on each line that has any.
     pub(crate) fn row_lengths(&self) -> Vec<usize> {
         let mut lines: Vec<usize> = self.places.iter().map(|place| place[0]).collect();
-        lines.sort_unstable();
+        lines.compact_sort();
         lines.chunk_by(usize::eq).map(<[_]>::len).collect()
     }
 }
@@ -102,7 +103,7 @@ impl Net {
             };
             let places: Vec<[usize; 2]> = middles.iter().map(place).collect();
             let mut sorted = places.clone();
-            sorted.sort_unstable();
+            sorted.compact_sort();
             let apart = |it: &[[usize; 2]]| it[0][0] < it[1][0] || it[0][1] + longest < it[1][1];
             sorted.windows(2).all(apart).then_some(TextLayout {
                 scale,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{Layers, Mask, Puzzle, Transform};
+use crate::sort::CompactSort;
 use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Result};
 
@@ -107,7 +108,7 @@ impl<'a> PieceNames<'a> {
     fn by_moves(&self, word: &str) -> Option<Vec<usize>> {
         let named = |faces: Option<Vec<usize>>| {
             let mut faces = faces?;
-            faces.sort_unstable();
+            faces.compact_sort();
             let pieces = (0..self.faces.len()).filter(|&piece| self.faces[piece] == faces);
             Some(pieces.collect::<Vec<_>>()).filter(|pieces| !pieces.is_empty())
         };
@@ -120,7 +121,7 @@ impl<'a> PieceNames<'a> {
         self.puzzle.net()?;
         let letters = |name: &str| {
             let mut letters: Vec<char> = name.chars().collect();
-            letters.sort_unstable();
+            letters.compact_sort();
             letters
         };
         (0..self.puzzle.slots()).find(|&slot| {

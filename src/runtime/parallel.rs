@@ -84,9 +84,15 @@ where
     let items = Queue::new(items);
     run(threads, |_| {
         while let Some(item) = items.next() {
-            work(item);
+            apart(&work, item);
         }
     });
+}
+
+/// A browser optimises a function of WebAssembly only between calls, so long work must be many calls.
+#[cfg_attr(target_family = "wasm", inline(never))]
+fn apart<T>(work: &impl Fn(T), item: T) {
+    work(item);
 }
 
 /// Like [`for_each`], with the results in the items' order.

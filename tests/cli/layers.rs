@@ -9,7 +9,7 @@ use super::files_under;
 /// Lowest first. A module may use its own layer and those before it, and has its parent's layer
 /// unless it is named.
 const LAYERS: &[&str] = &[
-    "error fingerprint",
+    "error fingerprint sort",
     "runtime",
     "random text",
     "alg cube draw notation puzzle simd",

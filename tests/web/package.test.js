@@ -17,7 +17,7 @@ after(() => rmSync(folder, { recursive: true }));
 writeFileSync(join(folder, "package.json"), '{"type": "module"}');
 writeFileSync(join(folder, "all.js"), 'export * from "turnwise";');
 run("npm", "install", "--offline", "--no-audit", "--no-fund", resolve(process.env.TURNWISE_PACKAGE));
-const { TurnwiseError, alg, check, configure, group, scan, scramble, show, solve } = await import(pathToFileURL(join(folder, "all.js")));
+const { TurnwiseError, alg, batch, check, configure, group, scan, scramble, show, solve } = await import(pathToFileURL(join(folder, "all.js")));
 const tables = join(folder, "tables");
 configure({ memory: "64M", tables });
 
@@ -38,6 +38,13 @@ test("random cubes take at most 20 moves, on tables that are stored, and built a
   assert.deepEqual(second, first);
   writeFileSync(first[0].path, "12345678");
   assert.deepEqual((await solveAfresh())[0].sum, first[0].sum);
+});
+
+test("the very first cube gets a shortest solution if it is lightly scrambled, and a batch may have a byte-order mark", async () => {
+  configure({ memory: "64M", tables: false });
+  const [{ input }] = (await batch("\uFEFFR U2 F' L D B2 R' U F2 D' L2 B\r\n")).positions;
+  assert.ok((await solve((await show(input, { as: "facelets" })).facelets)).length <= 12);
+  configure({ memory: "64M", tables });
 });
 
 test("the clock, methods, lists and other puzzles work as on the server", async () => {

@@ -242,26 +242,6 @@ test("every file of the page is built in", async () => {
   }
 });
 
-if (SITE) {
-  visit("the site works offline after one visit, on the tables that it kept", { position: SUPERFLIP }, async (page) => {
-    await solve(page);
-    await page.evaluate(() => navigator.serviceWorker.ready);
-    const kept = () => page.evaluate(() => new Promise((resolve) => {
-      indexedDB.open("turnwise").onsuccess = ({ target }) => {
-        target.result.transaction("tables").objectStore("tables").count().onsuccess = (event) => resolve(event.target.result > 0);
-      };
-    }));
-    await settles(kept, true);
-    // This is the last test, so the host can go for good.
-    await session.stop();
-    await page.reload();
-    await page.locator("#position").fill("R U F D2 L' B U' R2 F' D L2 B' R U2");
-    await solve(page);
-    await press(page, "To the end");
-    await looksSolved(page);
-  });
-}
-
 visit("a Square-1 and a Clock are drawn, solved and followed", { puzzle: "square1", position: "(1,0) / (3,0) /" }, async (page) => {
   assert.deepEqual(await solve(page), ["/", "(-3,0)", "/", "(-1,0)"]);
   const scrambled = await page.locator("#flat").innerHTML();
@@ -285,3 +265,23 @@ visit("a fewest-moves attempt is built from listed steps, and checked as it grow
   await page.locator("#fmc-attempt").fill("F' (U R)");
   await settles(() => page.locator("#fmc-status").textContent(), "Length 3: solved");
 });
+
+if (SITE) {
+  visit("the site works offline after one visit, on the tables that it kept", { position: SUPERFLIP }, async (page) => {
+    await solve(page);
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    const kept = () => page.evaluate(() => new Promise((resolve) => {
+      indexedDB.open("turnwise").onsuccess = ({ target }) => {
+        target.result.transaction("tables").objectStore("tables").count().onsuccess = (event) => resolve(event.target.result > 0);
+      };
+    }));
+    await settles(kept, true);
+    // This is the last test, so the host can go for good.
+    await session.stop();
+    await page.reload();
+    await page.locator("#position").fill("R U F D2 L' B U' R2 F' D L2 B' R U2");
+    await solve(page);
+    await press(page, "To the end");
+    await looksSolved(page);
+  });
+}

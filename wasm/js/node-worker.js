@@ -1,13 +1,12 @@
-// A worker in Node.js.
+// A worker in Node.js. Its first message is the module.
 
-import { randomUUID } from "node:crypto";
 import { closeSync, mkdirSync, openSync, readSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 
 import { answering } from "./routes.js";
 
-const { module, memory, folder } = workerData;
+const { memory, folder } = workerData;
 
 /**
  * Tables are a cache, so one that cannot be read or written is done without.
@@ -33,7 +32,7 @@ function read(name, into) {
 
 /** The file has its name only once it is whole. @param {string} name @param {Uint8Array} bytes */
 function write(name, bytes) {
-  const partial = join(folder, `${randomUUID()}.partial`);
+  const partial = join(folder, `${crypto.randomUUID()}.partial`);
   mkdirSync(folder, { recursive: true });
   try {
     writeFileSync(partial, bytes);
@@ -43,14 +42,10 @@ function write(name, bytes) {
   }
 }
 
-const answer = answering(
-  module,
-  {
-    size: (name) => ifPossible(() => statSync(join(folder, name)).size),
-    read: (name, into) => ifPossible(() => read(name, into)) ?? false,
-    write: (name, bytes) => ifPossible(() => write(name, bytes)),
-  },
-  memory,
-  (news) => parentPort?.postMessage(news),
-);
-parentPort?.on("message", answer);
+/** @type {Parameters<typeof answering>[1]} */
+const tables = {
+  size: (name) => ifPossible(() => statSync(join(folder, name)).size),
+  read: (name, into) => ifPossible(() => read(name, into)) ?? false,
+  write: (name, bytes) => ifPossible(() => write(name, bytes)),
+};
+parentPort?.once("message", (module) => parentPort?.on("message", answering(module, tables, memory, (news) => parentPort?.postMessage(news))));

@@ -19,9 +19,10 @@ function usualFolder() {
 /** @type {Spawn} */
 export async function spawn({ memory = `${Math.min(1536, Math.floor(totalmem() / 2 ** 22))}M`, tables = usualFolder() }, hear) {
   compiled ??= readFile(new URL("./bindings_bg.wasm", import.meta.url)).then((bytes) => WebAssembly.compile(bytes));
-  const workerData = { module: await compiled, memory, folder: tables };
-  const worker = new Worker(new URL("./node-worker.js", import.meta.url), { workerData, execArgv: [] });
+  // The worker starts while the module is compiled.
+  const worker = new Worker(new URL("./node-worker.js", import.meta.url), { workerData: { memory, folder: tables }, execArgv: [] });
   worker.on("message", hear).on("error", (error) => hear({ crash: String(error) }));
+  await compiled.then((module) => worker.postMessage(module), (error) => worker.terminate().then(() => Promise.reject(error)));
   return {
     send(call) {
       worker.ref();

@@ -1,16 +1,18 @@
-//! Puts a module's functions in an order that compresses well, and drops their names.
+//! Puts a module's functions in an order that compresses well, and drops their names and their [panics](Panics).
 //!
 //! gzip looks back only 32 kB. In the order of their names, the copies of one generic function stand together.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
 
-use wasm_encoder::reencode::{Error, Reencode};
-use wasm_encoder::{CodeSection, FunctionSection, Module};
+use wasm_encoder::reencode::{Error, Reencode, utils};
+use wasm_encoder::{CodeSection, DataSection, FunctionSection, Module};
 use wasmparser::{
-    CodeSectionReader, CustomSectionReader, FunctionSectionReader, KnownCustom, Name, Parser,
-    Payload, TypeRef,
+    CodeSectionReader, CustomSectionReader, Data, DataKind, FunctionBody, FunctionSectionReader,
+    KnownCustom, Name, Operator, Parser, Payload, TypeRef,
 };
+
+use crate::panics::Panics;
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -19,6 +21,7 @@ struct Arrangement {
     order: Vec<usize>,
     /// Each function's new index.
     indices: Vec<u32>,
+    panics: Panics,
 }
 
 pub fn arranged(bytes: &[u8]) -> Result<Vec<u8>> {
@@ -45,8 +48,16 @@ pub fn arranged(bytes: &[u8]) -> Result<Vec<u8>> {
     for (place, function) in order.iter().enumerate() {
         indices[imported + function] = (imported + place) as u32;
     }
+    let mut panics = Panics::default();
+    let failing = names.iter().filter(|it| Panics::is_panic(it.1));
+    panics.functions.extend(failing.map(|it| indices[*it.0]));
     let mut module = Module::new();
-    Arrangement { order, indices }.parse_core_module(&mut module, Parser::new(0), bytes)?;
+    Arrangement {
+        order,
+        indices,
+        panics,
+    }
+    .parse_core_module(&mut module, Parser::new(0), bytes)?;
     Ok(module.finish())
 }
 
@@ -93,6 +104,37 @@ impl Reencode for Arrangement {
             self.parse_function_body(code, bodies[function].clone()?)?;
         }
         Ok(())
+    }
+
+    fn parse_function_body(&mut self, code: &mut CodeSection, body: FunctionBody) -> Result<()> {
+        let mut function = self.new_function_with_parsed_locals(&body)?;
+        let (mut reader, mut instructions) = (body.get_operators_reader()?, Vec::new());
+        while !reader.eof() {
+            let next = self.parse_instruction(&mut reader)?;
+            self.panics.push(&mut instructions, next);
+        }
+        for instruction in &instructions {
+            function.instruction(instruction);
+        }
+        code.function(&function);
+        Ok(())
+    }
+
+    fn parse_data(&mut self, section: &mut DataSection, segment: Data) -> Result<()> {
+        let mut data = segment.data.to_vec();
+        if let DataKind::Active { offset_expr, .. } = &segment.kind
+            && let Operator::I32Const { value } = offset_expr.get_operators_reader().read()?
+        {
+            self.panics.forget_locations(&mut data, value as usize);
+        }
+        utils::parse_data(
+            self,
+            section,
+            Data {
+                data: &data,
+                ..segment
+            },
+        )
     }
 
     fn parse_custom_section(&mut self, _: &mut Module, _: CustomSectionReader) -> Result<()> {

@@ -8,6 +8,7 @@
 use crate::Puzzle;
 use crate::moves::Alphabet;
 use crate::puzzle::{Mask, Transform};
+use crate::sort::CompactSort;
 
 /// Turns are hashed this many at a time.
 const LANES: usize = 6;
@@ -56,7 +57,7 @@ impl Tracker {
             let mut moving: Vec<usize> = (slots.clone())
                 .filter(|&slot| undone.iter().any(|turn| !turn.fixes(slot)))
                 .collect();
-            moving.sort_by_key(|&piece| mask.class[piece]);
+            moving.compact_sort_by_key(|&piece| mask.class[piece]);
             let classes = || moving.chunk_by(|&a, &b| mask.class[a] == mask.class[b]);
             // A class with no twist to show is wherever the others are not.
             let plain = classes().filter(|class| mask.modulus[class[0]] == 1);

@@ -7,6 +7,7 @@ use super::cells::{Cutter, Outline, may_be_row};
 use super::{Column, event};
 use crate::notation::reader::{Setting, json};
 use crate::notation::wrapping::{uncommented, unwrapped};
+use crate::sort::CompactSort;
 use crate::text::{is_blank, list, quote};
 use crate::{Error, ErrorKind, Form, PositionReader};
 
@@ -537,7 +538,7 @@ fn headless_verdict(line: &str, delimiter: u8, cells: &[String], kinds: &[Cell])
         }
         positions.extend(short);
     }
-    positions.sort_unstable();
+    positions.compact_sort();
     match positions[..] {
         [only] => Verdict::Column(only),
         _ => Verdict::Several(positions),

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use crate::Puzzle;
 use crate::puzzle::{Layers, Mask, Net, Origin, Transform};
+use crate::sort::CompactSort;
 
 /// All that the laws ask of the way an orbit is filled. That of a product follows from its factors'.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -153,7 +154,7 @@ impl Laws {
             faces @ ..=6 => permutations(faces).filter(is_first_hold).collect(),
             _ => Vec::new(),
         };
-        schemes.sort_unstable();
+        schemes.compact_sort();
         let mut laws = Self {
             holds,
             face_holds,
@@ -264,7 +265,7 @@ fn slot_orbits(puzzle: &Puzzle) -> Vec<Vec<usize>> {
                 waiting.extend(moves().map(|def| usize::from(def.transform.piece[slot])));
             }
         }
-        orbit.sort_unstable();
+        orbit.compact_sort();
         orbits.extend((!orbit.is_empty()).then_some(orbit));
     }
     orbits

@@ -10,6 +10,7 @@ use crate::notation::wrapping::{uncommented, unwrapped};
 use crate::notation::{Form, cubex, cycles, digicube, flubrd, reid};
 use crate::notation::{array, clock, square1};
 use crate::puzzle::Origin;
+use crate::sort::CompactSort;
 use crate::text::{MAX_POSITION, is_blank, list, quote, too_long};
 use crate::{Alg, Cube, Error, ErrorKind, Face, Position, Puzzle, Result};
 
@@ -202,7 +203,7 @@ impl PositionReader {
         let numbers = (words.filter(|word| !word.is_empty())).map(|word| word.parse().ok());
         let mut numbers: Vec<u32> = numbers.collect::<Option<_>>()?;
         let count = Some(numbers.len()).filter(|&count| count >= net.faces.len())?;
-        numbers.sort_unstable();
+        numbers.compact_sort();
         numbers.dedup();
         let message = format!(
             "these are {count} numbers with {} different values, and the {} has {} stickers in {} \

@@ -4,6 +4,7 @@ use super::place::{Unplaced, fitting};
 use super::sheet::{Sheet, Source, fixed_centres};
 use super::{BLANK, STRAY, centre};
 use crate::puzzle::Orbit;
+use crate::sort::CompactSort;
 use crate::text::{list, quote};
 use crate::{Cube, Error, ErrorKind, Result};
 
@@ -136,7 +137,7 @@ impl Sheet {
             mirrored.swap(stickers[0], stickers[stickers.len() - 1]);
         }
         let even_so = self.misfits(&mirrored);
-        wrong.sort_by_key(|slot| !even_so.contains(slot));
+        wrong.compact_sort_by_key(|slot| !even_so.contains(slot));
         let (slot, others) = (wrong[0], &wrong[1..]);
         let (piece, shown) = (self.piece_words(slot), self.shown_at(slot));
         let is_mirrored = !even_so.contains(&slot);

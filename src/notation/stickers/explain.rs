@@ -4,6 +4,7 @@ use super::STRAY;
 use super::diagnose::fault;
 use super::repair::{self, Mend, Slip};
 use super::sheet::Sheet;
+use crate::sort::CompactSort;
 use crate::text::{list, quote};
 use crate::{Error, ErrorKind};
 
@@ -104,7 +105,7 @@ impl Sheet {
     fn narrowed(&self, error: Error, mends: &[Mend]) -> Error {
         let mut stickers = error.stickers().to_vec();
         stickers.retain(|sticker| mends.iter().any(|it| it.repair.stickers.contains(sticker)));
-        stickers.sort_unstable();
+        stickers.compact_sort();
         if !(1..=4).contains(&stickers.len()) {
             return error;
         }

@@ -11,6 +11,7 @@ use super::BLANK;
 use super::diagnose::broken_laws;
 use crate::cube::layout::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
 use crate::puzzle::Mask;
+use crate::sort::CompactSort;
 use crate::{Cube, Error, ErrorKind, Face, Position, Puzzle, Result};
 
 /// A piece in a slot.
@@ -65,7 +66,7 @@ impl Orbit {
             };
             choices.push((0..pieces.len() * K).filter_map(choice).collect::<Vec<_>>());
         }
-        choices.sort_by_key(Vec::len);
+        choices.compact_sort_by_key(Vec::len);
         Self {
             first,
             count: pieces.len(),

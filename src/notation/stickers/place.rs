@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::BLANK;
 use crate::puzzle::{Mask, Net, Orbit};
+use crate::sort::CompactSort;
 use crate::{Position, Puzzle};
 
 /// Why stickers are no position.
@@ -51,7 +52,7 @@ pub(super) fn position(puzzle: &Puzzle, net: &Net, faces: &[u8]) -> Result<Posit
             used[piece] = true;
             (arrangement.piece[slot], arrangement.twist[slot]) = (piece as u16, twist);
         }
-        partial.sort_by_key(|&slot| blanks(slot));
+        partial.compact_sort_by_key(|&slot| blanks(slot));
         while let Some(&first) = partial.first() {
             let choices = |slot: usize| -> (Vec<usize>, Vec<u8>) {
                 (fitting(net, orbit, faces, slot).filter(|it| !used[it.0])).unzip()

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::{Line, add_move, bad, check_points, forbidden, lines, number, permutation};
 use crate::puzzle::{Definition, Layers, Mask, MoveDef, Orbit, Origin, Transform};
+use crate::sort::CompactSort;
 use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Position, Puzzle, Result};
 
@@ -386,7 +387,7 @@ pub(super) fn parse_scramble(puzzle: &Puzzle, text: &str) -> Result<Position> {
     for set in rows(body, puzzle.orbits())? {
         let labels = set.labels(usize::from(head.words[0] == "Scramble"))?;
         let mut places: Vec<_> = (set.orbit.slots.clone().zip(labels).zip(set.twists()?)).collect();
-        places.sort_by_key(|((_, label), _)| *label == UNKNOWN);
+        places.compact_sort_by_key(|((_, label), _)| *label == UNKNOWN);
         let mut free: Vec<usize> = set.orbit.slots.clone().collect();
         let mut first_unknown = None;
         for ((slot, label), twist) in places {

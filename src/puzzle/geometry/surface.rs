@@ -3,6 +3,7 @@
 use super::vector::{TINY, Vector};
 use super::{Shape, Side};
 use crate::puzzle::{Net, NetSticker, NetTurn};
+use crate::sort::CompactSort;
 
 /// The part of a convex polygon that is at least `depth` along `axis`.
 fn clip(polygon: &[Vector], axis: Vector, depth: f64) -> Vec<Vector> {
@@ -77,7 +78,7 @@ impl Shape {
             parts = (parts.iter().flat_map(halves).filter(|it| it.len() > 2)).collect();
         }
         // Reading order, by the middle of each sticker's bounding box.
-        parts.sort_by_key(|part| {
+        parts.compact_sort_by_key(|part| {
             [frame.down, frame.right].map(|axis| {
                 let along = part
                     .iter()

@@ -11,6 +11,7 @@ use crate::fingerprint::fingerprint;
 use crate::pattern::SUBSET_PLACES;
 use crate::puzzle::Generator;
 use crate::runtime::Context;
+use crate::sort::CompactSort;
 use crate::{Alg, Metric, MoveSet, Puzzle, Result};
 
 /// The most entries of a table, and of a table or a coordinate times the phase's turns.
@@ -146,7 +147,7 @@ impl Builder<'_> {
     /// The coordinates of a table over `targets`, and its size. Single points go together in lists.
     fn coordinates(&self, targets: &[&Target], turns: f64) -> Result<(Vec<Reading>, f64)> {
         let (mut targets, mut readings, mut size) = (targets.to_vec(), Vec::new(), 1.0);
-        targets.sort_by_key(|it| (it.points.len(), it.places[0], it.points[0]));
+        targets.compact_sort_by_key(|it| (it.points.len(), it.places[0], it.points[0]));
         let mut rest = &targets[..];
         while let [first, ..] = rest {
             let places = Places::new(&first.places, |it| it);
@@ -218,7 +219,7 @@ impl Builder<'_> {
                         .map(|&own| (sets[own] ^ sets[it]).count_ones())
                         .sum::<u32>()
                 };
-                others.sort_by_key(|&it| std::cmp::Reverse((distance(it), uses[it])));
+                others.compact_sort_by_key(|&it| std::cmp::Reverse((distance(it), uses[it])));
                 chosen.extend(others.pop());
                 if table(&chosen)?.1 > TABLE_ENTRIES.min(TABLE_WORK / count) {
                     chosen.pop();

@@ -12,6 +12,7 @@ use super::shortlist::{Candidate, SEED, Shortlist};
 use crate::pattern::{LANES, hash_codes, weighted};
 use crate::runtime::{Count, Deadline, parallel, prefetch};
 use crate::simd::with_lanes;
+use crate::sort::CompactSort;
 
 /// The nodes whose look-ups are under way together.
 const BATCH: usize = 16;
@@ -152,7 +153,7 @@ impl Beam<'_> {
             std::mem::swap(&mut level, &mut next);
         }
         let mut lines = endings.lines(self.points, self.threads, self.hurry);
-        lines.sort_by_key(|line| line.length);
+        lines.compact_sort_by_key(|line| line.length);
         lines
     }
 

@@ -6,6 +6,7 @@ use super::shortlist::{Candidate, SEED};
 use super::tables::PhaseTables;
 use crate::runtime::{Deadline, parallel};
 use crate::simd::ones;
+use crate::sort::CompactSort;
 
 /// About how many endings a hit has.
 const ENDINGS_A_HIT: usize = 4;
@@ -97,7 +98,7 @@ impl<'a> Endings<'a> {
 
     /// Takes the hits of the level after `trail`, which are `length` long.
     pub(super) fn add(&mut self, length: u16, mut hits: Vec<Hit>, trail: &Trail) {
-        hits.sort_by_key(|hit| hit.distance);
+        hits.compact_sort_by_key(|hit| hit.distance);
         for Hit {
             mut origin,
             distance,
@@ -115,7 +116,7 @@ impl<'a> Endings<'a> {
                 total: length + u16::from(distance),
             });
         }
-        self.approaches.sort_by_key(|it| it.total);
+        self.approaches.compact_sort_by_key(|it| it.total);
         self.approaches.truncate(self.wanted);
     }
 

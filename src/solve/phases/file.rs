@@ -13,6 +13,7 @@ use crate::fingerprint::fingerprint;
 use crate::moves::Alphabet;
 use crate::puzzle::Layers;
 use crate::puzzle::pieces::{PieceNames, Spelling};
+use crate::sort::CompactSort;
 use crate::text::{bad_file_at, parse_toml, quote};
 use crate::{Alg, Error, ErrorKind, Metric, MoveSet, Puzzle, Result};
 
@@ -358,7 +359,7 @@ impl Reader<'_> {
         let text = spanned.get_ref();
         let named = |names: &String| {
             let mut pieces = self.names.pieces(names)?;
-            pieces.sort_unstable();
+            pieces.compact_sort();
             pieces.dedup();
             Ok(pieces)
         };

@@ -10,6 +10,7 @@ use super::reading::Reading;
 use crate::fingerprint::fingerprint;
 use crate::pattern::{Product, Space, Spaces};
 use crate::runtime::Context;
+use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Result};
 
 const MAX_GOALS: usize = 1 << 20;
@@ -108,7 +109,7 @@ impl Layout {
             };
             let mut goal = closure(product.index(&solved), MAX_GOALS, |&it| it, neighbours)
                 .ok_or_else(|| limit(format!("a table has more than {MAX_GOALS} goals")))?;
-            goal.sort_unstable();
+            goal.compact_sort();
             let hashes: Vec<u64> = places.iter().map(|&it| hashes[it]).collect();
             tables.push(TableLayout {
                 fingerprint: fingerprint(&(hashes, turns, &goal)),

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use super::points::{Points, reach};
 use crate::runtime::Context;
+use crate::sort::CompactSort;
 use crate::{Group, Natural, Puzzle, Result};
 
 /// The largest index that a phase is given, and the largest that steps are joined to.
@@ -87,7 +88,7 @@ impl Generators {
 
     pub(super) fn pieces_of(&self, points: &[u8]) -> Vec<u8> {
         let mut pieces = Vec::from_iter(points.iter().map(|&it| self.pieces[usize::from(it)]));
-        pieces.sort_unstable();
+        pieces.compact_sort();
         pieces.dedup();
         pieces
     }
@@ -95,7 +96,7 @@ impl Generators {
     /// The orbits of `smaller` that fix the rest within those of `larger`: one for each set of pieces.
     pub(super) fn targets(&self, larger: &Powers, smaller: &Powers) -> Vec<Target> {
         let (mut parts, mut seen, mut targets) = (self.orbits(smaller), Vec::new(), Vec::new());
-        parts.sort_by_key(Vec::len);
+        parts.compact_sort_by_key(Vec::len);
         for places in self.orbits(larger) {
             let mut free = self.pieces_of(&places).len();
             let (mut left, twists) = (places.len(), (places.len() / free) as f64);
@@ -150,7 +151,7 @@ impl Generators {
                 }
             }));
         }
-        all.sort_unstable();
+        all.compact_sort();
         all.dedup();
         all
     }
@@ -216,8 +217,9 @@ impl Generators {
             candidates.retain(|it| it.0 > 1.0);
             // Dropping a generator shortens the search and squaring one lengthens the words.
             let squares = |powers: &Powers| powers.iter().zip(&last.0).any(|(new, old)| new > old);
-            candidates
-                .sort_by(|a, b| (squares(&a.1).cmp(&squares(&b.1))).then(a.0.total_cmp(&b.0)));
+            candidates.compact_sort_by(|a, b| {
+                (squares(&a.1).cmp(&squares(&b.1))).then(a.0.total_cmp(&b.0))
+            });
             for ((_, powers), _) in candidates.into_iter().zip(&mut tries) {
                 let own = order(&powers)?;
                 let next = (powers, own);

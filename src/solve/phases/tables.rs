@@ -8,6 +8,7 @@ use super::chain::{Chain, Phase, Tier};
 use super::layout::{Layout, TableLayout};
 use crate::pattern::{Estimates, Kind, LANES, Perimeter};
 use crate::runtime::{Buffer, Context, Spec, describe_bytes, lock, parallel};
+use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Result};
 
 const VERSION: u32 = 1;
@@ -300,7 +301,9 @@ impl<'a> Selection<'a> {
                 });
             }
         }
-        entries.sort_by_key(|it| std::cmp::Reverse((it.table.product.len(), it.table.fingerprint)));
+        entries.compact_sort_by_key(|it| {
+            std::cmp::Reverse((it.table.product.len(), it.table.fingerprint))
+        });
         entries.dedup_by_key(|it| it.table.fingerprint);
         entries
     }

@@ -18,6 +18,7 @@ use crate::moves::Letter;
 use crate::pattern::Number;
 use crate::puzzle::Transform;
 use crate::runtime::{Context, Deadline, Reservation, Stopwatch};
+use crate::sort::CompactSort;
 use crate::text::quote;
 use crate::{Error, ErrorKind, Position, Problem, Result};
 
@@ -228,7 +229,7 @@ impl<'a> Beam<'a> {
             return Err(Error::new(ErrorKind::NoSolution, message));
         };
         let mut parts: Vec<_> = goal.parts.iter().collect();
-        parts.sort_by_key(|part| !part.is_solved(&line.state));
+        parts.compact_sort_by_key(|part| !part.is_solved(&line.state));
         let parts = parts.into_iter().take(count as usize);
         let mask = parts.fold(goal.mask.clone(), |all, part| all.both(&part.mask));
         let mask = Arc::new(mask);

@@ -8,6 +8,7 @@ use super::definition::StageDef;
 use crate::pattern::{Coordinate, Exploration, MoveTable};
 use crate::puzzle::{Mask, Orbit, Transform};
 use crate::runtime::{Context, Reservation};
+use crate::sort::CompactSort;
 use crate::{ErrorKind, Puzzle, Result};
 
 const NAME: &str = "a move table";
@@ -246,7 +247,7 @@ impl<'a> Finder<'a> {
         let ends: Vec<u32> = ends.collect();
         let (patterns, next) = coordinate.into_parts();
         let mut order: Vec<(u64, u32)> = patterns.into_iter().map(|it| it.key).zip(0..).collect();
-        order.sort_unstable();
+        order.compact_sort();
         let mut rank = vec![0; order.len()];
         for (&(_, old), new) in order.iter().zip(0..) {
             rank[old as usize] = new;

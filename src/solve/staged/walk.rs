@@ -6,6 +6,7 @@ use crate::Puzzle;
 use crate::pattern::{NEVER, Number};
 use crate::puzzle::Transform;
 use crate::runtime::Deadline;
+use crate::sort::CompactSort;
 
 /// No pass has anything left to find.
 pub(super) const EXHAUSTED: u32 = u32::MAX;
@@ -173,7 +174,7 @@ impl<'a, N: Number> Walker<'a, N> {
     ) -> Option<u32> {
         // The tables of what must end solved rule out the most, so they go first.
         self.tables
-            .sort_by_key(|table| table.parts & !start.kept != 0);
+            .compact_sort_by_key(|table| table.parts & !start.kept != 0);
         let mut pass = Pass {
             state,
             kept: start.kept,

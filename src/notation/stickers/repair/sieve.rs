@@ -3,6 +3,7 @@
 use crate::notation::stickers::naming::Naming;
 use crate::notation::stickers::{BLANK, STRAY};
 use crate::puzzle::Net;
+use crate::sort::CompactSort;
 
 /// A bit for each scheme.
 type Schemes = u128;
@@ -24,12 +25,12 @@ impl Sieve {
     pub(super) fn new(net: &Net, schemes: &[Naming]) -> Self {
         let each = net.stickers.len() / net.faces.len();
         let mut pieces = Vec::from_iter((0..net.slots.len()).filter(|&it| net.slots[it].len() > 1));
-        pieces.sort_by_key(|&it| std::cmp::Reverse(net.slots[it].len()));
+        pieces.compact_sort_by_key(|&it| std::cmp::Reverse(net.slots[it].len()));
         let turned = |piece: usize| {
             (0..net.slots[piece].len() as u8).map(move |it| Vec::from_iter(net.look(piece, it)))
         };
         let mut looks = Vec::from_iter(pieces.iter().flat_map(|&piece| turned(piece)));
-        looks.sort_unstable();
+        looks.compact_sort();
         looks.dedup();
         let mut possible = vec![0; 2 << (4 * net.slots[pieces[0]].len())];
         for (look, hidden) in looks

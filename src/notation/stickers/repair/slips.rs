@@ -2,6 +2,7 @@
 
 use crate::notation::stickers::diagnose::direction;
 use crate::notation::stickers::sheet::Sheet;
+use crate::sort::CompactSort;
 use crate::text::quote;
 
 #[derive(Clone, Copy)]
@@ -42,7 +43,7 @@ impl Slip {
                 stickers.extend(slots[slot].iter().copied().filter(differs));
             }
         }
-        stickers.sort_unstable();
+        stickers.compact_sort();
         while !stickers.is_empty() {
             let sticker = stickers.remove(0);
             let is_partner =

@@ -11,6 +11,7 @@ use super::stickers::Stickers;
 use crate::Result;
 use crate::puzzle::{Mask, Transform};
 use crate::simd::{Backend, Shuffles};
+use crate::sort::CompactSort;
 
 /// Lanes are numbered in a byte.
 const MAX_LANES: usize = 256;
@@ -70,7 +71,7 @@ impl Layout {
         for members in moving.values() {
             let class_at = |&slot: &usize| mask.class[usize::from(goal.piece[slot])];
             let mut present: Vec<u16> = members.iter().map(class_at).collect();
-            present.sort_unstable();
+            present.compact_sort();
             present.dedup();
             let moduli: Vec<u8> = (present.iter())
                 .map(|&class| mask.modulus[usize::from(class)])

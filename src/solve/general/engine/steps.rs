@@ -6,6 +6,7 @@ use super::frames::Frames;
 use super::search::Setup;
 use crate::moves::{Alphabet, Turn};
 use crate::puzzle::{Layers, Transform};
+use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Metric, Move, Result};
 
 const MAX_STEPS: usize = 256;
@@ -41,7 +42,7 @@ fn visible_turns(setup: &Setup, alphabet: &Alphabet) -> Result<Alphabet> {
             (turns.iter_mut()).for_each(|turn| turn.transform.twist[slots.clone()].fill(0));
         }
     }
-    turns.sort_by_key(|turn| (turn.family, turn.moves[0].amount().unsigned_abs()));
+    turns.compact_sort_by_key(|turn| (turn.family, turn.moves[0].amount().unsigned_abs()));
     let mut seen = HashSet::new();
     turns.retain(|turn| {
         !turn.transform.is_identity() && seen.insert((turn.family, turn.transform.clone()))
@@ -74,7 +75,7 @@ impl Steps {
         }
         let mut turns = alphabet.turns().to_vec();
         let was_sorted = turns.is_sorted_by_key(|turn| turn.cost);
-        turns.sort_by_key(|turn| turn.cost);
+        turns.compact_sort_by_key(|turn| turn.cost);
         let frames = from_centres
             .then(|| Frames::adopt(puzzle, &mut turns))
             .flatten();
