@@ -1,8 +1,5 @@
-//! Puts a module's functions in an order that compresses well, and drops their names and their [panics](Panics).
-//!
-//! gzip looks back only 32 kB. In the order of their names, the copies of one generic function stand together.
+//! Writes a module again for download: its functions in a [`chain`], without their names and their [`Panics`].
 
-use std::collections::HashMap;
 use std::convert::Infallible;
 
 use wasm_encoder::reencode::{Error, Reencode, utils};
@@ -12,6 +9,7 @@ use wasmparser::{
     KnownCustom, Name, Operator, Parser, Payload, TypeRef,
 };
 
+use crate::likeness::chain;
 use crate::panics::Panics;
 
 type Result<T> = std::result::Result<T, Error>;
@@ -25,7 +23,7 @@ struct Arrangement {
 }
 
 pub fn arranged(bytes: &[u8]) -> Result<Vec<u8>> {
-    let (mut imported, mut own, mut names) = (0, 0, HashMap::new());
+    let (mut imported, mut bodies, mut names) = (0, Vec::new(), Vec::new());
     for payload in Parser::new(0).parse_all(bytes) {
         match payload? {
             Payload::ImportSection(section) => {
@@ -33,24 +31,19 @@ pub fn arranged(bytes: &[u8]) -> Result<Vec<u8>> {
                     imported += usize::from(matches!(import?.ty, TypeRef::Func(_)));
                 }
             }
-            Payload::FunctionSection(section) => own = section.count() as usize,
+            Payload::CodeSectionEntry(body) => bodies.push(&bytes[body.range()]),
             Payload::CustomSection(section) => names.extend(function_names(&section)?),
             _ => {}
         }
     }
-    let mut order = Vec::from_iter(0..own);
-    // Without the hash that ends a name, its copies keep the order of their sizes.
-    order.sort_by_key(|function| {
-        let name = names.get(&(imported + function))?;
-        Some(name.rsplit_once("::h").map_or(*name, |parts| parts.0))
-    });
-    let mut indices = Vec::from_iter(0..(imported + own) as u32);
+    let order = chain(&bodies);
+    let mut indices = Vec::from_iter(0..(imported + order.len()) as u32);
     for (place, function) in order.iter().enumerate() {
         indices[imported + function] = (imported + place) as u32;
     }
     let mut panics = Panics::default();
     let failing = names.iter().filter(|it| Panics::is_panic(it.1));
-    panics.functions.extend(failing.map(|it| indices[*it.0]));
+    panics.functions.extend(failing.map(|it| indices[it.0]));
     let mut module = Module::new();
     Arrangement {
         order,

@@ -4,6 +4,7 @@
 //! With `--small` the module is arranged for download, and `named.wasm` keeps its names for profiling.
 
 mod arrange;
+mod likeness;
 mod panics;
 
 use std::fs;
