@@ -1,6 +1,7 @@
 """Short words for puzzles from files: Santa 2023, pancakes, solve3x's files, and a million states in NumPy.
 
-One thread and 2 GB. What a run takes beyond its time limit is for tables.
+One thread and 2 GB. What a run takes beyond its time limit is for tables. The part `first` times first
+answers on puzzles of up to thousands of points.
 """
 
 import json
@@ -15,6 +16,8 @@ from pathlib import Path
 
 import groups
 import harness
+
+Generators = dict[str, list[int]]
 
 NUMPY = """
 import time
@@ -63,9 +66,92 @@ def pancakes(options: Namespace, folder: Path, size: int) -> None:
     print(f"over the gaps: mean {statistics.mean(ratios):.3f}, worst {max(ratios):.3f}")
 
 
+def cube(size: int) -> Generators:
+    """A quarter turn of each layer, on the stickers face by face."""
+    steps = range(1 - size, size, 2)
+    stickers = [
+        (*(side, a, b)[-axis:], *(side, a, b)[:-axis])
+        for axis in range(3)
+        for side in (-size, size)
+        for a in steps
+        for b in steps
+    ]
+    numbers = {place: number for number, place in enumerate(stickers)}
+
+    def source(place: tuple[int, ...], axis: int, layer: int) -> int:
+        moved, a, b = list(place), (axis + 1) % 3, (axis + 2) % 3
+        if max(1 - size, min(size - 1, place[axis])) == layer:
+            moved[a], moved[b] = place[b], -place[a]
+        return numbers[tuple(moved)]
+
+    return {
+        f"{name}{number}": [source(place, axis, layer) for place in stickers]
+        for axis, name in enumerate("frd")
+        for number, layer in enumerate(steps)
+    }
+
+
+def globe(cuts: int, half: int, flips_middle: bool = False) -> Generators:
+    """Rings that turn, and a flip of each half."""
+    rows, columns = cuts + 1, 2 * half
+    cells = [(row, at) for row in range(rows) for at in range(columns)]
+
+    def flipped(row: int, at: int, first: int) -> int:
+        step = (at - first) % columns
+        if step >= half or (2 * row == cuts and not flips_middle):
+            return row * columns + at
+        return (cuts - row) * columns + (first + half - 1 - step) % columns
+
+    rings = {
+        f"r{own}": [row * columns + (at + (row == own)) % columns for row, at in cells] for own in range(rows)
+    }
+    return rings | {f"f{first}": [flipped(row, at, first) for row, at in cells] for first in range(columns)}
+
+
+def wreath(size: int) -> Generators:
+    """Two rings that cross twice."""
+    right = [0, *range(size, 2 * size - 2)]
+    right.insert(size - size // 4 - 1, size // 4)
+    moves = {"l": list(range(2 * size - 2)), "r": list(range(2 * size - 2))}
+    for name, ring in ("l", list(range(size))), ("r", right):
+        for place, source in pairwise([*ring, 0]):
+            moves[name][place] = source
+    return moves
+
+
+def first_answers(options: Namespace, folder: Path) -> None:
+    """The whole process, with no time limit and no table on disk, on all threads."""
+    shapes = {f"cube {size}": (cube(size), size * size) for size in (6, 10, 19, 33)}
+    shapes |= {f"globe {cuts}/{half}": (globe(cuts, half), 2) for cuts, half in ((3, 33), (33, 3), (8, 25))}
+    shapes |= {"globe 8/25, middle flipped": (globe(8, 25, True), 2), "wreath 100": (wreath(100), 66)}
+    for number, (name, (generators, run_length)) in enumerate(shapes.items()):
+        for alike in run_length, 1:
+            draw, arrays, file = random.Random(number), list(generators.values()), folder / "large.json"
+            state = solved = [point // alike for point in range(len(arrays[0]))]
+            for array in draw.choices(arrays, k=2001):
+                state = [state[source] for source in array]
+            file.write_text(json.dumps({"generators": generators, "solved": solved}))
+            command = [
+                options.turnwise,
+                "solve",
+                "--puzzle",
+                file,
+                "--metric",
+                "qtm",
+                "--memory",
+                "2G",
+                "--json",
+            ]
+            run = harness.run(command, stdin=json.dumps(state), tables=folder / f"empty-{number}-{alike}")
+            remark = f"{len(solved)} points, {json.loads(run.stdout)['length']} moves"
+            harness.report(
+                f"{name}, {'all different' if alike == 1 else 'some alike'}", run.seconds, remark=remark
+            )
+
+
 def main() -> None:
     parser = harness.arguments(__doc__, ["santa"])
-    parser.add_argument("parts", nargs="*", default=["pancakes", "grp", "numpy"])
+    parser.add_argument("parts", nargs="*", default=["pancakes", "grp", "first", "numpy"])
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--positions", type=int, default=5)
     parser.add_argument("--tables", type=Path, help="keep our tables here")
@@ -79,6 +165,8 @@ def main() -> None:
         for name in ("cube3", "megaminx", "supercube4") if "grp" in options.parts else ():
             file = groups.GROUPS / f"{name}.grp"
             lengths(options, file, groups.random_positions(file, options.positions).splitlines())
+        if "first" in options.parts:
+            first_answers(options, Path(scratch))
         if "numpy" in options.parts:
             run = harness.run([sys.executable, "-c", NUMPY], tables=options.tables)
             for first, job in enumerate(["drawing a million 2x2x2s", "their distances"]):

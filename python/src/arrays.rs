@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use turnwise::Solver;
 use turnwise::api::{ArrayJob, GroupRequest, Options};
 
 use crate::Outcome;
@@ -74,12 +75,8 @@ impl Arrays {
         seed: Option<u64>,
     ) -> Outcome<Bytes<'py>> {
         let job = Arc::clone(&self.0);
-        Ok(bytes(
-            py,
-            &worker.run(py, move |solver| {
-                job.walks(solver, count, length, &mut random(seed))
-            })?,
-        ))
+        let walks = move |solver: &Solver| job.walks(solver, count, length, &mut random(seed));
+        Ok(bytes(py, &worker.run(py, walks)?))
     }
 
     fn random<'py>(
@@ -90,12 +87,8 @@ impl Arrays {
         seed: Option<u64>,
     ) -> Outcome<Bytes<'py>> {
         let job = Arc::clone(&self.0);
-        Ok(bytes(
-            py,
-            &worker.run(py, move |solver| {
-                job.random(solver, count, &mut random(seed))
-            })?,
-        ))
+        let draw = move |solver: &Solver| job.random(solver, count, &mut random(seed));
+        Ok(bytes(py, &worker.run(py, draw)?))
     }
 
     /// Each solution's length and number of turns, and all their turns.

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde_json::json;
-use turnwise::api::{Event, parse_size};
+use turnwise::api::{ProgressEvent, parse_size};
 use turnwise::{Cancel, Control, Error, ErrorKind, Progress, Solver, TableFolder};
 
 use crate::Outcome;
@@ -59,7 +59,7 @@ impl Drop for Helper {
 }
 
 enum Message<T> {
-    News(Event),
+    News(ProgressEvent),
     Item(T),
     Done(Result<T, Error>),
 }

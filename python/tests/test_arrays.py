@@ -30,8 +30,23 @@ def test_uniform_states_have_the_published_distances() -> None:
     assert abs(distances.mean() - 8.7556) < 0.03 and distances.max() <= 11
     assert (graph.apply(states, solutions) == graph.solved).all()
     assert ((solutions >= 0).sum(axis=1) == distances).all()
-    # So many rows share what they find on the way home.
+    # So many rows get a table of distances.
     assert (graph.distances(np.tile(states, (6, 1))) == np.tile(distances, 6)).all()
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        Graph(Puzzle.from_generators({"L": [1, 2, 3, 4, 5, 0], "X": [1, 0, 2, 3, 4, 5]}, [0, 0, 1, 2, 3, 4])),
+        Graph("3x3x3", "R2,U2,F2"),
+        Graph("4x4x4", "Rw2,U2"),
+    ],
+)
+def test_lengths_alone_are_those_of_the_solutions(graph: Graph) -> None:
+    states = graph.random_walks(300, 15, seed=4)
+    solutions = graph.solutions(states, optimal=True)
+    assert (graph.apply(states, solutions) == graph.solved).all()
+    assert ((solutions >= 0).sum(axis=1) == graph.distances(states)).all()
 
 
 def test_directed_distances_agree_with_the_counts() -> None:
@@ -50,6 +65,11 @@ def test_an_array_is_a_position_everywhere() -> None:
 def test_a_malformed_array_is_named_by_its_row_and_index() -> None:
     with pytest.raises(Error, match="row 1: the value 4, index 5"):
         Graph(LX).distances([[0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 4]])
+    for twice in [1, 1, 2, 3, 4, 5], [0, 0, 2, 3, 4, 5]:
+        with pytest.raises(Error, match="row 99: the value ., index 1"):
+            Graph(LX).distances([[0, 1, 2, 3, 4, 5]] * 99 + [twice])
+    with pytest.raises(Error, match="the piece at index 2"):
+        Graph(LX, "X").distances([0, 1, 3, 2, 4, 5])
     with pytest.raises(Error, match="row 0: index 1"):
         Graph(LX).apply([0, 1, 2, 3, 4, 5], [0, 9])
     with pytest.raises(Error, match="index 2"):

@@ -48,7 +48,7 @@ pub(super) struct Families {
 }
 
 /// The positions of a set.
-pub(super) struct Space {
+pub(super) struct CaseSpace {
     pub(super) puzzle: Puzzle,
     pub(super) mask: Arc<Mask>,
     pub(super) free_moves: Option<MoveSet>,
@@ -59,7 +59,7 @@ pub(super) struct Space {
     positions: Positions,
 }
 
-impl Space {
+impl CaseSpace {
     pub(super) fn new(
         puzzle: &Puzzle,
         mask: Mask,

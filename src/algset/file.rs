@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::cases::{Families, Named, Space};
+use super::cases::{CaseSpace, Families, Named};
 use super::{AlgSet, Contents, masks};
 use crate::puzzle::pieces::{PieceNames, Spelling};
 use crate::puzzle::{Mask, Transform};
@@ -237,7 +237,7 @@ impl Source<'_> {
             }
         }
         let is_own_free = move_set(&file.free).is_ok_and(|own| own == free);
-        let space = Space::new(
+        let space = CaseSpace::new(
             &puzzle,
             self.mask(&puzzle, Mask::clone(&puzzle.definition.mask), &file.goal)?,
             free,
@@ -313,7 +313,7 @@ impl Source<'_> {
     /// not the file's own may solve one or join two, and then the name is dropped.
     fn named(
         self,
-        space: &Space,
+        space: &CaseSpace,
         mask: &Mask,
         table: &BTreeMap<String, Text>,
         cases: bool,
@@ -361,7 +361,7 @@ impl Source<'_> {
 
     fn families(
         self,
-        space: &Space,
+        space: &CaseSpace,
         section: &Section,
         is_own_free: bool,
         solver: &Solver,

@@ -27,34 +27,34 @@ pub(super) const FIRST_ROTATION: u32 = 120;
 pub(super) const LEAST: u32 = 80;
 
 /// For each place of the right wrist, the cost of a clockwise, a half and an anticlockwise turn.
-type Costs = [[u32; PLACES]; 3];
+type WristCosts = [[u32; PLACES]; 3];
 
-const U: Costs = [
+const U: WristCosts = [
     [NO, 130, 90, 100, 190],
     [190, 140, 130, 140, 190],
     [130, 90, 90, 90, 130],
 ];
-const F: Costs = [
+const F: WristCosts = [
     [NO, 100, 170, 240, NO],
     [NO, 170, 260, NO, NO],
     [NO, 170, 130, 220, NO],
 ];
-const D: Costs = [
+const D: WristCosts = [
     [160, 120, 120, 120, 160],
     [220, 180, 180, 180, 220],
     [180, 135, 125, 135, 180],
 ];
-const B: Costs = [
+const B: WristCosts = [
     [NO, NO, 280, 220, NO],
     [NO, NO, 380, 280, NO],
     [NO, NO, 280, 190, NO],
 ];
-const M: Costs = [
+const M: WristCosts = [
     [NO, 200, 160, 200, NO],
     [NO, 180, 140, 180, NO],
     [NO, 150, 110, 150, NO],
 ];
-const OTHER: Costs = [
+const OTHER: WristCosts = [
     [NO, 280, 240, 280, NO],
     [NO, 380, 340, 380, NO],
     [NO, 280, 240, 280, NO],
@@ -71,7 +71,7 @@ pub(super) enum Trick {
     },
     /// `amount` picks a row of `costs`.
     Finger {
-        costs: &'static Costs,
+        costs: &'static WristCosts,
         amount: usize,
         extra: u32,
     },

@@ -55,7 +55,7 @@ pub struct AlgSet(Arc<Contents>);
 struct Contents {
     name: String,
     summary: String,
-    space: cases::Space,
+    space: cases::CaseSpace,
     cases: Vec<Case>,
     /// Other names for cases.
     aliases: Vec<cases::Named>,

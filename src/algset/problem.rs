@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::cases::{LOOK_BYTES, MAX_FREE, Space};
+use super::cases::{CaseSpace, LOOK_BYTES, MAX_FREE};
 use super::masks;
 use super::positions::Look;
 use super::symmetry::{SetSymmetry, symmetries};
@@ -13,7 +13,7 @@ use crate::runtime::{Context, Reservation};
 use crate::{Alg, Control, ErrorKind, Group, Metric, Move, MoveSet, Position, Result};
 
 pub(super) struct SetProblem<'a> {
-    pub(super) space: &'a Space,
+    pub(super) space: &'a CaseSpace,
     pub(super) cases: &'a [Case],
     pub(super) moves: MoveSet,
     pub(super) metric: Metric,

@@ -11,7 +11,7 @@ use super::choice::choice;
 use super::error::elsewhere;
 use super::options::{Options, refuse};
 use crate::cube::Turn;
-use crate::fmc::{self, Attempt, Leaves, Line, Sides, Stage, Switch, Wanted, text};
+use crate::fmc::{self, Attempt, InsertionStage, Leaves, Line, Sides, Switch, WantedLines, text};
 use crate::{Cube, Error, ErrorKind, Puzzle, Result, Solver};
 
 /// The most lines in an answer that is one object.
@@ -67,7 +67,7 @@ enum Answer {
     Inserted {
         skeleton: Vec<Turn>,
         leaves: Leaves,
-        stages: Vec<Stage>,
+        stages: Vec<InsertionStage>,
     },
     Checked {
         line: Vec<Turn>,
@@ -191,7 +191,7 @@ impl FmcRequest {
         solver: &Solver,
         visit: &mut dyn FnMut(FmcAnswer) -> Result<()>,
     ) -> Result<bool> {
-        let wanted = Wanted {
+        let wanted = WantedLines {
             target: self.to.as_deref().unwrap_or_default().parse()?,
             switch: match self.switch {
                 None | Some(Switching::Never) => Switch::Never,
@@ -256,7 +256,9 @@ fn line_json(line: &Line) -> Value {
 }
 
 /// Each stage with its insertions' markers, and with its skeleton as it is written.
-fn marked(stages: &[Stage]) -> impl Iterator<Item = (&Stage, Vec<String>, String)> {
+fn marked(
+    stages: &[InsertionStage],
+) -> impl Iterator<Item = (&InsertionStage, Vec<String>, String)> {
     let mut markers =
         (0..).map(|it: usize| MARKERS[it % MARKERS.len()].repeat(it / MARKERS.len() + 1));
     stages.iter().map(move |stage| {

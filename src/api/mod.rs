@@ -48,8 +48,8 @@ pub use group::{Distance, ExportForm, FewPieces, GroupAnswer, GroupJob, GroupReq
 pub use listing::{Ahead, CUT_SHORT, JsonAnswer};
 pub use notation::{MoveNames, Notation, spell};
 pub use options::Options;
-pub use position::{Centres, Checked, ReadJob, ReadRequest, ShowForm};
-pub use progress::{Event, Summary};
+pub use position::{Checked, PictureCentres, ReadJob, ReadRequest, ShowForm};
+pub use progress::{ProgressEvent, Summary};
 pub use reconstruction::CountedLine;
 #[cfg(feature = "scan-pixels")]
 pub use scan::{ScanAnswer, ScanRequest};

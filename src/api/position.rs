@@ -18,14 +18,14 @@ use crate::{Puzzle, Result, Solver};
 
 /// The centres of a picture cube.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Centres {
+pub enum PictureCentres {
     /// As the scramble leaves them.
     Tracked,
     /// Each one's clockwise quarter turns from home.
     Turned([u8; 6]),
 }
 
-impl FromStr for Centres {
+impl FromStr for PictureCentres {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -54,7 +54,7 @@ impl FromStr for Centres {
 pub struct ReadRequest {
     pub from: Option<Form>,
     pub face_order: Option<String>,
-    pub centres: Option<Centres>,
+    pub centres: Option<PictureCentres>,
     pub inverse: bool,
     pub niss: bool,
 }
@@ -97,8 +97,8 @@ impl ReadRequest {
         }
         reader = match self.centres {
             None => reader,
-            Some(Centres::Tracked) => reader.track_centres(),
-            Some(Centres::Turned(turns)) => reader.centres(turns),
+            Some(PictureCentres::Tracked) => reader.track_centres(),
+            Some(PictureCentres::Turned(turns)) => reader.centres(turns),
         };
         reader.check_options()?;
         Ok(reader)

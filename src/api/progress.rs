@@ -6,7 +6,7 @@ use crate::Progress;
 
 /// How far a task has got.
 #[derive(Clone, Debug, Serialize)]
-pub struct Task {
+pub struct TaskProgress {
     task: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     done: Option<u64>,
@@ -16,7 +16,7 @@ pub struct Task {
 
 /// The best solution so far.
 #[derive(Clone, Debug, Serialize)]
-pub struct Best {
+pub struct BestSoFar {
     solution: String,
     length: u32,
 }
@@ -24,7 +24,7 @@ pub struct Best {
 /// One piece of [`Progress`], which can be kept and sent.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub enum Event {
+pub enum ProgressEvent {
     Note {
         text: String,
     },
@@ -33,14 +33,14 @@ pub enum Event {
         bytes: u64,
         seconds: f64,
     },
-    Step(Task),
-    Found(Best),
+    Step(TaskProgress),
+    Found(BestSoFar),
     LowerBound {
         length: u32,
     },
 }
 
-impl From<Progress<'_>> for Event {
+impl From<Progress<'_>> for ProgressEvent {
     fn from(progress: Progress<'_>) -> Self {
         match progress {
             Progress::Note(text) => Self::Note { text: text.into() },
@@ -53,12 +53,12 @@ impl From<Progress<'_>> for Event {
                 bytes,
                 seconds: estimate.as_secs_f64(),
             },
-            Progress::Step { task, done, total } => Self::Step(Task {
+            Progress::Step { task, done, total } => Self::Step(TaskProgress {
                 task: task.into(),
                 done: Some(done),
                 total: Some(total),
             }),
-            Progress::Found { alg, length } => Self::Found(Best {
+            Progress::Found { alg, length } => Self::Found(BestSoFar {
                 solution: alg.to_string(),
                 length,
             }),
@@ -71,27 +71,27 @@ impl From<Progress<'_>> for Event {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Summary {
     #[serde(flatten)]
-    task: Option<Task>,
+    task: Option<TaskProgress>,
     #[serde(flatten)]
-    best: Option<Best>,
+    best: Option<BestSoFar>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<u32>,
 }
 
 impl Summary {
-    pub fn add(&mut self, event: Event) {
+    pub fn add(&mut self, event: ProgressEvent) {
         match event {
-            Event::Note { .. } => {}
-            Event::Building { name, .. } => {
-                self.task = Some(Task {
+            ProgressEvent::Note { .. } => {}
+            ProgressEvent::Building { name, .. } => {
+                self.task = Some(TaskProgress {
                     task: format!("building {name}"),
                     done: None,
                     total: None,
                 });
             }
-            Event::Step(task) => self.task = (task.done < task.total).then_some(task),
-            Event::Found(best) => self.best = Some(best),
-            Event::LowerBound { length } => self.lower_bound = Some(length),
+            ProgressEvent::Step(task) => self.task = (task.done < task.total).then_some(task),
+            ProgressEvent::Found(best) => self.best = Some(best),
+            ProgressEvent::LowerBound { length } => self.lower_bound = Some(length),
         }
     }
 }

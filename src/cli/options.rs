@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{report, watch};
-use crate::api::{Centres, Choice, Files, ReadRequest, parse_size};
+use crate::api::{Choice, Files, PictureCentres, ReadRequest, parse_size};
 use crate::text::{MAX_POSITION, read_all};
 use crate::{Form, Metric, Puzzle, Result, Solver};
 
@@ -62,7 +62,7 @@ pub(crate) struct ReadOptions {
         value_name = "TURNS",
         allow_hyphen_values = true
     )]
-    centres: Option<Centres>,
+    centres: Option<PictureCentres>,
     /// Take the inverse of the position
     #[arg(long)]
     inverse: bool,

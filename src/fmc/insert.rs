@@ -26,7 +26,7 @@ const AIMS: usize = 20_000;
 const SLICED: usize = 60;
 
 /// One or more insertions in one skeleton.
-pub(crate) struct Stage {
+pub(crate) struct InsertionStage {
     pub(crate) skeleton: Vec<Turn>,
     /// Each with how many turns come before it.
     pub(crate) inserted: Vec<(usize, Alg)>,
@@ -53,7 +53,7 @@ struct Skeleton {
 }
 
 impl Skeleton {
-    fn stages(&self) -> Vec<Stage> {
+    fn stages(&self) -> Vec<InsertionStage> {
         let Some((parent, insertion)) = &self.origin else {
             return Vec::new();
         };
@@ -78,7 +78,7 @@ impl Skeleton {
                 vec![(at, alg.turns().map(Move::from).collect())]
             }
         };
-        stages.push(Stage {
+        stages.push(InsertionStage {
             skeleton,
             inserted,
             added,
@@ -186,7 +186,7 @@ fn lighter(left: &Cube, bound: usize) -> Vec<Cube> {
     all
 }
 
-struct Search<'a> {
+struct InsertionSearch<'a> {
     scramble: Cube,
     algs: &'a Algs,
     /// By the weight of what is left.
@@ -195,7 +195,7 @@ struct Search<'a> {
     aims: HashMap<Cube, Rc<[(Cube, usize)]>>,
 }
 
-impl Search<'_> {
+impl InsertionSearch<'_> {
     /// What one alg may leave in place of `left`, with its weight: the work of one cycle or two, or of all.
     /// In the skeleton that was given, the first of two cycles need gain nothing: two swaps may leave a
     /// 3-cycle of a 5-cycle.
@@ -361,7 +361,7 @@ fn is_workable(left: &Cube) -> bool {
 }
 
 /// The stages that take the attempt's skeleton to a solution: none, if it is one.
-pub(crate) fn insertions(attempt: &Attempt, context: Context) -> Result<Vec<Stage>> {
+pub(crate) fn insertions(attempt: &Attempt, context: Context) -> Result<Vec<InsertionStage>> {
     let (turns, left) = (attempt.skeleton(), attempt.left());
     let pieces: u32 = Leaves(left).counts().iter().sum();
     if left.is_solved() {
@@ -382,7 +382,7 @@ pub(crate) fn insertions(attempt: &Attempt, context: Context) -> Result<Vec<Stag
             bound: 2 * MAX_LENGTH,
         })
         .collect();
-    let mut search = Search {
+    let mut search = InsertionSearch {
         scramble: attempt.scramble,
         algs: &algs,
         beams,

@@ -16,8 +16,8 @@ mod turns;
 mod whole;
 
 pub(crate) use attempt::{Attempt, Line, Sides};
-pub(crate) use insert::{Stage, insertions};
+pub(crate) use insert::{InsertionStage, insertions};
 pub(crate) use leaves::Leaves;
-pub(crate) use step::{Switch, Wanted, reached, steps};
+pub(crate) use step::{Switch, WantedLines, reached, steps};
 pub(crate) use turns::{plain_turns, text};
 pub(crate) use whole::solutions;

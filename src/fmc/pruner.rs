@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::leaves::KINDS;
-use super::target::{HTR_CORNERS, Moves, Step};
+use super::target::{HTR_CORNERS, KeepingMoves, StepKind};
 use crate::cube::Turn;
 use crate::fingerprint::fingerprint;
 use crate::pattern::{Coordinate, Exploration, PruningTable};
@@ -74,7 +74,7 @@ impl Part {
     /// A column of its move table for each of `moves`.
     pub(super) fn coordinate(
         self,
-        moves: Moves,
+        moves: KeepingMoves,
         context: Context,
     ) -> Result<Arc<Coordinate<Cube>>> {
         let turns = Vec::from_iter(moves.turns().map(Turn::cube));
@@ -103,40 +103,42 @@ impl Part {
 }
 
 /// The parts of each table.
-fn layout(step: Step, moves: Moves) -> &'static [&'static [Part]] {
+fn layout(step: StepKind, moves: KeepingMoves) -> &'static [&'static [Part]] {
     match (step, moves) {
-        (Step::Eo, _) => &[&[FLIP]],
-        (Step::Dr, Moves::Eo) => &[&[SLICE, TWIST]],
-        (Step::Dr, _) => &[&[FLIP, TWIST], &[SLICE, TWIST], &[SLICE, FLIP]],
-        (Step::Htr, _) => &[&[SLICES, CornerCoset]],
-        (Step::Floppy | Step::Solved, Moves::Htr) => &[&[SLICE_ORDER, CORNERS, LAYER_EDGES]],
-        (Step::Slice, Moves::Htr) => &[&[CORNERS, LAYER_EDGES]],
-        (Step::Floppy, _) => &[
+        (StepKind::Eo, _) => &[&[FLIP]],
+        (StepKind::Dr, KeepingMoves::Eo) => &[&[SLICE, TWIST]],
+        (StepKind::Dr, _) => &[&[FLIP, TWIST], &[SLICE, TWIST], &[SLICE, FLIP]],
+        (StepKind::Htr, _) => &[&[SLICES, CornerCoset]],
+        (StepKind::Floppy | StepKind::Solved, KeepingMoves::Htr) => {
+            &[&[SLICE_ORDER, CORNERS, LAYER_EDGES]]
+        }
+        (StepKind::Slice, KeepingMoves::Htr) => &[&[CORNERS, LAYER_EDGES]],
+        (StepKind::Floppy, _) => &[
             &[SLICES, CornerCoset],
             &[SLICE_ORDER, CORNERS],
             &[SLICE_ORDER, LAYER_EDGES],
         ],
-        (Step::Slice, _) => &[&[TOP_EDGES, CORNERS], &[TOP_CORNERS, LAYER_EDGES]],
-        (Step::Solved, _) => &[
+        (StepKind::Slice, _) => &[&[TOP_EDGES, CORNERS], &[TOP_CORNERS, LAYER_EDGES]],
+        (StepKind::Solved, _) => &[
             &[TOP_EDGES, CORNERS],
             &[SLICE_ORDER, CORNERS],
             &[TOP_CORNERS, LAYER_EDGES],
             &[SLICE_ORDER, LAYER_EDGES],
         ],
-        (Step::CornersLeft, Moves::All) => &[
+        (StepKind::CornersLeft, KeepingMoves::All) => &[
             &[SLICE, FLIP],
             &[Oriented("0123--------")],
             &[Oriented("----4567----")],
             &[Oriented("--------89ab")],
         ],
-        (Step::CornersLeft, _) => &[&[SLICE_ORDER, LAYER_EDGES]],
-        (Step::EdgesLeft, Moves::All) => &[
+        (StepKind::CornersLeft, _) => &[&[SLICE_ORDER, LAYER_EDGES]],
+        (StepKind::EdgesLeft, KeepingMoves::All) => &[
             &[TOP_CORNERS, TWIST],
             &[Oriented("0123----")],
             &[Oriented("----4567")],
             &[CORNERS],
         ],
-        (Step::EdgesLeft, _) => &[&[CORNERS]],
+        (StepKind::EdgesLeft, _) => &[&[CORNERS]],
     }
 }
 
@@ -160,7 +162,7 @@ fn cell(strides: &Strides, node: &Node) -> usize {
 }
 
 impl Pruner {
-    pub(super) fn get(step: Step, moves: Moves, context: Context) -> Result<Arc<Self>> {
+    pub(super) fn get(step: StepKind, moves: KeepingMoves, context: Context) -> Result<Arc<Self>> {
         let bytes = |pruner: &Self| pruner.tables.iter().map(|it| it.1.len() as u64).sum();
         context.cached_sized(
             &format!("fmc-{step:?}-{moves:?}"),
@@ -169,7 +171,7 @@ impl Pruner {
         )
     }
 
-    fn new(step: Step, moves: Moves, context: Context) -> Result<Self> {
+    fn new(step: StepKind, moves: KeepingMoves, context: Context) -> Result<Self> {
         let mut pruner = Self {
             turns: moves.turns().collect(),
             parts: Vec::new(),
@@ -191,7 +193,7 @@ impl Pruner {
             }
             let name = format!(
                 "fmc-{:016x}",
-                fingerprint(&format!("{parts:?} {moves:?} {}", step == Step::Floppy))
+                fingerprint(&format!("{parts:?} {moves:?} {}", step == StepKind::Floppy))
             );
             let build = || pruner.table(step, &strides, context);
             let table = if cells < STORED_CELLS {
@@ -205,15 +207,16 @@ impl Pruner {
     }
 
     /// The parts tell none of a goal's positions from the solved one, but for a floppy's.
-    fn table(&self, step: Step, strides: &Strides, context: Context) -> Result<Buffer> {
+    fn table(&self, step: StepKind, strides: &Strides, context: Context) -> Result<Buffer> {
         let move_tables = Vec::from_iter(strides.iter().map(|it| self.parts[it.0].1.move_table()));
         let costs = vec![1; self.turns.len()];
         let mut table = PruningTable::new("a step's table", &move_tables, &costs, context)?;
         let (mut waiting, mut seen) = (vec![Node::default()], HashSet::new());
         while let Some(node) = waiting.pop() {
             table.mark_goal(cell(strides, &node));
-            let free = (0..self.turns.len())
-                .filter(|&it| step == Step::Floppy && Moves::Floppy.allows(self.turns[it]));
+            let free = (0..self.turns.len()).filter(|&it| {
+                step == StepKind::Floppy && KeepingMoves::Floppy.allows(self.turns[it])
+            });
             waiting.extend(
                 free.map(|turn| self.after(&node, turn))
                     .filter(|&it| seen.insert(it)),

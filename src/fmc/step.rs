@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::attempt::{Attempt, Line, Sides};
 use super::pruner::{Node, Pruner};
 use super::subset::Subsets;
-use super::target::{FRAMES, Moves, Step, Target};
+use super::target::{FRAMES, KeepingMoves, StepKind, StepTarget};
 use super::turns::{last_run, may_follow, ordered};
 use crate::cube::Turn;
 use crate::runtime::{Context, Deadline};
@@ -30,16 +30,16 @@ pub(crate) enum Switch {
 
 /// A step in one frame, with the moves that it may use there.
 #[derive(Clone, Copy)]
-struct Route {
-    step: Step,
+struct FramedStep {
+    step: StepKind,
     axis: Option<usize>,
-    moves: Moves,
+    moves: KeepingMoves,
     frame: Symmetry,
     back: Symmetry,
     start: Cube,
 }
 
-impl Route {
+impl FramedStep {
     fn allows(&self, turn: Turn) -> bool {
         self.moves.allows(self.frame.turn(turn))
     }
@@ -73,19 +73,23 @@ impl Route {
 }
 
 /// The routes to `target` that keep the most of what `cube` has reached.
-fn routes(cube: &Cube, target: Target) -> Vec<Route> {
-    let mut routes = Vec::<Route>::new();
+fn routes(cube: &Cube, target: StepTarget) -> Vec<FramedStep> {
+    let mut routes = Vec::<FramedStep>::new();
     for (&step, &[frame, back]) in target
         .steps
         .iter()
         .flat_map(|step| FRAMES.iter().map(move |it| (step, it)))
     {
-        let keeping: &[Moves] = match step {
-            Step::Eo => &[Moves::All],
-            Step::Dr => &[Moves::Eo, Moves::All],
-            Step::Htr => &[Moves::Dr],
-            Step::Floppy | Step::Slice | Step::Solved => &[Moves::Htr, Moves::Dr],
-            Step::CornersLeft | Step::EdgesLeft => &[Moves::Htr, Moves::Dr, Moves::All],
+        let keeping: &[KeepingMoves] = match step {
+            StepKind::Eo => &[KeepingMoves::All],
+            StepKind::Dr => &[KeepingMoves::Eo, KeepingMoves::All],
+            StepKind::Htr => &[KeepingMoves::Dr],
+            StepKind::Floppy | StepKind::Slice | StepKind::Solved => {
+                &[KeepingMoves::Htr, KeepingMoves::Dr]
+            }
+            StepKind::CornersLeft | StepKind::EdgesLeft => {
+                &[KeepingMoves::Htr, KeepingMoves::Dr, KeepingMoves::All]
+            }
         };
         let (start, axis) = (
             cube.transformed(frame),
@@ -94,7 +98,7 @@ fn routes(cube: &Cube, target: Target) -> Vec<Route> {
         if let Some(&moves) = keeping.iter().find(|it| it.solve(&start))
             && target.axis.is_none_or(|it| Some(it) == axis)
         {
-            let route = Route {
+            let route = FramedStep {
                 step,
                 axis,
                 moves,
@@ -102,7 +106,7 @@ fn routes(cube: &Cube, target: Target) -> Vec<Route> {
                 back,
                 start,
             };
-            let is_twin = |it: &Route| {
+            let is_twin = |it: &FramedStep| {
                 it.has_goal_of(&route)
                     && Turn::all().all(|turn| it.allows(turn) == route.allows(turn))
             };
@@ -116,33 +120,33 @@ fn routes(cube: &Cube, target: Target) -> Vec<Route> {
     routes
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct StepSearch<'a> {
     attempt: &'a Attempt,
-    target: Target,
+    target: StepTarget,
     switch: Switch,
-    routes: Vec<(Route, Arc<Pruner>)>,
+    routes: Vec<(FramedStep, Arc<Pruner>)>,
     subsets: Option<Arc<Subsets>>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> StepSearch<'a> {
     pub(super) fn new(
         attempt: &'a Attempt,
-        target: Target,
+        target: StepTarget,
         switch: Switch,
         context: Context,
     ) -> Result<Self> {
         let with_tables =
-            |route: Route| Ok((route, Pruner::get(route.step, route.moves, context)?));
+            |route: FramedStep| Ok((route, Pruner::get(route.step, route.moves, context)?));
         Ok(Self {
             routes: routes(&attempt.cube(), target)
                 .into_iter()
                 .map(with_tables)
                 .collect::<Result<_>>()?,
-            subsets: (target.steps == [Step::Dr])
+            subsets: (target.steps == [StepKind::Dr])
                 .then(|| Subsets::get(context))
                 .transpose()?,
             // From a skeleton on, moves on the inverse only write the same skeleton in another way.
-            switch: if target.steps[0] < Step::Slice {
+            switch: if target.steps[0] < StepKind::Slice {
                 switch
             } else {
                 Switch::Never
@@ -169,7 +173,7 @@ impl<'a> Search<'a> {
             if length > 0 && route.step.left(&route.start).is_some_and(is_wanted) {
                 continue;
             }
-            let is_reduction = route.step <= Step::Htr;
+            let is_reduction = route.step <= StepKind::Htr;
             let ends = |turn: Turn| {
                 !is_reduction || turn.quarters() == 1 && route.step.left(&turn.cube()).is_none()
             };
@@ -212,7 +216,7 @@ impl<'a> Search<'a> {
             normal: held(&sides.normal),
             inverse: held(&sides.inverse),
         };
-        let had_it = |other: &Route| {
+        let had_it = |other: &FramedStep| {
             other.has_goal_of(route)
                 && moves
                     .normal
@@ -227,7 +231,7 @@ impl<'a> Search<'a> {
         Some(Line {
             goal: route.step.name(route.axis, left),
             subset: self.subsets.as_ref().map(|it| it.name(&end)),
-            total: if route.step < Step::Slice {
+            total: if route.step < StepKind::Slice {
                 next.sides.len()
             } else {
                 next.skeleton().len()
@@ -318,8 +322,8 @@ impl Walk<'_> {
 
 /// Which lines of a step are wanted. With neither limit, all the shortest.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wanted {
-    pub(crate) target: Target,
+pub(crate) struct WantedLines {
+    pub(crate) target: StepTarget,
     pub(crate) switch: Switch,
     pub(crate) max_length: Option<u32>,
     pub(crate) count: Option<usize>,
@@ -330,19 +334,19 @@ pub(crate) struct Wanted {
 pub(crate) fn steps(
     solver: &Solver,
     attempt: &Attempt,
-    wanted: Wanted,
+    wanted: WantedLines,
     visit: &mut dyn FnMut(Line) -> ControlFlow<()>,
 ) -> Result<bool> {
     if attempt.cube().is_solved()
-        && wanted.target.steps[0] > Step::Slice
-        && wanted.target.steps != [Step::Solved]
+        && wanted.target.steps[0] > StepKind::Slice
+        && wanted.target.steps != [StepKind::Solved]
     {
         return Err(Error::new(
             ErrorKind::NoSolution,
             "this attempt is solved already, and needs no skeleton",
         ));
     }
-    let search = Search::new(attempt, wanted.target, wanted.switch, solver.context())?;
+    let search = StepSearch::new(attempt, wanted.target, wanted.switch, solver.context())?;
     let (shown, is_over) = (std::cell::Cell::new(0), std::cell::Cell::new(false));
     let mut show = |line| {
         shown.set(shown.get() + 1);
@@ -372,12 +376,12 @@ pub(crate) fn steps(
 fn finishes(
     solver: &Solver,
     attempt: &Attempt,
-    wanted: Wanted,
+    wanted: WantedLines,
     visit: &mut dyn FnMut(Line) -> ControlFlow<()>,
 ) -> Result<bool> {
-    let Target { steps, axis, .. } = wanted.target;
-    if steps != [Step::Solved] {
-        let (step, dr) = (steps[0].name(axis, 0), Step::Dr.name(axis, 0));
+    let StepTarget { steps, axis, .. } = wanted.target;
+    if steps != [StepKind::Solved] {
+        let (step, dr) = (steps[0].name(axis, 0), StepKind::Dr.name(axis, 0));
         let message = format!(
             "{step} starts from {dr}, which this attempt has not reached; find one with `--to {dr}`, and give it to `--after`"
         );
@@ -389,7 +393,7 @@ fn finishes(
         let moves = Sides::normal(&face_turns(solution.alg()).unwrap_or_default());
         let total = attempt.then(&moves).skeleton().len();
         visit(Line {
-            goal: Step::Solved.name(None, 0),
+            goal: StepKind::Solved.name(None, 0),
             subset: None,
             total,
             moves,
@@ -401,18 +405,18 @@ fn finishes(
 pub(crate) fn reached(attempt: &Attempt, context: Context) -> Result<Vec<Line>> {
     let (cube, mut lines) = (attempt.cube(), Vec::<Line>::new());
     for steps in [
-        &[Step::Solved],
-        &[Step::Slice],
-        &[Step::Floppy],
-        &[Step::Htr],
-        &[Step::Dr],
-        &[Step::Eo],
+        &[StepKind::Solved],
+        &[StepKind::Slice],
+        &[StepKind::Floppy],
+        &[StepKind::Htr],
+        &[StepKind::Dr],
+        &[StepKind::Eo],
     ] {
-        for route in routes(&cube, Target::any(steps))
+        for route in routes(&cube, StepTarget::any(steps))
             .iter()
             .filter(|it| it.step.left(&it.start).is_some())
         {
-            let subsets = (route.step == Step::Dr)
+            let subsets = (route.step == StepKind::Dr)
                 .then(|| Subsets::get(context))
                 .transpose()?;
             let (goal, subset) = (

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::pruner::Part;
-use super::target::{Moves, bad_edges};
+use super::target::{KeepingMoves, bad_edges};
 use crate::cube::Turn;
 use crate::cube::layout::CORNERS;
 use crate::pattern::Coordinate;
@@ -28,14 +28,14 @@ fn vertex(slot: usize) -> u32 {
 impl Subsets {
     pub(super) fn get(context: Context) -> Result<Arc<Self>> {
         context.cached("fmc-subsets", 0, || {
-            let cosets = Part::CornerCoset.coordinate(Moves::Dr, context)?;
+            let cosets = Part::CornerCoset.coordinate(KeepingMoves::Dr, context)?;
             let turned = Cube::SOLVED.after([Turn::new(Face::U, 1), Turn::new(Face::D, 3)]);
             let mut waiting = vec![(0, 0), (Part::CornerCoset.value(&cosets, &turned), 0)];
             let mut quarter_turns = vec![u8::MAX; cosets.len()];
             while let Some((coset, count)) = waiting.pop() {
                 if count < quarter_turns[coset as usize] {
                     quarter_turns[coset as usize] = count;
-                    let turns = Moves::Dr.turns().enumerate();
+                    let turns = KeepingMoves::Dr.turns().enumerate();
                     waiting.extend(
                         turns.map(|(it, turn)| {
                             (cosets.after(coset, it), count + turn.quarters() % 2)

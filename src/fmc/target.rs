@@ -16,7 +16,7 @@ const AXES: [&str; 3] = ["ud", "rl", "fb"];
 
 /// The moves that keep a step, each set within the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Moves {
+pub(super) enum KeepingMoves {
     All,
     Eo,
     Dr,
@@ -25,7 +25,7 @@ pub(super) enum Moves {
 }
 
 /// All that some half turns make of a solved cube's corners, or of all of it.
-fn group(moves: Moves, with_edges: bool) -> Vec<Cube> {
+fn group(moves: KeepingMoves, with_edges: bool) -> Vec<Cube> {
     let (mut all, mut seen, mut done) = (vec![Cube::SOLVED], HashSet::from([Cube::SOLVED]), 0);
     while let Some(&cube) = all.get(done) {
         let next = moves.turns().map(|turn| cube * turn.cube());
@@ -45,8 +45,9 @@ fn corners(mut cube: Cube) -> Cube {
 }
 
 /// The 96 ways in which half turns arrange the corners.
-pub(super) static HTR_CORNERS: LazyLock<Vec<Cube>> = LazyLock::new(|| group(Moves::Htr, false));
-static FLOPPY: LazyLock<Vec<Cube>> = LazyLock::new(|| group(Moves::Floppy, true));
+pub(super) static HTR_CORNERS: LazyLock<Vec<Cube>> =
+    LazyLock::new(|| group(KeepingMoves::Htr, false));
+static FLOPPY: LazyLock<Vec<Cube>> = LazyLock::new(|| group(KeepingMoves::Floppy, true));
 
 /// How many edges of U and D are in the wrong one of the two slices that they share.
 pub(super) fn bad_edges(cube: &Cube) -> usize {
@@ -55,7 +56,7 @@ pub(super) fn bad_edges(cube: &Cube) -> usize {
         .count()
 }
 
-impl Moves {
+impl KeepingMoves {
     pub(super) fn allows(self, turn: Turn) -> bool {
         let is_half = turn.quarters() == 2;
         match self {
@@ -94,7 +95,7 @@ impl Moves {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Step {
+pub(super) enum StepKind {
     Eo,
     Dr,
     Htr,
@@ -107,7 +108,7 @@ pub(super) enum Step {
     Solved,
 }
 
-impl Step {
+impl StepKind {
     /// The axis that is its own in its frame.
     pub(super) fn axis(self) -> Option<usize> {
         match self {
@@ -120,12 +121,12 @@ impl Step {
     /// `None` unless `cube` has reached it. A skeleton gives the pieces that it leaves, and the others 0.
     pub(super) fn left(self, cube: &Cube) -> Option<u32> {
         let is_done = match self {
-            Self::Eo => Moves::Eo.solve(cube),
-            Self::Dr => Moves::Dr.solve(cube),
-            Self::Htr => Moves::Htr.solve(cube),
-            Self::Floppy => Moves::Floppy.solve(cube),
+            Self::Eo => KeepingMoves::Eo.solve(cube),
+            Self::Dr => KeepingMoves::Dr.solve(cube),
+            Self::Htr => KeepingMoves::Htr.solve(cube),
+            Self::Floppy => KeepingMoves::Floppy.solve(cube),
             Self::Slice => {
-                Moves::Dr.solve(cube)
+                KeepingMoves::Dr.solve(cube)
                     && [0, 2]
                         .iter()
                         .all(|&it| cube.word(it) == Cube::SOLVED.word(it))
@@ -167,14 +168,14 @@ pub(super) static FRAMES: LazyLock<Vec<[Symmetry; 2]>> = LazyLock::new(|| {
 
 /// A step as users name it, perhaps narrowed to an axis or to the pieces that a skeleton leaves.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Target {
-    pub(super) steps: &'static [Step],
+pub(crate) struct StepTarget {
+    pub(super) steps: &'static [StepKind],
     pub(super) axis: Option<usize>,
     pub(super) left: Option<u32>,
 }
 
-impl Target {
-    pub(super) const fn any(steps: &'static [Step]) -> Self {
+impl StepTarget {
+    pub(super) const fn any(steps: &'static [StepKind]) -> Self {
         Self {
             steps,
             axis: None,
@@ -183,7 +184,7 @@ impl Target {
     }
 }
 
-impl FromStr for Target {
+impl FromStr for StepTarget {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -194,13 +195,13 @@ impl FromStr for Target {
         let unknown =
             |advice: &str| Error::usage(format!("unknown step {}; {advice}", quote(text)));
         let whole = Self::any(match name {
-            "eo" => &[Step::Eo],
-            "dr" => &[Step::Dr],
-            "htr" => &[Step::Htr],
-            "fr" | "floppy" => &[Step::Floppy],
-            "slice" | "leave-slice" => &[Step::Slice],
-            "skeleton" => &[Step::CornersLeft, Step::EdgesLeft],
-            "solved" | "finish" => &[Step::Solved],
+            "eo" => &[StepKind::Eo],
+            "dr" => &[StepKind::Dr],
+            "htr" => &[StepKind::Htr],
+            "fr" | "floppy" => &[StepKind::Floppy],
+            "slice" | "leave-slice" => &[StepKind::Slice],
+            "skeleton" => &[StepKind::CornersLeft, StepKind::EdgesLeft],
+            "solved" | "finish" => &[StepKind::Solved],
             _ => {
                 return Err(unknown(
                     "the steps are eo, dr, htr, fr, slice, skeleton and solved",

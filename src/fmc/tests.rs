@@ -22,7 +22,7 @@ fn lines(
     max_length: Option<u32>,
 ) -> Vec<Line> {
     let (target, mut lines) = (to.parse().unwrap(), Vec::new());
-    let wanted = Wanted {
+    let wanted = WantedLines {
         target,
         switch,
         max_length,

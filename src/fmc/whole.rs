@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::attempt::{Attempt, Line, Sides};
 use super::pruner::Pruner;
-use super::step::{LONGEST, Search, Switch};
-use super::target::{Moves, Step, Target};
+use super::step::{LONGEST, StepSearch, Switch};
+use super::target::{KeepingMoves, StepKind, StepTarget};
 use super::turns::ordered;
 use crate::runtime::{Context, Deadline};
 use crate::{Cube, Result};
@@ -21,12 +21,12 @@ const BYTES: u64 = 1024;
 
 /// An attempt with the lines that it is written in.
 #[derive(Clone)]
-pub(crate) struct Written {
+pub(crate) struct WrittenAttempt {
     pub(crate) attempt: Attempt,
     pub(crate) lines: Vec<Line>,
 }
 
-impl Written {
+impl WrittenAttempt {
     fn then(&self, line: Line) -> Self {
         let attempt = self.attempt.then(&line.moves);
         let line = Some(line).filter(|it| it.moves.len() > 0);
@@ -56,7 +56,7 @@ impl Written {
             let total = self.attempt.then(&htr).sides.len();
             written = self.then(Line {
                 moves: htr,
-                goal: Step::Htr.name(None, 0),
+                goal: StepKind::Htr.name(None, 0),
                 subset: None,
                 total,
             });
@@ -68,15 +68,15 @@ impl Written {
 
 /// The `width` shortest attempts that go on from `starts` by one step.
 fn best_steps(
-    starts: &[Written],
-    step: &'static [Step],
+    starts: &[WrittenAttempt],
+    step: &'static [StepKind],
     width: usize,
     deadline: Deadline,
     context: Context,
-) -> Result<Vec<Written>> {
+) -> Result<Vec<WrittenAttempt>> {
     let searches = starts
         .iter()
-        .map(|it| Search::new(&it.attempt, Target::any(step), Switch::During, context));
+        .map(|it| StepSearch::new(&it.attempt, StepTarget::any(step), Switch::During, context));
     let (searches, mut found, mut seen) = (
         searches.collect::<Result<Vec<_>>>()?,
         Vec::new(),
@@ -103,26 +103,27 @@ fn best_steps(
             }
         }
     }
-    found.sort_by_key(Written::total);
+    found.sort_by_key(WrittenAttempt::total);
     Ok(found)
 }
 
 /// Adds the best finish of `dr` to `best` if it is among the `count` shortest.
 fn finish(
-    dr: &Written,
-    best: &mut Vec<Written>,
+    dr: &WrittenAttempt,
+    best: &mut Vec<WrittenAttempt>,
     count: usize,
     deadline: Deadline,
     context: Context,
 ) -> Result<()> {
-    let search = Search::new(
+    let search = StepSearch::new(
         &dr.attempt,
-        Target::any(&[Step::Solved]),
+        StepTarget::any(&[StepKind::Solved]),
         Switch::Never,
         context,
     )?;
     let (mut bound, mut found) = (
-        best.get(count - 1).map_or(usize::MAX / 2, Written::total),
+        best.get(count - 1)
+            .map_or(usize::MAX / 2, WrittenAttempt::total),
         None,
     );
     for length in 0..=LONGEST {
@@ -146,7 +147,7 @@ fn finish(
             .all(|old| ordered(old.attempt.skeleton()) != ordered(new.attempt.skeleton()))
     });
     best.extend(solutions);
-    best.sort_by_key(Written::total);
+    best.sort_by_key(WrittenAttempt::total);
     best.truncate(count);
     Ok(())
 }
@@ -157,12 +158,12 @@ pub(crate) fn solutions(
     count: usize,
     time: Option<Duration>,
     context: Context,
-) -> Result<Vec<Written>> {
-    let start = [Written {
+) -> Result<Vec<WrittenAttempt>> {
+    let start = [WrittenAttempt {
         attempt: Attempt::new(scramble),
         lines: Vec::new(),
     }];
-    Pruner::get(Step::Solved, Moves::Dr, context)?;
+    Pruner::get(StepKind::Solved, KeepingMoves::Dr, context)?;
     let (mut best, mut tried) = (Vec::new(), HashSet::new());
     let (mut width, mut deadline) = (FIRST_WIDTH, Deadline::new(context.control, None));
     let widest = match time {
@@ -173,14 +174,14 @@ pub(crate) fn solutions(
         let (eos, before) = (
             best_steps(
                 &start,
-                &[Step::Eo],
+                &[StepKind::Eo],
                 width.div_ceil(DRS_AN_EO),
                 deadline,
                 context,
             )?,
             tried.len(),
         );
-        for dr in best_steps(&eos, &[Step::Dr], width, deadline, context)? {
+        for dr in best_steps(&eos, &[StepKind::Dr], width, deadline, context)? {
             if tried.insert(dr.attempt.sides.clone()) && !deadline.reached() {
                 finish(&dr, &mut best, count, deadline, context)?;
             }

@@ -41,15 +41,35 @@ impl Action {
     }
 
     pub(super) fn perm(&self, transform: &Transform) -> Perm {
-        let mut perm = vec![0; self.points()];
-        for (slot, points) in self.slots().enumerate() {
-            let from = usize::from(self.starts[usize::from(transform.piece[slot])]);
-            for own in 0..points.len() {
-                let turned = (own + usize::from(transform.twist[slot])) % points.len();
-                perm[from + own] = points.start + turned as u16;
+        let mut perm = Perm::new();
+        self.perm_into(transform, &mut perm);
+        perm
+    }
+
+    /// [`perm`](Self::perm), into memory that is already there. It says whether each piece has as
+    /// many points as its slot, and otherwise stops short. A piece that is missing goes to no point.
+    #[inline]
+    pub(super) fn perm_into(&self, transform: &Transform, perm: &mut Perm) -> bool {
+        perm.clear();
+        perm.resize(self.points(), u16::MAX);
+        for (slot, points) in self.slots().enumerate().filter(|slot| !slot.1.is_empty()) {
+            let piece = usize::from(transform.piece[slot]);
+            let own = &mut perm[self.starts[piece].into()..self.starts[piece + 1].into()];
+            if own.len() != points.len() {
+                return false;
+            }
+            let count = points.end - points.start;
+            let mut image = points.start + u16::from(transform.twist[slot]) % count;
+            for point in own {
+                *point = image;
+                image = if image + 1 == points.end {
+                    points.start
+                } else {
+                    image + 1
+                };
             }
         }
-        perm
+        true
     }
 
     /// The other way round. Slots without points are left alone.

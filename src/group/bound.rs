@@ -50,7 +50,16 @@ struct Matcher<'a> {
     deadline: Deadline<'a>,
 }
 
-impl Matcher<'_> {
+impl<'a> Matcher<'a> {
+    fn new(generators: &'a [Perm], deadline: Deadline<'a>) -> Self {
+        Self {
+            generators,
+            images: vec![None; generators[0].len()],
+            domain: Vec::new(),
+            deadline,
+        }
+    }
+
     /// Whether such a map takes `from` to `to`. It is then known on the whole orbit of `from`.
     fn matches(&mut self, from: u16, to: u16) -> Result<bool> {
         self.deadline.check()?;
@@ -155,7 +164,7 @@ impl Pieces {
 }
 
 /// The points that move, grouped by their names.
-fn moved_sets(names: &Orbits) -> Vec<Vec<u16>> {
+pub(super) fn moved_sets(names: &Orbits) -> Vec<Vec<u16>> {
     let mut sets = BTreeMap::<u16, Vec<u16>>::new();
     for (&name, point) in names.names().iter().zip(0..) {
         sets.entry(name).or_default().push(point);
@@ -164,7 +173,7 @@ fn moved_sets(names: &Orbits) -> Vec<Vec<u16>> {
 }
 
 /// `generators` on some whole orbits alone, whose `points` are numbered afresh.
-fn restricted(generators: &[Perm], points: &[u16]) -> Vec<Perm> {
+pub(super) fn restricted(generators: &[Perm], points: &[u16]) -> Vec<Perm> {
     let mut numbers = vec![0; generators[0].len()];
     for (&point, number) in points.iter().zip(0..) {
         numbers[usize::from(point)] = number;
@@ -173,35 +182,40 @@ fn restricted(generators: &[Perm], points: &[u16]) -> Vec<Perm> {
     generators.iter().map(restrict).collect()
 }
 
+/// The orbits, the largest first, each with those whose points follow its own. Such an orbit is
+/// listed as the image of each point, and so has repeats if it is smaller.
+pub(super) fn twins(generators: &[Perm], deadline: Deadline) -> Result<Vec<Vec<Vec<u16>>>> {
+    let mut matcher = Matcher::new(generators, deadline);
+    let mut all = moved_sets(&Orbits::of(generators[0].len(), generators));
+    all.sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
+    // Only orbits that the same generators move are compared.
+    let (mut sets, mut by_movers) = (Vec::<Vec<Perm>>::new(), HashMap::<u64, Vec<usize>>::new());
+    'orbits: for orbit in all {
+        let moves = |it: &Perm| orbit.iter().any(|&point| it[usize::from(point)] != point);
+        let movers: Vec<bool> = generators.iter().map(moves).collect();
+        let rivals = by_movers.entry(fingerprint(&movers)).or_default();
+        for &rival in &*rivals {
+            if matcher.decides(&sets[rival][0], &orbit)? {
+                let images = sets[rival][0].iter().map(|&it| matcher.image(it)).collect();
+                sets[rival].push(images);
+                continue 'orbits;
+            }
+        }
+        rivals.push(sets.len());
+        sets.push(vec![orbit]);
+    }
+    Ok(sets)
+}
+
 impl<'a> Structure<'a> {
     /// There must be a generator.
     pub(super) fn new(generators: &'a [Perm], deadline: Deadline<'a>) -> Result<Self> {
-        let points = generators[0].len();
-        let mut all = moved_sets(&Orbits::of(points, generators));
-        all.sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
-        let mut matcher = Matcher {
-            generators,
-            images: vec![None; points],
-            domain: Vec::new(),
-            deadline,
-        };
-        // Only orbits that the same generators move are compared.
-        let (mut orbits, mut by_movers) = (Vec::<Pieces>::new(), HashMap::<u64, Vec<usize>>::new());
-        'orbits: for orbit in all {
-            let moves = |it: &Perm| orbit.iter().any(|&point| it[usize::from(point)] != point);
-            let movers: Vec<bool> = generators.iter().map(moves).collect();
-            let rivals = by_movers.entry(fingerprint(&movers)).or_default();
-            for &rival in &*rivals {
-                if matcher.decides(&orbits[rival].points, &orbit)? {
-                    continue 'orbits;
-                }
-            }
-            rivals.push(orbits.len());
-            orbits.push(matcher.pieces(orbit)?);
-        }
+        let mut matcher = Matcher::new(generators, deadline);
+        let orbits = twins(generators, deadline)?.into_iter();
+        let orbits = orbits.map(|mut sides| matcher.pieces(sides.swap_remove(0)));
         Ok(Self {
+            orbits: orbits.collect::<Result<_>>()?,
             generators,
-            orbits,
             deadline,
         })
     }

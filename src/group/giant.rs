@@ -28,6 +28,14 @@ fn is_prime(number: usize) -> bool {
     (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
 }
 
+/// In how many different orders these colours can stand.
+pub(super) fn arrangements(mut colours: Vec<u16>) -> BigUint {
+    let factorial = |count: usize| (2..=count).product::<BigUint>();
+    colours.sort_unstable();
+    let alike = colours.chunk_by(u16::eq).map(|it| factorial(it.len()));
+    factorial(colours.len()) / alike.product::<BigUint>()
+}
+
 impl Group {
     /// The group as a symmetric or alternating one, if it is proven to be a large one.
     pub(super) fn giant(&self) -> Result<Option<&Giant>> {
@@ -89,11 +97,9 @@ impl Giant {
 
     /// How many different positions `goal` leads to.
     pub(super) fn positions(&self, mask: &Mask, goal: &Transform) -> BigUint {
-        let factorial = |count: usize| (2..=count).product::<BigUint>();
         let slots = self.by_class(mask, goal);
-        let classes = slots.chunk_by(|a, b| a.0 == b.0);
-        let alike: BigUint = classes.map(|class| factorial(class.len())).product();
-        factorial(slots.len()) / alike / (1 + u8::from(self.parity_shows(&slots)))
+        let classes = slots.iter().map(|slot| slot.0).collect();
+        arrangements(classes) / (1 + u8::from(self.parity_shows(&slots)))
     }
 
     /// Whether the moves take `start` to `goal`, given that both have the same pieces on the move.

@@ -7,6 +7,7 @@ mod action;
 mod bound;
 mod chain;
 mod complete;
+mod cycles;
 mod generators;
 mod giant;
 mod graph;
@@ -22,6 +23,6 @@ mod tests;
 mod transporter;
 mod words;
 
-pub(crate) use graph::{Bounds, Route};
+pub(crate) use graph::{Bounds, WordProblem};
 pub use subgroup::Group;
 pub(crate) use words::Effort;

@@ -58,6 +58,16 @@ fn never(group: &Group) -> String {
     }
 }
 
+/// A slot's name or, where a position is an array with a value for each slot, its index from 0.
+fn place(group: &Group, slot: usize) -> String {
+    match group.puzzle.orbits() {
+        [only] if only.orientations == 1 && group.puzzle.is_from_arrays() => {
+            format!("index {slot}")
+        }
+        _ => group.puzzle.slot_name(slot),
+    }
+}
+
 fn verb(orbit: &Orbit) -> &'static str {
     if orbit.orientations == 2 {
         "flip"
@@ -75,7 +85,7 @@ fn misplaced(group: &Group, mask: &Mask, start: &Transform, goal: &Transform) ->
         if class(start, slot) != class(goal, slot)
             || start.twist[slot] % modulus != goal.twist[slot] % modulus
         {
-            let name = group.puzzle.slot_name(slot);
+            let name = place(group, slot);
             return Some(format!("{} move the piece at {name}", never(group)));
         }
     }
@@ -96,7 +106,7 @@ fn misplaced(group: &Group, mask: &Mask, start: &Transform, goal: &Transform) ->
     let stray = have
         .iter()
         .find(|&&it| count(&have, it) > count(&want, it))?;
-    let name = group.puzzle.slot_name(stray.2);
+    let name = place(group, stray.2);
     Some(format!(
         "{} take the piece at {name} to where it belongs",
         never(group)
@@ -121,7 +131,7 @@ fn misturned(group: &Group, mask: &Mask, start: &Transform, goal: &Transform) ->
                 .any(|twist| orbit(home, twist) == orbit(slot, start.twist[slot]))
         })
     })?;
-    let (orbit, name) = (group.orbit_of(stuck), group.puzzle.slot_name(stuck));
+    let (orbit, name) = (group.orbit_of(stuck), place(group, stuck));
     Some(format!(
         "{} {} any of the {} in place, and the one at {name} needs it",
         never(group),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::chain::Chain;
 use super::reason::{Refusal, Verdict};
-use super::subgroup::Count;
+use super::subgroup::PositionCount;
 use super::{Effort, Group, perm};
 use crate::moves::{Alphabet, Metric};
 use crate::pattern::{Coordinate, Exploration};
@@ -282,7 +282,7 @@ impl Shapes {
     }
 
     /// How many positions `goal` leads to.
-    pub(super) fn positions(&self, goal: &Position, owner: &Group) -> Result<Count> {
+    pub(super) fn positions(&self, goal: &Position, owner: &Group) -> Result<PositionCount> {
         let shape = self.number(&goal.arrangement).unwrap_or(FIRST);
         let mut count = self
             .loop_group(owner)

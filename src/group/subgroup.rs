@@ -8,7 +8,7 @@ use super::limits::Limits;
 use super::perm::Orbits;
 use super::reason::{Refusal, Verdict};
 use super::shapes::Shapes;
-use super::target::Targets;
+use super::target::{Targets, level_moduli};
 use crate::alg::Natural;
 use crate::fingerprint::fingerprint;
 use crate::puzzle::{Format, Generator, Layers, Mask, Orbit, Transform};
@@ -31,7 +31,7 @@ impl GroupMove {
 type Sampler<'a> = Box<dyn Fn(&mut Random) -> Transform + Sync + 'a>;
 
 /// How many positions there are.
-pub(crate) struct Count {
+pub(crate) struct PositionCount {
     pub(crate) value: Natural,
     /// False if it rests on random trials: the true count could be larger.
     pub(crate) proven: bool,
@@ -188,7 +188,7 @@ impl Group {
     }
 
     /// The order, or the `distinct` order, with a note if it is only probable.
-    pub(crate) fn count(&self, distinct: bool) -> Result<Count> {
+    pub(crate) fn count(&self, distinct: bool) -> Result<PositionCount> {
         let mut solved = self.puzzle.solved();
         let mut holdings = 1;
         if distinct {
@@ -210,9 +210,13 @@ impl Group {
     }
 
     /// How many different positions `goal` leads to, ignoring what it ignores.
-    pub(super) fn positions(&self, goal: &Position) -> Result<Count> {
+    pub(super) fn positions(&self, goal: &Position) -> Result<PositionCount> {
         if let Some(shapes) = self.shapes_of(goal)? {
             return shapes.positions(goal, self);
+        }
+        if let Some(cycles) = &*self.cycles_for_chain()? {
+            let levelled = level_moduli(&goal.mask);
+            return cycles.positions(self, levelled.as_ref().unwrap_or(&goal.mask), goal);
         }
         let (value, proven) = match self.giant()? {
             Some(giant) => (giant.positions(&goal.mask, &goal.arrangement), true),
@@ -222,7 +226,7 @@ impl Group {
             }
         };
         let value = Natural(value);
-        Ok(Count { value, proven })
+        Ok(PositionCount { value, proven })
     }
 
     /// The order of the group of the puzzle's rotations and reflections.

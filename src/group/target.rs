@@ -247,6 +247,10 @@ impl Group {
         if let Some(shapes) = self.shapes_of(start)? {
             return Ok(shapes.link(start, goal, self)?.map(drop));
         }
+        if let Some(cycles) = &*self.cycles_for_chain()? {
+            let verdict = cycles.connects(self, &pair.mask, [start, goal])?;
+            return Ok(verdict.map_err(|proven| self.explain(&pair, proven)));
+        }
         Ok(match self.giant()? {
             Some(giant) if giant.connects(&pair.mask, pair.start, pair.goal) => Ok(()),
             Some(_) => Err(self.explain(&pair, true)),

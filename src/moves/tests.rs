@@ -64,7 +64,11 @@ fn words_cancel_as_algs_do_and_rotations_relabel_them() {
     let mut random = Random::seeded(1);
     for name in ["3x3x3", "4x4x4", "pyraminx"] {
         let puzzle = Puzzle::named(name).unwrap();
-        let families = Families::of_puzzle(&puzzle, Metric::Qtm);
+        let moves = puzzle.moves();
+        let list = (moves.iter()).map(|def| Family::new(Metric::Qtm, def.layers, 1, def.order));
+        let families = Families::new(list.collect(), |a, b| {
+            puzzle.commute(&moves[a].transform, &moves[b].transform)
+        });
         let letters = (0..200).map(|_| Letter {
             family: random.below(4) as u16,
             power: [1, -1][random.below(2)],

@@ -101,16 +101,6 @@ impl Families {
         }
     }
 
-    /// A family for each of the puzzle's moves, as in [`Letter::read`].
-    #[cfg_attr(not(test), expect(dead_code))]
-    pub(crate) fn of_puzzle(puzzle: &Puzzle, metric: Metric) -> Self {
-        let moves = puzzle.moves();
-        let list = (moves.iter()).map(|def| Family::new(metric, def.layers, 1, def.order));
-        Self::new(list.collect(), |a, b| {
-            puzzle.commute(&moves[a].transform, &moves[b].transform)
-        })
-    }
-
     pub(crate) fn list(&self) -> &[Family] {
         &self.list
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use super::geometry::{Shape, Side, Turn, Vector};
+use super::geometry::{LayerTurn, Shape, Side, Vector};
 use super::{Layers, Net, NetFace, Origin, Puzzle};
 use crate::cube::layout::{CORNER_STICKERS, EDGE_STICKERS};
 use crate::text::{list, quote};
@@ -125,8 +125,8 @@ fn side(name: &'static str, colour: Colour, normal: Vector, hinge: &'static str)
 }
 
 /// A turn by one step. `names` are split by spaces, the usual one first.
-fn turn(names: &str, axis: Vector, depths: Range<f64>, order: u32, layers: Layers) -> Turn {
-    Turn {
+fn turn(names: &str, axis: Vector, depths: Range<f64>, order: u32, layers: Layers) -> LayerTurn {
+    LayerTurn {
         names: names.split(' ').map(String::from).collect(),
         axis: axis.unit(),
         depths,
@@ -137,12 +137,12 @@ fn turn(names: &str, axis: Vector, depths: Range<f64>, order: u32, layers: Layer
     }
 }
 
-fn rotation(names: &str, axis: Vector, order: u32) -> Turn {
+fn rotation(names: &str, axis: Vector, order: u32) -> LayerTurn {
     turn(names, axis, -FAR..FAR, order, Layers::Rotation)
 }
 
 /// A cube with its rotations as the last three turns.
-fn cubic(radius: f64, turns: impl FnOnce(&[Side]) -> Vec<Turn>) -> Shape {
+fn cubic(radius: f64, turns: impl FnOnce(&[Side]) -> Vec<LayerTurn>) -> Shape {
     let (x, y, z) = (Vector(1., 0., 0.), Vector(0., 1., 0.), Vector(0., 0., 1.));
     let sides = vec![
         side("U", WHITE, y, "F"),
@@ -222,7 +222,7 @@ fn skewb() -> Shape {
         ];
         let half = |name, axis| turn(name, axis, 0.0..FAR, 3, Layers::Face);
         let usual = corners.map(|(name, _, axis)| half(name, axis));
-        let others = corners.map(|(_, name, axis)| Turn {
+        let others = corners.map(|(_, name, axis)| LayerTurn {
             standard: false,
             ..half(name, -axis)
         });
@@ -276,11 +276,11 @@ fn megaminx() -> Shape {
         side.face.symbol = symbol;
     }
     let face = |side: &Side| turn(side.face.name, side.normal, cut..FAR, 5, Layers::Face);
-    let mut turns: Vec<Turn> = sides.iter().map(face).collect();
+    let mut turns: Vec<LayerTurn> = sides.iter().map(face).collect();
     // A scramble's moves: all but the left or the top layer, by two fifths.
     for (name, axis) in [("R++", -upper(4.0)), ("D++", -up)] {
         let most = turn(name, axis, -cut..FAR, 5, Layers::Wide);
-        turns.push(Turn { steps: 2, ..most });
+        turns.push(LayerTurn { steps: 2, ..most });
     }
     let whole = |side: &Side| rotation(&format!("{}v", side.face.name), side.normal, 5);
     turns.extend(sides[..6].iter().map(whole));

@@ -11,7 +11,7 @@ const MAX_SYMMETRIES: usize = 480;
 
 /// Something that some generators can do together.
 #[derive(Clone)]
-pub(crate) struct Product {
+pub(crate) struct Composite {
     /// The fewest generators that do it, by their places in the list.
     pub(crate) factors: Vec<usize>,
     pub(crate) transform: Transform,
@@ -49,9 +49,9 @@ impl Puzzle {
         &self,
         generators: &[impl Borrow<Transform>],
         key: impl Fn(&Transform) -> K,
-    ) -> impl Iterator<Item = Product> {
+    ) -> impl Iterator<Item = Composite> {
         let mut seen = HashSet::from([key(&self.identity())]);
-        let mut waiting = VecDeque::from([Product {
+        let mut waiting = VecDeque::from([Composite {
             factors: Vec::new(),
             transform: self.identity(),
         }]);
@@ -67,7 +67,7 @@ impl Puzzle {
                 let transform = self.compose(&parent.transform, generator.borrow());
                 if seen.insert(key(&transform)) {
                     let factors = [&parent.factors[..], &[next_factor]].concat();
-                    waiting.push_back(Product { factors, transform });
+                    waiting.push_back(Composite { factors, transform });
                 }
                 next_factor += 1;
             }

@@ -5,15 +5,16 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::general::allowed_moves;
-use super::graph::Engine;
+use super::graph::SolvePart;
 use super::{Problem, phases};
 use crate::fingerprint::fingerprint;
 use crate::notation::Cells;
 use crate::puzzle::{Generator, Layers, Mask, Transform, conjugator};
 use crate::runtime::Context;
-use crate::{Alg, Group, Metric, Move, MoveSet, Position, Puzzle, Result};
+use crate::{Alg, ErrorKind, Group, Metric, Move, MoveSet, Position, Puzzle, Result};
 
 /// Those whose engines do better than a table of all positions or a beam.
 const WITH_ENGINES: [&str; 7] = [
@@ -25,9 +26,11 @@ const MAX_FIXED: usize = 12;
 const MAX_GENERATORS: usize = 84;
 /// The search for the moves gives up after trying so many.
 const MAX_TRIES: usize = 5_000;
+/// The share of the time that a chain in single layers, which can get lost, has for a first solution.
+const PATIENCE: f64 = 0.8;
 
 /// The generators' turns that make something, and what they cost.
-type Spelling = (u32, Vec<Move>);
+type PricedTurns = (u32, Vec<Move>);
 
 struct Disguise {
     puzzle: Puzzle,
@@ -35,7 +38,7 @@ struct Disguise {
     cells: Cells,
     renaming: Vec<usize>,
     /// All that the generators of one axis can do.
-    spellings: HashMap<Transform, Spelling>,
+    spellings: HashMap<Transform, PricedTurns>,
     /// Whether no generator turns several layers.
     has_single_layers: bool,
 }
@@ -178,10 +181,10 @@ impl Disguise {
                 .fold(puzzle.identity(), |all, it| puzzle.compose(&all, it))
         });
         let idle = || std::iter::repeat_n(puzzle.identity(), 2);
-        let mut best: Vec<Option<Spelling>> = vec![None; holds.len()];
-        best[0] = Some(Spelling::default());
+        let mut best: Vec<Option<PricedTurns>> = vec![None; holds.len()];
+        best[0] = Some(PricedTurns::default());
         for run in idle().chain(runs).chain(idle()) {
-            let mut next: Vec<Option<Spelling>> = vec![None; holds.len()];
+            let mut next: Vec<Option<PricedTurns>> = vec![None; holds.len()];
             for (before, (cost, moves)) in holds
                 .iter()
                 .zip(&best)
@@ -212,13 +215,13 @@ fn spellings(
     file: &Puzzle,
     mut generators: Vec<(&Generator, &Transform)>,
     metric: Metric,
-) -> Result<HashMap<Transform, Spelling>> {
+) -> Result<HashMap<Transform, PricedTurns>> {
     let mut all = HashMap::new();
     while let Some(first) = generators.pop() {
         let shares_axis = |it: &mut (_, &Transform)| {
             puzzle.cube_size().is_some() && puzzle.commute(first.1, it.1)
         };
-        let mut axis = HashMap::from([(puzzle.identity(), Spelling::default())]);
+        let mut axis = HashMap::from([(puzzle.identity(), PricedTurns::default())]);
         for (generator, transform) in generators.extract_if(.., shares_axis).chain([first]) {
             let layers = file.move_def(&generator.name)?.layers;
             let mut known = Vec::from_iter(axis.clone());
@@ -237,7 +240,7 @@ fn spellings(
         for (product, spelling) in axis {
             if all
                 .get(&product)
-                .is_none_or(|it: &Spelling| spelling.0 < it.0)
+                .is_none_or(|it: &PricedTurns| spelling.0 < it.0)
             {
                 all.insert(product, spelling);
             }
@@ -248,12 +251,14 @@ fn spellings(
 
 /// A word by the engine of the built-in puzzle that this one is, if it is one and an engine tells
 /// apart all the pieces that `goal` does. Only a `thorough` job gets tables beside the usual ones.
+/// A chain that gets lost leaves less `time` for whatever comes next.
 pub(super) fn solve(
     problem: &Problem,
     [start, goal]: [&Position; 2],
     is_thorough: bool,
+    time: &mut Option<Duration>,
     context: Context,
-    engine: Engine,
+    engine: SolvePart,
 ) -> Result<Option<Alg>> {
     let (file, moves, metric) = (&problem.puzzle, allowed_moves(problem), problem.metric);
     let key = format!(
@@ -281,7 +286,7 @@ pub(super) fn solve(
         } else {
             Metric::Htm
         },
-        time: problem.time,
+        time: *time,
         at_least_one: true,
         ..Problem::new(&disguise.puzzle)
     };
@@ -290,9 +295,21 @@ pub(super) fn solve(
     if has_pictures {
         seen.mask = Arc::new(Mask::exact(disguise.puzzle.orbits()));
     }
-    let by_chain = chain.and_then(|chain| phases::descend(&chain, &inner, &seen, part).ok());
-    let by_engine = || (!has_pictures).then(|| engine(&inner, &position, part).ok())?;
-    let Some(solution) = by_chain.or_else(by_engine) else {
+    let timed = Problem {
+        patience: Some(PATIENCE),
+        ..inner.clone()
+    };
+    let by_chain = chain.map(|chain| phases::descend(&chain, &timed, &seen, part));
+    let is_lost = matches!(&by_chain, Some(Err(error)) if error.kind() != ErrorKind::Memory);
+    if is_lost {
+        *time = time.map(|time| time.mul_f64(1.0 - PATIENCE));
+    }
+    let rest = Problem {
+        time: *time,
+        ..inner
+    };
+    let by_engine = || (!has_pictures).then(|| engine(&rest, &position, part).ok())?;
+    let Some(solution) = by_chain.and_then(Result::ok).or_else(by_engine) else {
         return context.control.check().map(|()| None);
     };
     Ok(disguise

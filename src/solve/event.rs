@@ -17,7 +17,7 @@ const TWISTS: u32 = 12;
 const MAX_4X4X4: u32 = 47;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Form {
+enum ScrambleForm {
     /// A random state, by a short solution.
     State,
     /// A random state, by any of its solutions of [`SMALL_LENGTH`].
@@ -44,14 +44,14 @@ enum Form {
 pub struct Event {
     id: &'static str,
     puzzle: &'static str,
-    form: Form,
+    form: ScrambleForm,
     /// The fewest moves that a state must need.
     least: u32,
     /// For a random hold, the moves that turn the puzzle about its x, z and y axes.
     hold: Option<[&'static str; 3]>,
 }
 
-const fn event(id: &'static str, puzzle: &'static str, form: Form, least: u32) -> Event {
+const fn event(id: &'static str, puzzle: &'static str, form: ScrambleForm, least: u32) -> Event {
     Event {
         id,
         puzzle,
@@ -64,7 +64,7 @@ const fn event(id: &'static str, puzzle: &'static str, form: Form, least: u32) -
 const fn blindfolded(
     id: &'static str,
     puzzle: &'static str,
-    form: Form,
+    form: ScrambleForm,
     hold: [&'static str; 3],
 ) -> Event {
     Event {
@@ -74,24 +74,29 @@ const fn blindfolded(
 }
 
 const EVENTS: [Event; 18] = [
-    event("222", "2x2x2", Form::Small, 4),
-    event("333", "3x3x3", Form::State, 2),
-    event("333oh", "3x3x3", Form::State, 2),
-    blindfolded("333bf", "3x3x3", Form::State, ["Rw", "Fw", "Uw"]),
-    blindfolded("333mbf", "3x3x3", Form::State, ["Rw", "Fw", "Uw"]),
-    event("333fm", "3x3x3", Form::FewestMoves, 2),
-    event("444", "4x4x4", Form::State, 2),
-    blindfolded("444bf", "4x4x4", Form::State, ["x", "z", "y"]),
-    event("555", "5x5x5", Form::Moves(60), 2),
-    blindfolded("555bf", "5x5x5", Form::Moves(60), ["3Rw", "3Fw", "3Uw"]),
-    event("666", "6x6x6", Form::Moves(80), 2),
-    event("777", "7x7x7", Form::Moves(100), 2),
-    event("clock", "clock", Form::Clock, 2),
-    event("minx", "megaminx", Form::Megaminx, 2),
-    event("pyram", "pyraminx", Form::Small, 6),
-    event("skewb", "skewb", Form::Small, 7),
-    event("sq1", "square1", Form::Square1, 11),
-    event("fto", "fto", Form::State, 2),
+    event("222", "2x2x2", ScrambleForm::Small, 4),
+    event("333", "3x3x3", ScrambleForm::State, 2),
+    event("333oh", "3x3x3", ScrambleForm::State, 2),
+    blindfolded("333bf", "3x3x3", ScrambleForm::State, ["Rw", "Fw", "Uw"]),
+    blindfolded("333mbf", "3x3x3", ScrambleForm::State, ["Rw", "Fw", "Uw"]),
+    event("333fm", "3x3x3", ScrambleForm::FewestMoves, 2),
+    event("444", "4x4x4", ScrambleForm::State, 2),
+    blindfolded("444bf", "4x4x4", ScrambleForm::State, ["x", "z", "y"]),
+    event("555", "5x5x5", ScrambleForm::Moves(60), 2),
+    blindfolded(
+        "555bf",
+        "5x5x5",
+        ScrambleForm::Moves(60),
+        ["3Rw", "3Fw", "3Uw"],
+    ),
+    event("666", "6x6x6", ScrambleForm::Moves(80), 2),
+    event("777", "7x7x7", ScrambleForm::Moves(100), 2),
+    event("clock", "clock", ScrambleForm::Clock, 2),
+    event("minx", "megaminx", ScrambleForm::Megaminx, 2),
+    event("pyram", "pyraminx", ScrambleForm::Small, 6),
+    event("skewb", "skewb", ScrambleForm::Small, 7),
+    event("sq1", "square1", ScrambleForm::Square1, 11),
+    event("fto", "fto", ScrambleForm::State, 2),
 ];
 
 impl Event {
@@ -128,8 +133,8 @@ impl Event {
     pub(crate) fn problem(self) -> Result<Option<Problem>> {
         let problem = Problem::new(&self.puzzle());
         Ok(match (self.form, self.puzzle) {
-            (Form::Moves(_) | Form::Megaminx | Form::Clock, _) => None,
-            (Form::Square1, _) => Some(problem.metric(Metric::Twist)),
+            (ScrambleForm::Moves(_) | ScrambleForm::Megaminx | ScrambleForm::Clock, _) => None,
+            (ScrambleForm::Square1, _) => Some(problem.metric(Metric::Twist)),
             (_, "pyraminx") => {
                 // A tip goes with its corner, so without their own moves the tips stay solved.
                 let moves = MoveSet::parse(&problem.puzzle, "U,L,R,B")?;
@@ -207,16 +212,16 @@ impl Draw<'_> {
     fn scramble(&mut self) -> Result<Option<Alg>> {
         let hold = self.hold()?;
         let scramble = match self.event.form {
-            Form::Small => return self.small(),
-            Form::Square1 => return self.square1(),
-            Form::State => self.between(&Alg::new(), &hold)?,
-            Form::FewestMoves => {
+            ScrambleForm::Small => return self.small(),
+            ScrambleForm::Square1 => return self.square1(),
+            ScrambleForm::State => self.between(&Alg::new(), &hold)?,
+            ScrambleForm::FewestMoves => {
                 let frame = self.puzzle.parse_alg("R' U' F")?;
                 self.between(&frame, &frame)?
             }
-            Form::Moves(count) => self.moves(count, &hold)?,
-            Form::Megaminx => self.megaminx()?,
-            Form::Clock => self.clock(),
+            ScrambleForm::Moves(count) => self.moves(count, &hold)?,
+            ScrambleForm::Megaminx => self.megaminx()?,
+            ScrambleForm::Clock => self.clock(),
         };
         let end = self.puzzle.solved().apply(&scramble)?;
         let mut near = MoveSet::standard(self.puzzle, false).turns().to_vec();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::general::{allowed_moves, long_solution};
-use super::graph::Engine;
+use super::graph::{SolvePart, checked};
 use super::{Problem, Solution, disguise, phases};
 use crate::puzzle::Mask;
 use crate::runtime::{Context, Stopwatch};
@@ -54,25 +54,20 @@ impl<'a> FileJob<'a> {
 
     /// `word` as a solution, if it is one.
     fn solution(&self, word: &Alg) -> Result<Option<Solution>> {
-        let (moves, metric) = (allowed_moves(self.problem), self.problem.metric);
-        let extended = moves.extend(&self.problem.puzzle);
-        let alg = extended.simplify(word)?;
-        let length = metric.length(&extended, &alg)? as u32;
-        let alg = moves.unfold(alg);
-        let end = self.start.apply(&alg)?;
-        let mask = self.goal.mask.join(&end.mask);
-        let is_reached = mask.matches(&end.arrangement, &self.goal.arrangement);
-        Ok(is_reached.then(|| Solution::new(alg, length, metric)))
+        let extended = allowed_moves(self.problem).extend(&self.problem.puzzle);
+        let goals = std::slice::from_ref(&self.goal);
+        checked(self.problem, self.start, goals, extended.simplify(word)?)
     }
 
-    /// By `engine`, if the puzzle is a built-in one under other names.
+    /// By `engine`, if the puzzle is a built-in one under other names. If that fails, `time` is what is left.
     pub(super) fn in_disguise(
         &self,
         is_thorough: bool,
-        engine: Engine,
+        time: &mut Option<Duration>,
+        engine: SolvePart,
     ) -> Result<Option<Solution>> {
         let (route, is_thorough) = ([self.start, &self.goal], is_thorough && self.has_room());
-        let word = disguise::solve(self.problem, route, is_thorough, self.context, engine)?;
+        let word = disguise::solve(self.problem, route, is_thorough, time, self.context, engine)?;
         word.map_or(Ok(None), |word| self.solution(&word))
     }
 
@@ -129,13 +124,14 @@ impl<'a> FileJob<'a> {
     }
 
     /// A solution of any length. The chain and the beams each get a trial, and the winner the rest.
-    pub(super) fn solve(&self, engine: Engine) -> Result<Solution> {
-        let thorough = self.problem.time.filter(|&time| time >= THOROUGH_TIME);
-        if let Some(solution) = self.in_disguise(thorough.is_some(), engine)? {
+    pub(super) fn solve(&self, engine: SolvePart) -> Result<Solution> {
+        let mut left = self.problem.time;
+        let is_thorough = left.is_some_and(|time| time >= THOROUGH_TIME);
+        if let Some(solution) = self.in_disguise(is_thorough, &mut left, engine)? {
             return Ok(solution);
         }
-        let Some(time) = thorough else {
-            return self.by_beams(self.problem.time);
+        let Some(time) = left.filter(|_| is_thorough && left == self.problem.time) else {
+            return self.by_beams(left);
         };
         let [trial, beam_trial] =
             [CHAIN_TRIAL, BEAM_TRIAL].map(|it| it.max(time.mul_f64(TRIAL_SHARE)));

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use super::general::{WORD_EFFORT, allowed_moves, no_solution};
 use super::{Problem, Solution, Visit};
-use crate::group::{Bounds, Effort, Route};
+use crate::group::{Bounds, Effort, WordProblem};
 use crate::moves::combinations;
 use crate::puzzle::pieces::Demand;
 use crate::runtime::{Context, Deadline};
@@ -18,7 +18,7 @@ const FOR_SHORTEST: u64 = 1_000_000;
 const MAX_FREE: usize = 256;
 
 /// Solves a problem by whichever engine fits it.
-pub(super) type Engine = fn(&Problem, &Position, Context) -> Result<Solution>;
+pub(super) type SolvePart = fn(&Problem, &Position, Context) -> Result<Solution>;
 
 pub(super) fn fits(problem: &Problem) -> bool {
     problem.puzzle.is_bandaged() || problem.directed || problem.wildcards > 0
@@ -54,8 +54,30 @@ pub(super) fn check(problem: &Problem) -> Result<()> {
     }
 }
 
+/// In how many slots `end` differs from `goal`, as far as both show.
+fn wrong_slots(end: &Position, goal: &Position) -> usize {
+    let mask = goal.mask.join(&end.mask);
+    let [a, b] = [end, goal].map(|it| mask.look(&it.arrangement));
+    a.into_iter().zip(b).filter(|(a, b)| a != b).count()
+}
+
+/// `word`, which is in the problem's moves, as a solution if it takes `start` to one of `goals`.
+pub(super) fn checked(
+    problem: &Problem,
+    start: &Position,
+    goals: &[Position],
+    word: Alg,
+) -> Result<Option<Solution>> {
+    let (allowed, metric) = (allowed_moves(problem), problem.metric);
+    let length = metric.length(&allowed.extend(&problem.puzzle), &word)? as u32;
+    let alg = allowed.unfold(word);
+    let end = start.apply(&alg)?;
+    let is_reached = |goal| wrong_slots(&end, goal) <= problem.wildcards as usize;
+    Ok((goals.iter().any(is_reached)).then(|| Solution::new(alg, length, metric)))
+}
+
 /// A problem's goals that have one mask, and its moves.
-struct Job<'a> {
+struct GraphJob<'a> {
     problem: &'a Problem,
     start: &'a Position,
     goals: Vec<Position>,
@@ -63,19 +85,13 @@ struct Job<'a> {
     context: Context<'a>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> GraphJob<'a> {
     /// One for each mask among the goals.
     fn all(problem: &'a Problem, start: &'a Position, context: Context<'a>) -> Result<Vec<Self>> {
         let (puzzle, mut jobs) = (&problem.puzzle, Vec::<Self>::new());
         let group =
             Group::shared(puzzle, &allowed_moves(problem), context)?.directed(problem.directed);
-        let solved = [Goal::from(puzzle.solved())];
-        let goals = if problem.goals.is_empty() {
-            &solved[..]
-        } else {
-            &problem.goals
-        };
-        for aim in goals.iter().flat_map(|goal| goal.aims.iter()) {
+        for aim in problem.aims() {
             if aim.twist_offset.is_some() || aim.position.puzzle != *puzzle {
                 let message = "with these options, a goal must be a position of this puzzle, and orientation must be on the usual axis";
                 return Err(Error::new(ErrorKind::Unsupported, message));
@@ -102,11 +118,11 @@ impl<'a> Job<'a> {
         Ok(jobs)
     }
 
-    fn route(&self) -> Route<'_> {
+    fn route(&self) -> WordProblem<'_> {
         let Problem {
             metric, wildcards, ..
         } = *self.problem;
-        Route {
+        WordProblem {
             start: self.start,
             goals: &self.goals,
             metric,
@@ -153,33 +169,18 @@ impl<'a> Job<'a> {
 
     /// `moves` as a solution, once they are seen to be one.
     fn solution(&self, moves: Vec<Move>, optimal: bool) -> Result<Solution> {
-        let (problem, allowed) = (self.problem, allowed_moves(self.problem));
         let alg = Alg::from_iter(moves);
-        let length = problem
-            .metric
-            .length(&allowed.extend(&problem.puzzle), &alg)? as u32;
-        let alg = allowed.unfold(alg);
-        let end = self.start.apply(&alg)?;
-        let mask = self.goals[0].mask.join(&end.mask);
-        let looks = mask.look(&end.arrangement);
-        let is_reached = |goal: &Position| {
-            let wrong = mask
-                .look(&goal.arrangement)
-                .into_iter()
-                .zip(&looks)
-                .filter(|(a, b)| a != *b);
-            wrong.count() <= problem.wildcards as usize
-        };
-        match self.goals.iter().any(is_reached) {
-            true => Ok(Solution {
-                optimal,
-                ..Solution::new(alg, length, problem.metric)
-            }),
-            false => Err(Error::new(
+        let stray = || {
+            Error::new(
                 ErrorKind::Internal,
                 format!("`{alg}` does not reach the goal"),
-            )),
-        }
+            )
+        };
+        let solution = checked(self.problem, self.start, &self.goals, alg.clone())?;
+        Ok(Solution {
+            optimal,
+            ..solution.ok_or_else(stray)?
+        })
     }
 
     /// A shortest word within `bounds` if one is found, and a length that none is shorter than.
@@ -195,7 +196,7 @@ impl<'a> Job<'a> {
     }
 
     /// A word of any length. `engine` gives a first one where the puzzle has a better way than beams.
-    fn any_word(&self, engine: Engine, effort: Effort) -> Result<Vec<Move>> {
+    fn any_word(&self, engine: SolvePart, effort: Effort) -> Result<Vec<Move>> {
         let (problem, puzzle) = (self.problem, &self.problem.puzzle);
         let (goals, is_exact) = match self.reachable() {
             Err(error) if error.kind() == ErrorKind::Unreachable && problem.wildcards > 0 => {
@@ -257,7 +258,7 @@ impl<'a> Job<'a> {
             .time
             .map(|time| if known.is_some() { time / 10 } else { time });
         let route = if is_exact {
-            Route {
+            WordProblem {
                 goals: &goals,
                 ..self.route()
             }
@@ -268,7 +269,7 @@ impl<'a> Job<'a> {
             .short_word(&route, known, Effort { time, ..effort })
     }
 
-    fn solve(&self, engine: Engine) -> Result<Solution> {
+    fn solve(&self, engine: SolvePart) -> Result<Solution> {
         let Problem {
             optimal,
             max_length,
@@ -363,19 +364,12 @@ fn with_free_turns(
     problem: &Problem,
     start: &Position,
     context: Context,
-    engine: Engine,
+    engine: SolvePart,
 ) -> Result<Solution> {
     let puzzle = &problem.puzzle;
     let turns = combinations(puzzle, problem.free.as_ref(), MAX_FREE, ErrorKind::Limit)?;
     let turns = Vec::from_iter(turns.iter().map(|it| Alg::from_iter(it.moves.clone())));
-    let ends = match &problem.goals[..] {
-        [] => vec![puzzle.solved()],
-        goals => goals
-            .iter()
-            .flat_map(|goal| goal.aims.iter())
-            .map(|aim| aim.position.clone())
-            .collect(),
-    };
+    let ends = Vec::from_iter(problem.aims().into_iter().map(|aim| aim.position));
     let befores = ends.iter().flat_map(|end| {
         turns
             .iter()
@@ -395,12 +389,8 @@ fn with_free_turns(
                 let solution = engine(&inner, &turned, context)?;
                 let end = turned.apply(&solution.alg)?;
                 let wrong = |after: &&Alg| {
-                    let slots = |goal: &Position, end: &Position| {
-                        let [a, b] = [goal, end].map(|it| goal.mask.look(&it.arrangement));
-                        a.iter().zip(b).filter(|(a, b)| *a != b).count()
-                    };
                     let end = end.apply(after).ok();
-                    end.and_then(|end| ends.iter().map(|goal| slots(goal, &end)).min())
+                    end.and_then(|end| ends.iter().map(|goal| wrong_slots(&end, goal)).min())
                         .unwrap_or(usize::MAX)
                 };
                 let after = turns.iter().min_by_key(wrong).cloned().unwrap_or_default();
@@ -417,18 +407,18 @@ pub(super) fn solve(
     problem: &Problem,
     start: &Position,
     context: Context,
-    engine: Engine,
+    engine: SolvePart,
 ) -> Result<Solution> {
     if problem.free.is_some() {
         return with_free_turns(problem, start, context, engine);
     }
-    let count = Job::all(problem, start, context)?.len() as u32;
+    let count = GraphJob::all(problem, start, context)?.len() as u32;
     let shared = &Problem {
         time: problem.time.map(|time| time / count),
         ..problem.clone()
     };
     best_of(
-        Job::all(shared, start, context)?
+        GraphJob::all(shared, start, context)?
             .iter()
             .map(|job| job.solve(engine)),
     )
@@ -440,7 +430,7 @@ pub(super) fn solve_each(
     context: Context,
     visit: Visit,
 ) -> Result<bool> {
-    let ([job], None) = (&Job::all(problem, start, context)?[..], &problem.free) else {
+    let ([job], None) = (&GraphJob::all(problem, start, context)?[..], &problem.free) else {
         let message = "with these options, a list takes no free turns, and goals that ask about the same pieces";
         return Err(Error::new(ErrorKind::Unsupported, message));
     };

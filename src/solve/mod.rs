@@ -30,7 +30,7 @@ pub(crate) use cube3::face_turns;
 pub use cube3::{Costs, Robot};
 pub use event::Event;
 #[cfg(feature = "cli")]
-pub(crate) use general::{Anytime, Found, free_combinations};
+pub(crate) use general::free_combinations;
 pub(crate) use general::{Plan, Setup, Wanted};
 pub use goal::Goal;
 #[cfg(feature = "cli")]

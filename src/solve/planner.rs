@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::from_file::FileJob;
-use super::staged::Definition;
+use super::staged::MethodDefinition;
 use super::{
     Problem, Solution, TableKind, Visit, clock, cube3, general, graph, phases, robot, square1,
     staged,
@@ -99,7 +99,7 @@ fn by_engine(
             false => robot::solve(own, problem, start, context),
         };
     }
-    if let Some(job) = square1::Job::new(problem, start) {
+    if let Some(job) = square1::Square1Job::new(problem, start) {
         return job.solve(context);
     } else if graph::fits(problem) {
         return graph::solve(problem, start, context, solve_part);
@@ -132,7 +132,7 @@ pub(crate) fn by_engine_or_chain(
     let Some(job) = FileJob::new(problem, start, context) else {
         return Ok(None);
     };
-    match job.in_disguise(is_thorough, solve_part)? {
+    match job.in_disguise(is_thorough, &mut { problem.time }, solve_part)? {
         None if is_thorough => job.by_chain(None),
         found => Ok(found),
     }
@@ -173,7 +173,7 @@ pub(crate) fn solve_each(
 }
 
 fn list(problem: &Problem, start: &Position, context: Context, visit: Visit) -> Result<bool> {
-    if let Some(job) = square1::Job::new(problem, start) {
+    if let Some(job) = square1::Square1Job::new(problem, start) {
         return job.solve_each(context, visit);
     } else if graph::fits(problem) {
         return graph::solve_each(problem, start, context, visit);
@@ -189,6 +189,28 @@ fn list(problem: &Problem, start: &Position, context: Context, visit: Visit) -> 
     whole.unwrap_or_else(|| general::solve_each(problem, start, context, visit))
 }
 
+/// Shows `visit` ever shorter solutions down to a shortest one, or with `all` every shortest one.
+/// An optimal problem has none of the longer ones.
+#[cfg(feature = "cli")]
+pub(crate) fn improve(
+    problem: &Problem,
+    start: &Position,
+    all: bool,
+    context: Context,
+    visit: &mut dyn FnMut(Solution) -> Result<()>,
+) -> Result<()> {
+    let problem = &*posed(problem, start)?;
+    let is_far_cube =
+        || cube3::fits(problem, start, context) && !is_near_cube(problem, start, context);
+    if problem.optimal && !all && is_far_cube() {
+        let solution = by_engine(problem, start, false, context)?;
+        // A search that is cancelled gives what it has, unproven.
+        context.control.check()?;
+        return visit(solution);
+    }
+    general::improve(problem, start, all, context, visit)
+}
+
 /// The chain of phases that solves the problem, if one does.
 fn chain(problem: &Problem) -> Result<Option<Arc<phases::Chain>>> {
     match (problem
@@ -197,8 +219,8 @@ fn chain(problem: &Problem) -> Result<Option<Arc<phases::Chain>>> {
         .map(|it| it.for_puzzle(&problem.puzzle)))
     .transpose()?
     {
-        Some(Definition::Phases(chain)) => Ok(Some(chain)),
-        Some(Definition::Stages(_)) => Ok(None),
+        Some(MethodDefinition::Phases(chain)) => Ok(Some(chain)),
+        Some(MethodDefinition::Stages(_)) => Ok(None),
         None => phases::usual_chain(problem).transpose(),
     }
 }

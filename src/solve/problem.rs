@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::goal::Aim;
 use super::{Costs, Goal, Method, Robot, Shard};
 use crate::{Metric, MoveSet, Puzzle};
 
@@ -14,12 +15,16 @@ pub struct Problem {
     /// `None` means the puzzle's standard moves, with its slices in `stm`.
     pub(crate) moves: Option<MoveSet>,
     pub(crate) free: Option<MoveSet>,
+    /// Whether free turns may also follow the solution. Only the general engine can leave them out.
+    pub(crate) free_at_end: bool,
     pub(crate) metric: Metric,
     pub(crate) costs: Option<Costs>,
     pub(crate) robot: Option<Robot>,
     pub(crate) max_length: Option<u32>,
     pub(crate) time: Option<Duration>,
     pub(crate) at_least_one: bool,
+    /// The share of the time after which an engine without a solution gives way to another.
+    pub(crate) patience: Option<f64>,
     pub(crate) optimal: bool,
     pub(crate) method: Option<Method>,
     pub(crate) cancel_moves: bool,
@@ -47,12 +52,14 @@ impl Problem {
             goals: Vec::new(),
             moves: None,
             free: None,
+            free_at_end: true,
             metric: Metric::default(),
             costs: None,
             robot: None,
             max_length: None,
             time: None,
             at_least_one: false,
+            patience: None,
             optimal: false,
             method: None,
             cancel_moves: true,
@@ -191,6 +198,14 @@ impl Problem {
     /// The goals, of which any one will do. With none, the goal is the solved position.
     pub fn get_goals(&self) -> &[Goal] {
         &self.goals
+    }
+
+    /// The positions of all its goals.
+    pub(crate) fn aims(&self) -> Vec<Aim> {
+        match self.goals.is_empty() {
+            true => vec![self.puzzle.solved().into()],
+            false => (self.goals.iter().flat_map(|goal| goal.aims.iter().cloned())).collect(),
+        }
     }
 
     /// The moves allowed, unless they are the puzzle's usual ones.

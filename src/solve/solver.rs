@@ -246,16 +246,16 @@ impl Solver {
         planner::build_tables(kind, problem, self.context())
     }
 
-    /// Shows `visit` ever shorter solutions to a setup that no [`Problem`] can state.
+    /// Shows `visit` ever shorter solutions down to a shortest one, or with `all` every shortest one.
     #[cfg(feature = "cli")]
     pub(crate) fn improve(
         &self,
-        setup: general::Setup,
+        problem: &Problem,
         start: &Position,
-        shown: general::Anytime,
-        mut visit: impl FnMut(&general::Found) -> Result<()>,
+        all: bool,
+        mut visit: impl FnMut(Solution) -> Result<()>,
     ) -> Result<()> {
-        general::improve(setup, start, shown, self.context(), &mut visit)
+        planner::improve(problem, start, all, self.context(), &mut visit)
     }
 
     /// Does `work` for each item on this solver's threads, and returns the results in order.

@@ -16,6 +16,7 @@ mod fuzz;
 mod general;
 mod goals;
 mod group;
+mod large;
 mod layers;
 mod limits;
 mod methods;

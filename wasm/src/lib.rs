@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use serde_json::json;
 use turnwise::api::routes::{Call, ROUTES};
 use turnwise::api::{
-    CUT_SHORT, Event, Options, Storage, Summary, Traffic, failure_json, parse_size,
+    CUT_SHORT, Options, ProgressEvent, Storage, Summary, Traffic, failure_json, parse_size,
 };
 use turnwise::{Control, Error, ErrorKind, Problem, Solver};
 use wasm_bindgen::prelude::*;
@@ -76,10 +76,10 @@ impl Routes {
         let known = Mutex::new(Summary::default());
         let control = Control::new().on_progress(move |progress| {
             let (event, mut known) = (
-                Event::from(progress),
+                ProgressEvent::from(progress),
                 known.lock().expect("there is one thread"),
             );
-            let routine = matches!(event, Event::Step(_));
+            let routine = matches!(event, ProgressEvent::Step(_));
             known.add(event);
             with_host(|host| host.progress(&json!(*known).to_string(), routine));
         });

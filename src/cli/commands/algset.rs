@@ -12,7 +12,7 @@ use crate::cli::watch;
 use crate::{AlgSheet, Result, Shard};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+enum SheetFormat {
     Table,
     Csv,
     /// A sheet to print, with a picture of each case
@@ -52,7 +52,7 @@ pub(crate) struct Arguments {
     shard: Option<Shard>,
     /// What to write [default: table]
     #[arg(long = "as", alias = "format", value_name = "FORM", ignore_case = true)]
-    format: Option<Format>,
+    format: Option<SheetFormat>,
     /// The same as --as json
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -85,15 +85,15 @@ impl Arguments {
     fn write(&self, sheet: &AlgSheet) -> Result<()> {
         let mut output = Output::new();
         let usual = if self.json {
-            Format::Json
+            SheetFormat::Json
         } else {
-            Format::Table
+            SheetFormat::Table
         };
         match self.format.unwrap_or(usual) {
-            Format::Table => output.line(sheet)?,
-            Format::Csv => output.text(&sheet.csv())?,
-            Format::Html => output.text(&sheet.html())?,
-            Format::Json => sheet.json().try_for_each(|case| output.line(case))?,
+            SheetFormat::Table => output.line(sheet)?,
+            SheetFormat::Csv => output.text(&sheet.csv())?,
+            SheetFormat::Html => output.text(&sheet.html())?,
+            SheetFormat::Json => sheet.json().try_for_each(|case| output.line(case))?,
         }
         output.flush()
     }

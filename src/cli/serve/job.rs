@@ -18,7 +18,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 
 use super::reply::{JSON, Reply};
 use crate::api::routes::{Call, Route};
-use crate::api::{Ahead, CUT_SHORT, Event, Options, Summary, Traffic};
+use crate::api::{Ahead, CUT_SHORT, Options, ProgressEvent, Summary, Traffic};
 use crate::cli::report::note;
 use crate::text::decode;
 use crate::{Cancel, Control, Error, ErrorKind, Solver};
@@ -170,7 +170,7 @@ impl Job {
         let (switch, time) = (CancelOnDrop(Cancel::new()), self.shared.time);
         let control = Control::new().cancel_with(&switch.0);
         let control = control.on_progress(move |progress| match (progress.into(), &news) {
-            (Event::Note { text }, _) => note(text),
+            (ProgressEvent::Note { text }, _) => note(text),
             (event, Some(news)) => news.send_modify(|known| known.add(event)),
             (_, None) => {}
         });

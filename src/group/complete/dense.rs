@@ -10,7 +10,6 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::super::chain::Chain;
 use super::super::generators::Edge;
@@ -82,7 +81,6 @@ pub(super) struct Ranker {
     /// For each level and each point of its orbit: its place there, and the way back to the base.
     back: Vec<Vec<(usize, Perm)>>,
     sizes: Vec<usize>,
-    identity: Perm,
 }
 
 impl Ranker {
@@ -98,7 +96,6 @@ impl Ranker {
             base: chain.levels.iter().map(|level| level.base).collect(),
             sizes: chain.levels.iter().map(|level| level.orbit.len()).collect(),
             back: back.collect(),
-            identity: perm::identity(chain.points),
         }
     }
 
@@ -117,6 +114,20 @@ impl Ranker {
             }
         }
         rank
+    }
+
+    /// The number of `element`, if it is in the group. That uses it up.
+    #[inline]
+    pub(super) fn sift(&self, element: &mut [u16]) -> Option<usize> {
+        let mut rank = 0;
+        for ((&base, back), size) in self.base.iter().zip(&self.back).zip(&self.sizes) {
+            let (place, back) = back.get(usize::from(element[usize::from(base)]))?;
+            rank = rank * size + place;
+            for image in &mut *element {
+                *image = *back.get(usize::from(*image))?;
+            }
+        }
+        perm::is_identity(element).then_some(rank)
     }
 
     /// Where the element with this number takes `points`.
@@ -280,24 +291,50 @@ impl RowSearch<'_> {
 }
 
 /// A group's elements, the edges between them, and those that distances are counted from.
-pub(super) struct Graph<'a> {
+pub(super) struct CayleyGraph<'a> {
     pub(super) chain: &'a Chain,
     pub(super) edges: &'a [Edge],
     pub(super) sources: &'a [Perm],
 }
 
-/// Searches outwards from the sources, telling `visit` how many elements lie at each distance. The
-/// table is whole unless that breaks off.
-pub(super) fn build(
-    Graph {
-        chain,
-        edges,
-        sources,
-    }: Graph,
+/// Each element's distance from the sources by its number, or `u8::MAX` if it is that far or farther.
+pub(super) fn distances(
+    graph: CayleyGraph,
     layout: RowLayout,
     threads: usize,
     deadline: Deadline,
-    visit: &mut dyn FnMut(u64) -> Result<ControlFlow<()>>,
+) -> Result<Vec<u8>> {
+    let (mut distances, mut depth) = (vec![u8::MAX; layout.elements() as usize], 0);
+    build(graph, layout, threads, deadline, &mut |_, frontier| {
+        let rows = frontier.chunks(layout.words + 1);
+        for (row, bits) in distances.chunks_mut(layout.columns).zip(rows) {
+            for (part, &word) in row.chunks_mut(64).zip(&bits[1..]) {
+                for_ones(word, |bit| part[bit] = depth);
+            }
+        }
+        depth += 1;
+        Ok(match depth {
+            u8::MAX => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        })
+    })?;
+    Ok(distances)
+}
+
+/// Is told how many elements lie at a distance, and shown their [`Frontier`].
+type VisitFrontier<'a> = &'a mut dyn FnMut(u64, &[u64]) -> Result<ControlFlow<()>>;
+
+/// Searches outwards from the sources, a distance at a time. The table is whole unless `visit` breaks off.
+pub(super) fn build(
+    CayleyGraph {
+        chain,
+        edges,
+        sources,
+    }: CayleyGraph,
+    layout: RowLayout,
+    threads: usize,
+    deadline: Deadline,
+    visit: VisitFrontier,
 ) -> Result<Buffer> {
     let RowLayout {
         rows,
@@ -350,7 +387,7 @@ pub(super) fn build(
         });
         deadline.check()?;
         let count = next.as_slice::<u64>().iter().step_by(words + 1).sum();
-        if visit(count)?.is_break() {
+        if visit(count, next.as_slice())?.is_break() {
             break;
         }
         (depth, seen) = (depth + 1, seen + count);
@@ -382,55 +419,17 @@ impl Dense {
         (0..planes).map(bit).sum::<u64>() as usize
     }
 
-    /// Takes the element with these `images` of the base an edge nearer to a source, unless it is one.
-    fn step<'e>(
-        &self,
-        images: &mut [u16],
-        code: &mut usize,
-        edges: &'e [Edge],
-    ) -> Option<&'e Edge> {
-        let mut codes = edges
-            .iter()
-            .map(|edge| (edge, self.code(images, &edge.perm)));
-        let (edge, next) =
-            codes.find(|(edge, next)| self.layout.code(next - 1 + edge.cost) == *code)?;
-        (images.iter_mut()).for_each(|it| *it = edge.perm[usize::from(*it)]);
-        *code = next;
-        Some(edge)
-    }
-
     /// A cheapest way from `element` to a source.
     pub(super) fn descend(&self, element: &[u16], edges: &[Edge]) -> Vec<Letter> {
         let mut code = self.code(&self.ranker.base, element);
         let mut images = then(&self.ranker.base, element);
-        std::iter::from_fn(|| Some(self.step(&mut images, &mut code, edges)?.letter)).collect()
-    }
-
-    /// The cost of that way. `known` has a byte for each element, or is empty: 0, or one more than
-    /// a cost that an earlier call found. Many calls then take two or three steps each.
-    pub(super) fn distance(&self, element: &[u16], edges: &[Edge], known: &[AtomicU8]) -> usize {
-        let (mut code, mut rank) = (
-            self.code(&self.ranker.base, element),
-            self.ranker.rank(&self.ranker.base, element),
-        );
-        let (mut images, mut path) = (then(&self.ranker.base, element), Vec::new());
-        let rest = loop {
-            if let Some(rest) = known
-                .get(rank)
-                .and_then(|it| it.load(Relaxed).checked_sub(1))
-            {
-                break usize::from(rest);
-            }
-            let Some(edge) = self.step(&mut images, &mut code, edges) else {
-                break 0;
-            };
-            path.push((rank, edge.cost));
-            rank = self.ranker.rank(&images, &self.ranker.identity);
+        let step = || {
+            let mut codes = edges.iter().map(|it| (it, self.code(&images, &it.perm)));
+            let (edge, next) =
+                codes.find(|(edge, next)| self.layout.code(next - 1 + edge.cost) == code)?;
+            (images, code) = (then(&images, &edge.perm), next);
+            Some(edge.letter)
         };
-        path.into_iter().rev().fold(rest, |rest, (rank, cost)| {
-            let byte = u8::try_from(rest + cost + 1).unwrap_or(0);
-            known.get(rank).inspect(|it| it.store(byte, Relaxed));
-            rest + cost
-        })
+        std::iter::from_fn(step).collect()
     }
 }

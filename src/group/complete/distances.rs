@@ -6,7 +6,7 @@ use super::super::Group;
 use super::super::generators::{Edge, Generators};
 use super::super::perm::{Perm, then};
 use super::super::target::Task;
-use super::dense::{self, Graph};
+use super::dense::{self, CayleyGraph};
 use super::{ColouringBall, Packing, alike, count_edges};
 use crate::moves::Metric;
 use crate::runtime::describe_bytes;
@@ -116,8 +116,8 @@ impl Group {
                 .collect::<Vec<_>>()
         };
         let sources: &Vec<Perm> = &holdings.iter().flat_map(elements).collect();
-        let mut visit = |count| tally.report(count / sources.len() as u64);
-        let graph = Graph {
+        let mut visit = |count, _: &[u64]| tally.report(count / sources.len() as u64);
+        let graph = CayleyGraph {
             chain,
             edges,
             sources,

@@ -3,26 +3,24 @@
 mod ball;
 mod dense;
 mod distances;
+mod labels;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU8;
 use std::time::Duration;
 
 pub(super) use ball::{ColouringBall, Packing};
-use dense::{Dense, Graph, Ranker, RowLayout};
+use dense::{CayleyGraph, Dense, Ranker, RowLayout};
 
 use super::Group;
 use super::generators::{Edge, Generators, edge_count};
 use super::giant::Giant;
 use super::perm::{self, Perm, then};
 use super::target::Target;
-use super::target::Task;
 use crate::fingerprint::fingerprint;
 use crate::moves::Letter;
-use crate::moves::{Families, Family, Metric, Word};
-use crate::puzzle::Transform;
+use crate::moves::{Families, Family, Metric};
 use crate::runtime::{Spec, describe_bytes};
 use crate::{Error, ErrorKind, Move, Position, Progress, Result};
 
@@ -45,7 +43,7 @@ pub(crate) struct TableSize {
 
 /// How a target's positions would be stored.
 #[derive(Clone, Copy)]
-struct Storage {
+struct TableStorage {
     /// `None` for a [`ColouringBall`].
     layout: Option<RowLayout>,
     positions: u64,
@@ -114,7 +112,7 @@ impl Group {
     }
 
     /// The better of the two ways to store all positions, if either is possible.
-    fn storage(&self, target: &Target, families: &[Family]) -> Result<Option<Storage>> {
+    fn storage(&self, target: &Target, families: &[Family]) -> Result<Option<TableStorage>> {
         let (Ok(edges), Ok(positions)) = (count_edges(families), u64::try_from(target.positions()))
         else {
             return Ok(None);
@@ -144,7 +142,7 @@ impl Group {
         });
         // The dense table is far smaller, so it gives way only if it is much slower.
         let dense = dense.filter(|it| hashed.is_none_or(|other| it.seconds < 4.0 * other.seconds));
-        Ok(dense.or(hashed).map(|size| Storage {
+        Ok(dense.or(hashed).map(|size| TableStorage {
             layout: dense.and(layout),
             positions,
             size,
@@ -181,7 +179,7 @@ impl Group {
         &self,
         target: &Target,
         edges: &[Edge],
-        storage: Storage,
+        storage: TableStorage,
         name: &str,
     ) -> Result<Entries> {
         let (context, deadline, chain) = (self.context(), self.table_deadline(), target.chain());
@@ -202,13 +200,13 @@ impl Group {
         let build = || {
             announce();
             let mut done = 0;
-            let mut visit = |count| {
+            let mut visit = |count, _: &[u64]| {
                 done += count;
                 (context.control).step("visiting every position", done, layout.elements());
                 Ok(ControlFlow::Continue(()))
             };
             let sources = &alike(target);
-            let graph = Graph {
+            let graph = CayleyGraph {
                 chain,
                 edges,
                 sources,
@@ -233,7 +231,7 @@ impl Group {
     }
 
     /// What the tables for [`shortest_word`](Self::shortest_word) take, or `None` if there can be
-    /// none. A large symmetric group gets none, since its chain alone costs more than a search.
+    /// none. A group of hundreds of points gets none if its chain alone costs more than a search.
     pub(crate) fn complete_table_size(
         &self,
         start: &Position,
@@ -244,7 +242,9 @@ impl Group {
             let positions = |goal: &Position| giant.positions(&goal.mask, &goal.arrangement);
             giant.degree() > 256 || goals.iter().any(|goal| positions(goal).bits() > 32)
         };
-        if self.giant()?.is_some_and(is_vast) {
+        if self.giant()?.is_some_and(is_vast)
+            || self.cycles_for_chain()?.is_some() && self.positions(&goals[0])?.value.0.bits() > 32
+        {
             return Ok(None);
         }
         let (families, mut seen) = (self.families(metric), HashSet::new());
@@ -254,7 +254,7 @@ impl Group {
                 return Ok(None);
             }
             if seen.insert(task.target.fingerprint) {
-                let Some(Storage { size, .. }) = self.storage(&task.target, &families)? else {
+                let Some(TableStorage { size, .. }) = self.storage(&task.target, &families)? else {
                     return Ok(None);
                 };
                 total.bytes = total.bytes.saturating_add(size.bytes);
@@ -262,65 +262,6 @@ impl Group {
             }
         }
         Ok(Some(total))
-    }
-
-    /// What gives the shortest words of many positions, if a table of them all takes at most `seconds`.
-    /// Its letters are powers of the [generators](crate::MoveSet::generators). It passes over a
-    /// position that it cannot take to the solved puzzle as that is usually held. If `only_costs` are
-    /// wanted, of so many positions, a word may come without its letters.
-    pub(crate) fn shortest_words(
-        &self,
-        metric: Metric,
-        seconds: f64,
-        only_costs: Option<usize>,
-    ) -> Result<Option<impl Fn(&Transform) -> Option<Word> + Sync + '_>> {
-        let (solved, holds) = (self.puzzle.solved(), self.puzzle.solved_positions());
-        if self.puzzle.is_bandaged() || self.is_directed {
-            return Ok(None);
-        }
-        let size = self.complete_table_size(&solved, &holds, metric)?;
-        if size.is_none_or(|it| it.seconds > seconds || it.bytes > self.context().memory) {
-            return Ok(None);
-        }
-        let Ok([Task { target, .. }]) = <[Task; 1]>::try_from(self.tasks(&solved, &holds)?) else {
-            return Ok(None);
-        };
-        let table = self.complete_table(&target, &self.families(metric))?;
-        let sizes = target.action.slots().map(|points| points.len());
-        let unseen = Vec::from_iter((0..).zip(sizes).filter(|it| it.1 == 0).map(|it| it.0));
-        let elements = match (&table.entries, only_costs) {
-            (Entries::Dense(dense), Some(count)) => {
-                Some(dense.layout.elements() as usize).filter(|it| it / 32 <= count)
-            }
-            _ => None,
-        };
-        let known = Vec::from_iter((0..elements.unwrap_or(0)).map(|_| AtomicU8::new(0)));
-        let deadline = self.table_deadline();
-        Ok(Some(move |arrangement: &Transform| {
-            let mask = &solved.mask;
-            let is_home = |&slot: &usize| {
-                let piece = usize::from(arrangement.piece[slot]);
-                mask.class[piece] == mask.class[slot]
-                    && arrangement.twist[slot].is_multiple_of(mask.modulus[piece])
-            };
-            unseen.iter().all(is_home).then_some(())?;
-            let have = target
-                .action
-                .colourings(mask, arrangement, &solved.arrangement)
-                .0;
-            let element = target.transporter.find(&have, deadline).ok()??;
-            Some(match (&table.entries, only_costs) {
-                (Entries::Dense(dense), Some(_)) => Word {
-                    letters: Vec::new(),
-                    cost: dense.distance(&element, &table.edges, &known) as u32,
-                },
-                _ => {
-                    let letters = table.descend(&have, &element);
-                    let cost = letters.iter().map(|&it| table.families.cost(it)).sum();
-                    Word { letters, cost }
-                }
-            })
-        }))
     }
 
     /// A shortest way to any of `goals`, read off a table of all positions.

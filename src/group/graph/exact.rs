@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use super::{Graph, Path, Route};
+use super::{Graph, Path, WordProblem};
 use crate::group::Group;
 use crate::group::complete::ColouringBall;
 use crate::runtime::Deadline;
@@ -94,7 +94,7 @@ impl Group {
     /// below which there is none, and whether the search went to its end.
     pub(crate) fn each_word(
         &self,
-        route: &Route,
+        route: &WordProblem,
         bounds: &Bounds,
         deadline: Deadline,
         visit: Visit,

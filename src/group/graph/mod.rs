@@ -4,11 +4,10 @@
 //! generators without their inverses, and goals with wildcards. An [`exact`] search finds shortest
 //! words, and [`spread`] counts by distance.
 //!
-//! They also give any large puzzle [`short`] words: a [`beam`] follows a [`guide`], 3-[`cycles`] stand in
-//! for a table of words that would take too long, and [`shortcuts`] replace a word's stretches.
+//! They also give any large puzzle [`short`] words: a [`beam`] follows a [`guide`], and [`shortcuts`]
+//! replace a word's stretches.
 
 mod beam;
-mod cycles;
 mod exact;
 mod guide;
 mod short;
@@ -42,7 +41,7 @@ const MAX_WILDCARD_GOALS: usize = 200_000;
 
 /// What a word is wanted for.
 #[derive(Clone, Copy)]
-pub(crate) struct Route<'a> {
+pub(crate) struct WordProblem<'a> {
     pub(crate) start: &'a Position,
     /// Any one will do. They have one mask.
     pub(crate) goals: &'a [Position],
@@ -123,7 +122,7 @@ impl Group {
     }
 
     /// The graph in which `route` lies. It is kept for other routes to the same goals.
-    fn graph(&self, route: &Route) -> Result<Arc<Graph>> {
+    fn graph(&self, route: &WordProblem) -> Result<Arc<Graph>> {
         let mask = route.goals[0].mask.join(&route.start.mask);
         if level_moduli(&mask).is_some() {
             return Err(unsupported(
@@ -149,7 +148,7 @@ impl Group {
 impl Graph {
     fn new(
         group: &Group,
-        route: &Route,
+        route: &WordProblem,
         mask: Mask,
         shapes: Option<Arc<Shapes>>,
         fingerprint: u64,

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::beam::{Beam, bytes_a_node};
-use super::cycles::Cycles;
 use super::guide::{Closeness, Guide, Kind};
-use super::{Graph, Path, Route};
+use super::{Graph, Path, WordProblem};
 use crate::group::complete::ColouringBall;
 use crate::group::perm::Orbits;
 use crate::group::{Effort, Group};
 use crate::runtime::{Deadline, parallel};
 use crate::{Error, ErrorKind, Metric, Move, Position, Random, Result};
 
-/// A table of words that takes longer to build gives way to 3-cycles.
-const SLOW_TABLE: Duration = Duration::from_secs(5);
+/// A table of words gives way to 3-cycles if it takes longer than this even at a low level of effort.
+const SLOW_TABLE: Duration = Duration::from_secs(2);
+const LOW_LEVEL: u8 = 2;
 /// A puzzle with more points gets no beam.
 const MAX_BEAM_POINTS: usize = 512;
 /// From this time or this level of effort, guides are fitted and the perimeter is large.
@@ -32,6 +32,8 @@ const LEAST_CHILDREN: f64 = 50_000.0;
 /// The positions that shortcuts look at, likewise.
 const SHORTCUT_NODES: f64 = 30_000.0;
 const LEAST_SHORTCUT_NODES: usize = 5_000;
+/// A word gets no shortcuts if one step from each of its positions moves more points than this.
+const SHORTCUT_WORK: u64 = 500_000_000;
 /// The shares of the time that one trial may take, and that is kept for shortcuts.
 const TRIAL_SHARE: f64 = 0.1;
 const SHORTCUT_SHARE: f64 = 0.06;
@@ -109,26 +111,8 @@ impl Group {
         )
     }
 
-    /// Moves along `route` by 3-cycles, if there are enough of them.
-    fn by_cycles(&self, route: &Route) -> Result<Option<Vec<Move>>> {
-        let route = Route {
-            metric: Metric::Qtm,
-            wildcards: 0,
-            ..*route
-        };
-        let (graph, context) = (self.clone().directed(false).graph(&route)?, self.context());
-        let make = || Cycles::new(&graph, context);
-        let cycles = context.cached_sized(
-            &format!("cycles-{:x}-{}", graph.fingerprint, context.memory),
-            make,
-            Cycles::bytes,
-        )?;
-        let path = cycles.solve(&graph, &graph.node(route.start), context)?;
-        Ok(path.map(|path| graph.spell(&path)))
-    }
-
     /// Moves that take the start to a goal itself, with no beam. Any of them may be an inverse.
-    fn any_word(&self, route: &Route, effort: Effort) -> Result<Vec<Move>> {
+    fn any_word(&self, route: &WordProblem, effort: Effort) -> Result<Vec<Move>> {
         if let Some(shapes) = self.shapes_of(route.start)? {
             let mut links = route
                 .goals
@@ -143,9 +127,10 @@ impl Group {
             })?;
             return shapes.word(&link, effort, self);
         }
-        if self.word_time(&route.goals[0], effort.level)? > SLOW_TABLE
-            && self.puzzle.slots() <= 2 * MAX_BEAM_POINTS
-            && let Ok(Some(moves)) = self.by_cycles(route)
+        let level = effort.level.min(LOW_LEVEL);
+        if (self.cycles_for_chain()?.is_some()
+            || self.word_time(&route.goals[0], level)? > SLOW_TABLE)
+            && let Ok(Some(moves)) = self.by_cycles(route.start, route.goals, level)
         {
             return Ok(moves);
         }
@@ -160,7 +145,7 @@ impl Group {
     /// Moves along `route`: few, but with no promise of how few. `known` is a way that needs no search.
     pub(crate) fn short_word(
         &self,
-        route: &Route,
+        route: &WordProblem,
         known: Option<Vec<Move>>,
         effort: Effort,
     ) -> Result<Vec<Move>> {
@@ -174,7 +159,7 @@ impl Group {
             }
             other => other?,
         };
-        let mut search = Search {
+        let mut search = WordSearch {
             group: self,
             start: graph.node(route.start),
             graph: &graph,
@@ -198,14 +183,19 @@ impl Group {
                 (it.as_secs_f64() * SHORTCUT_NODES) as usize
             });
         let nodes = nodes.min((self.context().memory / 512) as usize);
+        let entries = (search.best.len() * graph.points()) as u64;
+        if entries * graph.forth.len() as u64 > SHORTCUT_WORK || entries > self.context().room() / 4
+        {
+            return Ok(graph.spell(&search.best));
+        }
         Ok(graph.spell(&graph.shortened(&search.start, search.best, nodes, deadline)))
     }
 }
 
-struct Search<'a> {
+struct WordSearch<'a> {
     group: &'a Group,
     graph: &'a Graph,
-    route: &'a Route<'a>,
+    route: &'a WordProblem<'a>,
     effort: Effort,
     start: Vec<u16>,
     best: Path,
@@ -220,7 +210,7 @@ struct Trial {
     levels: usize,
 }
 
-impl Search<'_> {
+impl WordSearch<'_> {
     fn share(&self, share: f64) -> Duration {
         self.effort
             .time
@@ -251,7 +241,7 @@ impl Search<'_> {
             ..self.effort
         };
         let rest = self.group.any_word(
-            &Route {
+            &WordProblem {
                 start,
                 ..*self.route
             },

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use super::{Graph, Route};
+use super::{Graph, WordProblem};
 use crate::group::Group;
 use crate::group::complete::ColouringBall;
 use crate::runtime::describe_bytes;
@@ -41,7 +41,7 @@ impl Group {
         } else {
             goals.len()
         };
-        let graph = self.graph(&Route {
+        let graph = self.graph(&WordProblem {
             start: &goals[0],
             goals: &goals,
             metric,

@@ -1,6 +1,6 @@
 //! A position as Digicube holds it: a colour digit for each sticker, whether or not they make sense.
 
-use super::{Model, Place, Step};
+use super::{DigicubeModel, DigicubeMove, Place};
 use crate::puzzle::Transform;
 
 /// The digit for a colour that does not matter.
@@ -52,22 +52,22 @@ pub(super) fn identify<'a>(places: &'a [Place], colours: &[u8]) -> Option<(&'a P
 /// The colours of a position, side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Digits {
-    model: Model,
+    model: DigicubeModel,
     colours: [u8; MOST],
 }
 
 impl Digits {
-    pub(crate) fn solved(model: Model) -> Self {
+    pub(crate) fn solved(model: DigicubeModel) -> Self {
         let colours = std::array::from_fn(|at| (at / model.per_side()) as u8 + 1);
         Self { model, colours }
     }
 
     /// What the solved position looks like after `transform`.
-    pub(crate) fn arranged(model: Model, transform: &Transform) -> Self {
+    pub(crate) fn arranged(model: DigicubeModel, transform: &Transform) -> Self {
         Self::solved(model).shuffled(&Shuffle::new(model.places(), transform))
     }
 
-    pub(crate) fn model(&self) -> Model {
+    pub(crate) fn model(&self) -> DigicubeModel {
         self.model
     }
 
@@ -92,13 +92,13 @@ impl Digits {
     /// This position after `steps`, whose sides its model must have.
     #[must_use]
     #[inline]
-    pub(crate) fn after(self, steps: impl IntoIterator<Item = Step>) -> Self {
+    pub(crate) fn after(self, steps: impl IntoIterator<Item = DigicubeMove>) -> Self {
         (steps.into_iter()).fold(self, |now, step| now.shuffled(self.model.shuffle(step)))
     }
 
     /// This position after `steps` have been done `times` times, by repeated squaring.
     #[must_use]
-    pub(crate) fn after_repeating(mut self, steps: &[Step], times: u32) -> Self {
+    pub(crate) fn after_repeating(mut self, steps: &[DigicubeMove], times: u32) -> Self {
         let mut power = Shuffle::identity();
         for &step in steps {
             power.0 = self.model.shuffle(step).of(&power.0);
@@ -132,7 +132,7 @@ impl Digits {
 
     /// Whether it matches `goal`, which a pyramid may do however it is held.
     pub(crate) fn reaches(&self, goal: &Self) -> bool {
-        let ways = if self.model == Model::Pyramid {
+        let ways = if self.model == DigicubeModel::Pyramid {
             usize::MAX
         } else {
             1
@@ -209,9 +209,9 @@ impl Digits {
             [_] => return Err("Invalid location"),
             // A corner's sides run clockwise if turning the first carries the second to the third.
             [first, second, _] => {
-                let turn = Step {
+                let turn = DigicubeMove {
                     whole: true,
-                    ..Step::clockwise(first)
+                    ..DigicubeMove::clockwise(first)
                 };
                 Self::solved(self.model).after([turn]).piece(place)[2] == second
             }
@@ -229,7 +229,7 @@ impl Digits {
     }
 }
 
-impl Model {
+impl DigicubeModel {
     /// Refuses the digits 5 and 6 on the pyramid.
     pub(crate) fn admit(self, digits: &str) -> Result<(), &'static str> {
         if self == Self::Pyramid && digits.contains(['5', '6']) {

@@ -1,11 +1,11 @@
 //! The four ways to show a position.
 
 use super::digits::ANY;
-use super::{Digits, Model, Place};
+use super::{DigicubeModel, Digits, Place};
 
 /// A way to show a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum DisplayForm {
     List,
     Rows,
     Pieces,
@@ -29,14 +29,16 @@ fn boxed(colours: &[u8]) -> (String, String) {
 
 impl Digits {
     /// The lines that show this position.
-    pub(crate) fn lines(&self, form: Form) -> Vec<String> {
+    pub(crate) fn lines(&self, form: DisplayForm) -> Vec<String> {
         match (form, self.model()) {
-            (Form::List, _) => self.list(),
-            (Form::Pieces, _) => self.piece_lines(),
-            (Form::Rows, Model::Pyramid) => [0, 1].map(|row| self.row(&[1, 2, 3, 4], row)).into(),
-            (Form::Rows, _) => self.net_rows(),
-            (Form::Schematic, Model::Pyramid) => self.pyramid_schematic(),
-            (Form::Schematic, _) => self.net_schematic(),
+            (DisplayForm::List, _) => self.list(),
+            (DisplayForm::Pieces, _) => self.piece_lines(),
+            (DisplayForm::Rows, DigicubeModel::Pyramid) => {
+                [0, 1].map(|row| self.row(&[1, 2, 3, 4], row)).into()
+            }
+            (DisplayForm::Rows, _) => self.net_rows(),
+            (DisplayForm::Schematic, DigicubeModel::Pyramid) => self.pyramid_schematic(),
+            (DisplayForm::Schematic, _) => self.net_schematic(),
         }
     }
 
@@ -52,7 +54,11 @@ impl Digits {
     fn list(&self) -> Vec<String> {
         let sides = self.colours().chunks(self.model().per_side());
         let sides: Vec<String> = sides.map(spaced).collect();
-        let per_line = if self.model() == Model::Cube { 3 } else { 6 };
+        let per_line = if self.model() == DigicubeModel::Cube {
+            3
+        } else {
+            6
+        };
         sides
             .chunks(per_line)
             .map(|line| line.join("   "))
@@ -73,7 +79,11 @@ impl Digits {
     }
 
     fn width(&self) -> usize {
-        if self.model() == Model::Pocket { 2 } else { 3 }
+        if self.model() == DigicubeModel::Pocket {
+            2
+        } else {
+            3
+        }
     }
 
     fn cells(&self, side: usize, row: usize) -> &[u8] {

@@ -11,11 +11,11 @@ mod step;
 mod verify;
 
 pub(crate) use digits::{ANY, Digits};
-pub(crate) use display::Form;
-pub(crate) use model::{Model, Place};
+pub(crate) use display::DisplayForm;
+pub(crate) use model::{DigicubeModel, Place};
 #[cfg(feature = "cli")]
 pub(crate) use step::next_word;
-pub(crate) use step::{Step, number, words};
+pub(crate) use step::{DigicubeMove, number, words};
 
 use crate::puzzle::{MoveDef, Net};
 use crate::text::{error_at, is_blank};
@@ -27,10 +27,10 @@ pub(crate) const MAX_CYCLES: u32 = 999_999_999;
 
 /// Reads the moves, turns and loops of a cube, such as `1 -3 (5) [6 1 3]`.
 pub(crate) fn parse_alg(text: &str) -> Result<Alg> {
-    parse_steps(Model::Cube, text)
+    parse_steps(DigicubeModel::Cube, text)
 }
 
-fn parse_steps(model: Model, text: &str) -> Result<Alg> {
+fn parse_steps(model: DigicubeModel, text: &str) -> Result<Alg> {
     let mut alg = Alg::new();
     let mut open = None;
     let mut words = words(text);
@@ -51,7 +51,7 @@ fn parse_steps(model: Model, text: &str) -> Result<Alg> {
             }
             ("[" | "]", _) => return Err(fault("misplaced", "; loops do not nest")),
             (_, unchanged) => {
-                let step = Step::parse(word)
+                let step = DigicubeMove::parse(word)
                     .ok()
                     .filter(|step| (1..=model.sides()).contains(&step.side));
                 let advice = "; Digicube's moves are a side such as `3`, `-3` or `(3)`";
@@ -79,10 +79,12 @@ pub(crate) fn write_alg(alg: &Alg) -> Result<String> {
             "S" => "4 -3 (3)",
             _ => "",
         };
-        let mut parts: Vec<Step> = words(parts).flat_map(|word| Step::parse(word.0)).collect();
-        let turn = |side| Step {
+        let mut parts: Vec<DigicubeMove> = words(parts)
+            .flat_map(|word| DigicubeMove::parse(word.0))
+            .collect();
+        let turn = |side| DigicubeMove {
             whole: true,
-            ..Step::clockwise(side)
+            ..DigicubeMove::clockwise(side)
         };
         parts.extend(
             ROTATIONS
@@ -91,7 +93,7 @@ pub(crate) fn write_alg(alg: &Alg) -> Result<String> {
                 .map(|known| turn(known.1)),
         );
         if let Some(face) = name.chars().next().and_then(Face::from_letter) {
-            let side = |face: Face| Model::Cube.to_step(&Move::new(face.name(), 1));
+            let side = |face: Face| DigicubeModel::Cube.to_step(&Move::new(face.name(), 1));
             match name.len() {
                 1 => parts.push(side(face)),
                 _ => parts.extend([side(face.opposite()), turn(side(face).side)]),
@@ -105,12 +107,12 @@ pub(crate) fn write_alg(alg: &Alg) -> Result<String> {
         }
         crate::alg::check_length(steps.len() as u64)?;
     }
-    Ok(Step::join(steps, " "))
+    Ok(DigicubeMove::join(steps, " "))
 }
 
 /// A built-in puzzle as one of Digicube's models.
 struct Bridge<'a> {
-    model: Model,
+    model: DigicubeModel,
     net: &'a Net,
     /// The side of each face of the net.
     sides: Vec<u8>,
@@ -121,9 +123,9 @@ struct Bridge<'a> {
 impl<'a> Bridge<'a> {
     fn new(puzzle: &'a Puzzle) -> Result<Self> {
         let (model, net, faces) = match (puzzle.name(), puzzle.net()) {
-            ("3x3x3", Some(net)) => (Model::Cube, net, "RLFBDU"),
-            ("2x2x2", Some(net)) => (Model::Pocket, net, "RLFBDU"),
-            ("pyraminx", Some(net)) => (Model::Pyramid, net, "LFRD"),
+            ("3x3x3", Some(net)) => (DigicubeModel::Cube, net, "RLFBDU"),
+            ("2x2x2", Some(net)) => (DigicubeModel::Pocket, net, "RLFBDU"),
+            ("pyraminx", Some(net)) => (DigicubeModel::Pyramid, net, "LFRD"),
             (name, _) => {
                 let message = format!("Digicube's notation has no model for the {name}");
                 return Err(Error::new(ErrorKind::Unsupported, message));
@@ -218,7 +220,7 @@ pub(crate) fn parse_position(puzzle: &Puzzle, text: &str) -> Result<Position> {
         }
         let colours: Vec<u8> = symbols.iter().map(|&c| c as u8 - b'0').collect();
         digits.paint(1, &colours);
-    } else if model == Model::Pyramid {
+    } else if model == DigicubeModel::Pyramid {
         let moves = model.puzzle().alg_transform(&parse_steps(model, text)?)?;
         digits = Digits::arranged(model, &moves);
     } else {
@@ -246,5 +248,5 @@ pub(crate) fn write_position(position: &Position) -> Result<String> {
     }
     let mut digits = Digits::solved(bridge.model);
     digits.paint(1, &colours);
-    Ok(digits.lines(Form::List).join("   "))
+    Ok(digits.lines(DisplayForm::List).join("   "))
 }

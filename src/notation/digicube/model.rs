@@ -9,7 +9,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::digits::{Shuffle, identify};
-use super::{Digits, Step};
+use super::{DigicubeMove, Digits};
 use crate::cube::layout::{CORNER_STICKERS, EDGE_STICKERS};
 use crate::puzzle::{Definition, Layers, Mask, MoveDef, Orbit, Transform};
 use crate::{Face, Move, Puzzle};
@@ -22,7 +22,7 @@ pub(super) const ROTATIONS: [(&str, u8); 3] = [("x", 1), ("z", 3), ("y", 6)];
 
 /// A puzzle that Digicube knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Model {
+pub(crate) enum DigicubeModel {
     /// M1, the 3x3x3.
     #[default]
     Cube,
@@ -84,7 +84,7 @@ struct Geometry {
     holds: Vec<(Transform, Shuffle)>,
 }
 
-impl Model {
+impl DigicubeModel {
     /// The n of `Mn`.
     pub(crate) fn number(self) -> usize {
         self as usize + 1
@@ -111,9 +111,9 @@ impl Model {
 
     fn geometry(self) -> &'static Geometry {
         static ALL: [LazyLock<Geometry>; 3] = [
-            LazyLock::new(|| Geometry::new(Model::Cube)),
-            LazyLock::new(|| Geometry::new(Model::Pocket)),
-            LazyLock::new(|| Geometry::new(Model::Pyramid)),
+            LazyLock::new(|| Geometry::new(DigicubeModel::Cube)),
+            LazyLock::new(|| Geometry::new(DigicubeModel::Pocket)),
+            LazyLock::new(|| Geometry::new(DigicubeModel::Pyramid)),
         ];
         &ALL[self as usize]
     }
@@ -165,13 +165,13 @@ impl Model {
 
     /// What `step`, whose side this model must have, does to the digits.
     #[inline]
-    pub(super) fn shuffle(self, step: Step) -> &'static Shuffle {
+    pub(super) fn shuffle(self, step: DigicubeMove) -> &'static Shuffle {
         let kind = usize::from(step.whole) * 2 + usize::from(step.back);
         &self.geometry().shuffles[usize::from(step.side - 1) * 4 + kind]
     }
 
     /// The puzzle's own name for `step`, whose side this model must have.
-    pub(crate) fn to_move(self, step: Step) -> Move {
+    pub(crate) fn to_move(self, step: DigicubeMove) -> Move {
         let amount = if step.back { -1 } else { 1 };
         let index = usize::from(step.side - 1);
         match (self, step.whole) {
@@ -185,10 +185,10 @@ impl Model {
     }
 
     /// The step for a smallest turn of one face of the model's puzzle.
-    pub(crate) fn to_step(self, turn: &Move) -> Step {
-        let mut steps = (1..=self.sides()).map(Step::clockwise);
+    pub(crate) fn to_step(self, turn: &Move) -> DigicubeMove {
+        let mut steps = (1..=self.sides()).map(DigicubeMove::clockwise);
         let step = steps.find(|&step| self.to_move(step).name() == turn.name());
-        Step {
+        DigicubeMove {
             back: turn.amount() < 0,
             ..step.expect("the move is of a face")
         }
@@ -201,14 +201,14 @@ impl Model {
 }
 
 impl Geometry {
-    fn new(model: Model) -> Self {
+    fn new(model: DigicubeModel) -> Self {
         let (puzzle, mut places) = match model {
-            Model::Pyramid => pyramid(),
+            DigicubeModel::Pyramid => pyramid(),
             _ => (Puzzle::cube(), cube_places(model)),
         };
         places.sort_by_key(|place| (3 - place.faces(), place.name.clone()));
         let effect = |side, whole, back| {
-            let turn = model.to_move(Step { side, back, whole });
+            let turn = model.to_move(DigicubeMove { side, back, whole });
             puzzle.move_transform(&turn).expect("the puzzle's own move")
         };
         let kinds = [(false, false), (false, true), (true, false), (true, true)];
@@ -241,14 +241,14 @@ impl Geometry {
 }
 
 /// Each face is read as in the library's own net, so only the order of the faces differs.
-fn cube_places(model: Model) -> Vec<Place> {
+fn cube_places(model: DigicubeModel) -> Vec<Place> {
     let per_side = model.per_side();
     let digit = |&sticker: &usize| {
         let side = FACES
             .iter()
             .take_while(|&&face| face != Face::ALL[sticker / 9]);
         let within = match model {
-            Model::Cube => sticker % 9,
+            DigicubeModel::Cube => sticker % 9,
             _ => sticker % 9 / 6 * 2 + sticker % 3 / 2,
         };
         side.count() * per_side + within
@@ -257,7 +257,7 @@ fn cube_places(model: Model) -> Vec<Place> {
         |slot, stickers: &[usize]| Place::new(slot, stickers.iter().map(digit).collect(), per_side);
     let corners = (Puzzle::CUBE_CORNERS..).zip(&CORNER_STICKERS);
     let mut places: Vec<Place> = corners.map(|(slot, at)| place(slot, at)).collect();
-    if model == Model::Cube {
+    if model == DigicubeModel::Cube {
         places.extend((0..12).map(|slot| place(slot, &EDGE_STICKERS[slot])));
         places.extend((0..6).map(|face| place(Puzzle::CUBE_CENTRES + face, &[face * 9 + 4])));
     }

@@ -7,14 +7,14 @@ use crate::text::is_blank;
 
 /// A move of one side, such as `-3`, or a turn of the whole puzzle, such as `(5)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Step {
+pub(crate) struct DigicubeMove {
     /// From 1, or 0 for one that is still to be drawn at random.
     pub(crate) side: u8,
     pub(crate) back: bool,
     pub(crate) whole: bool,
 }
 
-impl Step {
+impl DigicubeMove {
     pub(crate) const fn clockwise(side: u8) -> Self {
         Self {
             side,
@@ -57,7 +57,7 @@ impl Step {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for DigicubeMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.back { "-" } else { "" };
         if self.whole {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::digits::{ANY, identify};
-use super::{Digits, Model, Place};
+use super::{DigicubeModel, Digits, Place};
 use crate::Random;
 use crate::puzzle::Transform;
 
@@ -17,7 +17,7 @@ impl fmt::Display for Fault {
     }
 }
 
-impl Model {
+impl DigicubeModel {
     /// The places of edges (2 faces) or of corners (3).
     fn orbit(self, faces: usize) -> impl Iterator<Item = &'static Place> + Clone {
         (self.places().iter()).filter(move |place| place.faces() == faces)
@@ -60,7 +60,7 @@ impl Digits {
     pub(crate) fn verify(&self, is_goal: bool) -> Result<(), Fault> {
         let model = self.model();
         let held = match model {
-            Model::Cube => self.upright().ok_or(Fault("centers", "wrong"))?,
+            DigicubeModel::Cube => self.upright().ok_or(Fault("centers", "wrong"))?,
             _ => *self,
         };
         let count = |colour| self.colours().iter().filter(|&&own| own == colour).count();

@@ -17,7 +17,7 @@ pub(super) struct Shape {
     /// From the middle of the solid to each face.
     pub(super) radius: f64,
     pub(super) sides: Vec<Side>,
-    pub(super) turns: Vec<Turn>,
+    pub(super) turns: Vec<LayerTurn>,
     /// The name of an orbit, from its pieces' number of stickers and orientations.
     pub(super) orbit_name: fn(usize, u8) -> &'static str,
 }
@@ -29,7 +29,7 @@ pub(super) struct Side {
     pub(super) hinge: &'static str,
 }
 
-pub(super) struct Turn {
+pub(super) struct LayerTurn {
     pub(super) names: Vec<String>,
     pub(super) axis: Vector,
     /// The slab, measured along the axis. Its lower plane is a cut.
@@ -41,7 +41,7 @@ pub(super) struct Turn {
     pub(super) standard: bool,
 }
 
-impl Turn {
+impl LayerTurn {
     fn holds(&self, point: Vector) -> bool {
         self.depths.contains(&self.axis.dot(point))
     }

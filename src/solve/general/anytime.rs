@@ -3,39 +3,31 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::engine::{Found, Setup, Wanted};
+use super::engine::{Found, Wanted};
 use super::plan::Plan;
 use crate::runtime::Context;
-use crate::{Position, Result};
+use crate::{Position, Problem, Result, Solution};
 
 /// The first turn that the search gets before the fallback tries for as long.
 const FIRST_TURN: Duration = Duration::from_millis(250);
 /// Past this, further turns of the fallback seldom find anything shorter.
 const LAST_TURN: Duration = Duration::from_secs(16);
 
-/// Which solutions to show.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Anytime {
-    /// Every shortest one, and not just the first. Some may then come twice.
-    pub(crate) all: bool,
-    /// None of the longer ones on the way.
-    pub(crate) optimal: bool,
-}
-
-/// Shows `visit` each solution, checked, as it is found. An error from it ends the search.
+/// Shows `visit` each solution, checked, as it is found. An error from it ends the search. With
+/// `all`, a shortest one may come twice.
 pub(crate) fn improve(
-    setup: Setup,
+    problem: &Problem,
     start: &Position,
-    shown: Anytime,
+    all: bool,
     context: Context,
-    visit: &mut dyn FnMut(&Found) -> Result<()>,
+    visit: &mut dyn FnMut(Solution) -> Result<()>,
 ) -> Result<()> {
-    let plan = Plan::for_setup(setup, context)?;
+    let (plan, start) = &Plan::of(problem, start, context)?;
     plan.check(start, None, context)?;
-    let mut show = |found: &Found| plan.verify(start, found).and_then(|_| visit(found));
+    let mut show = |found: &Found| visit(plan.solution(start, found, 0)?);
     let mut wanted = Wanted {
-        count: if shown.all { usize::MAX } else { 1 },
-        time: (!shown.optimal).then_some(FIRST_TURN),
+        count: if all { usize::MAX } else { 1 },
+        time: (!problem.optimal).then_some(FIRST_TURN),
         ..Wanted::FIRST
     };
     let mut best = u32::MAX;
@@ -48,7 +40,7 @@ pub(crate) fn improve(
         let outcome = (plan.search()?).each(&start.arrangement, &wanted, context, &mut each)?;
         let has_shortest = last.transpose()?.is_some();
         context.control.check()?;
-        if outcome.complete || has_shortest && !shown.all {
+        if outcome.complete || has_shortest && !all {
             return Ok(());
         }
         wanted.min_length = outcome.lower_bound;
@@ -59,7 +51,7 @@ pub(crate) fn improve(
         let found = plan.quick_answer(start, Some(turn), None, context)?;
         if found.length < best {
             best = found.length;
-            wanted.max_length = best.saturating_sub((!shown.all).into());
+            wanted.max_length = best.saturating_sub((!all).into());
             show(&found)?;
         }
         wanted.time = Some(turn * 4).filter(|&turn| turn <= LAST_TURN);

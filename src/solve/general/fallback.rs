@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::engine::{Found, Setup, Wanted};
 use super::plan::{Opening, Plan};
 use crate::group::Effort;
-use crate::group::Route;
+use crate::group::WordProblem;
 use crate::puzzle::Origin;
 use crate::puzzle::Transform;
 use crate::runtime::{Context, Stopwatch};
@@ -90,7 +90,7 @@ impl Plan {
                 time,
                 enough,
             };
-            let route = Route {
+            let route = WordProblem {
                 start,
                 goals: ends,
                 metric: self.setup.metric,

@@ -17,10 +17,10 @@ mod shallow;
 mod tests;
 
 #[cfg(feature = "cli")]
-pub(crate) use anytime::{Anytime, improve};
+pub(crate) use anytime::improve;
 pub(crate) use attempt::{no_solution, prepare, shorten, solve, solve_with};
 #[cfg(feature = "cli")]
-pub(crate) use engine::{Found, free_combinations};
+pub(crate) use engine::free_combinations;
 pub(crate) use engine::{Setup, Wanted};
 pub(crate) use fallback::{WORD_EFFORT, long_solution};
 pub(crate) use find_algs::few_piece_algs;

@@ -58,13 +58,7 @@ fn setup(problem: &Problem, mask: &Mask) -> Result<Setup> {
     let (given, moves) = (&problem.puzzle, allowed_moves(problem));
     let sets = [Some(&moves), problem.free.as_ref()].into_iter().flatten();
     let puzzle = sets.fold(given.clone(), |puzzle, set| set.extend(&puzzle));
-    let solved = [Goal::from(given.solved())];
-    let goals = if problem.goals.is_empty() {
-        &solved[..]
-    } else {
-        &problem.goals
-    };
-    let aims = goals.iter().flat_map(|goal| goal.aims.iter()).map(|aim| {
+    let aims = problem.aims().into_iter().map(|aim| {
         if aim.position.puzzle != *given {
             let (theirs, ours) = (aim.position.puzzle.name(), given.name());
             let message = format!("the goal is of the {theirs}, and the problem of the {ours}");
@@ -73,7 +67,7 @@ fn setup(problem: &Problem, mask: &Mask) -> Result<Setup> {
         let held = as_held(&aim.position);
         Ok(Aim {
             position: Position::new(&puzzle, held.arrangement, Arc::new(held.mask.join(mask))),
-            ..aim.clone()
+            ..aim
         })
     });
     Ok(Setup {
@@ -82,7 +76,7 @@ fn setup(problem: &Problem, mask: &Mask) -> Result<Setup> {
         metric: problem.metric,
         moves,
         before: problem.free.clone(),
-        after: problem.free.clone(),
+        after: problem.free.clone().filter(|_| problem.free_at_end),
         any_rotation: given.is_cube() || given.solved_positions().len() > 1,
     })
 }
@@ -141,7 +135,14 @@ impl Plan {
         let moves =
             [&problem.moves, &problem.free].map(|set| set.as_ref().map(MoveSet::generators));
         let puzzle = problem.puzzle.fingerprint();
-        let name = fingerprint(&(puzzle, goals, moves, problem.metric, &start.mask));
+        let name = fingerprint(&(
+            puzzle,
+            goals,
+            moves,
+            problem.free_at_end,
+            problem.metric,
+            &start.mask,
+        ));
         let plan = context.cached(&format!("plan {name:x}"), NOMINAL_BYTES, || {
             Self::new(setup(problem, &start.mask)?, context)
         })?;

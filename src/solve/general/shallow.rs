@@ -26,7 +26,7 @@ const MAX_NODES: u64 = 1 << 19;
 const NAME: &str = "the search near the start";
 
 /// A generator of the moves.
-struct Family {
+struct Powers {
     transform: Transform,
     /// The slots that it changes.
     support: Vec<usize>,
@@ -74,7 +74,7 @@ struct Shallow<'a> {
     puzzle: &'a Puzzle,
     metric: Metric,
     mask: &'a Mask,
-    families: &'a [Family],
+    families: &'a [Powers],
     sides: [Side; 2],
     best: Option<Meeting>,
     effort: u64,
@@ -127,7 +127,7 @@ impl Shallow<'_> {
     }
 
     /// Does a generator to `state`, keeping twists only as far as they count.
-    fn turn(&self, state: &mut Transform, family: &Family, spare: &mut Vec<(u16, u8)>) {
+    fn turn(&self, state: &mut Transform, family: &Powers, spare: &mut Vec<(u16, u8)>) {
         let arriving = family.support.iter().map(|&slot| {
             let from = usize::from(family.transform.piece[slot]);
             let (piece, twist) = (state.piece[from], state.twist[from]);
@@ -279,12 +279,12 @@ impl Shallow<'_> {
 }
 
 impl Plan {
-    fn families(&self) -> Result<Vec<Family>> {
+    fn families(&self) -> Result<Vec<Powers>> {
         let puzzle = &self.setup.puzzle;
         let families = self.setup.moves.generators().iter().map(|generator| {
             let def = puzzle.move_def(&generator.name)?;
             let transform = puzzle.power(&def.transform, generator.step.into());
-            Ok(Family {
+            Ok(Powers {
                 support: (0..puzzle.slots())
                     .filter(|&slot| !transform.fixes(slot))
                     .collect(),

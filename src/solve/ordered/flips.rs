@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::order::{LONGEST, Sequences};
 use super::space::State;
 use super::three_face::EDGES;
-use super::{Fault, OrderedSearch, PieceGoal, join};
+use super::{OrderedSearch, PieceFault, PieceGoal, join};
 use crate::runtime::{Buffer, Context, Spec};
 use crate::simd::ones;
 use crate::{Move, Result};
@@ -57,7 +57,7 @@ fn kept(
 fn conjugates(sequences: Sequences, context: Context) -> Result<Buffer> {
     let space = sequences.space;
     let goal =
-        PieceGoal::solved(space.slots).with_wrong(space.slots & EDGES, 2..=4, Fault::Twisted);
+        PieceGoal::solved(space.slots).with_wrong(space.slots & EDGES, 2..=4, PieceFault::Twisted);
     let mut queue = VecDeque::new();
     let mut keep = |path: &[u8]| {
         let flipped = space.after(State::solved(), path).wrong(EDGES).twisted;

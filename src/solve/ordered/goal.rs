@@ -6,7 +6,7 @@ use super::space::Wrong;
 
 /// The way in which a piece is wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Fault {
+pub(crate) enum PieceFault {
     /// In its own slot, but turned.
     Twisted,
     /// In another slot.
@@ -22,7 +22,7 @@ pub(crate) struct PieceGoal {
     pub(super) counted: u32,
     fewest: u32,
     pub(super) most: u32,
-    pub(super) fault: Fault,
+    pub(super) fault: PieceFault,
 }
 
 impl PieceGoal {
@@ -35,7 +35,12 @@ impl PieceGoal {
     }
 
     /// This goal, with so many of `slots` wrong as well, all by `fault`.
-    pub(crate) fn with_wrong(self, slots: u32, count: RangeInclusive<u32>, fault: Fault) -> Self {
+    pub(crate) fn with_wrong(
+        self,
+        slots: u32,
+        count: RangeInclusive<u32>,
+        fault: PieceFault,
+    ) -> Self {
         Self {
             solved: self.solved & !slots,
             counted: slots,
@@ -65,7 +70,7 @@ impl PieceGoal {
     pub(super) fn admits(&self, wrong: Wrong) -> bool {
         wrong.any() & self.solved == 0
             && (wrong.any() & self.counted).count_ones() <= self.most
-            && (self.fault != Fault::Twisted || wrong.misplaced & self.counted == 0)
+            && (self.fault != PieceFault::Twisted || wrong.misplaced & self.counted == 0)
     }
 
     /// Whether it holds of a state that has just these faults.
@@ -74,6 +79,6 @@ impl PieceGoal {
         let counted = wrong.any() & self.counted;
         self.admits(wrong)
             && counted.count_ones() >= self.fewest
-            && (self.fault != Fault::Misplaced || counted & !wrong.misplaced == 0)
+            && (self.fault != PieceFault::Misplaced || counted & !wrong.misplaced == 0)
     }
 }

@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 
 use super::order::{LONGEST, Sequences};
 use super::search::{OrderedSearch, report};
-use super::space::{Orbit, State, Wrong};
-use super::{Fault, PieceGoal, Space};
+use super::space::{FollowedOrbit, State, Wrong};
+use super::{PieceFault, PieceGoal, Space};
 use crate::Result;
 use crate::runtime::{Buffer, Context, parallel, prefetch};
 use crate::simd::ones;
@@ -76,7 +76,7 @@ impl Split {
     fn choose(sequences: Sequences, goal: PieceGoal, length: usize, memory: u64) -> Self {
         let Sequences { space, order } = sequences;
         let counted: Vec<usize> = ones(u64::from(goal.counted & space.slots)).collect();
-        let placed = if goal.fault == Fault::Twisted {
+        let placed = if goal.fault == PieceFault::Twisted {
             goal.counted
         } else {
             0
@@ -97,7 +97,7 @@ impl Split {
         // The chance that a head and a tail agree. Short sequences are not spread evenly, hence the root.
         let chance = |&exact: &u32| {
             let values = space.orbits.iter().map(
-                |&Orbit {
+                |&FollowedOrbit {
                      slots,
                      orientations,
                  }| {

@@ -16,7 +16,7 @@ mod table;
 mod tests;
 pub(crate) mod three_face;
 
-pub(crate) use goal::{Fault, PieceGoal};
+pub(crate) use goal::{PieceFault, PieceGoal};
 pub(crate) use order::Order;
 pub(crate) use search::OrderedSearch;
 pub(crate) use space::Space;

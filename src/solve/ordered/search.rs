@@ -25,7 +25,7 @@ const WORTH_A_TABLE: [f64; 2] = [5e4, 3e6];
 const NODES_A_SEQUENCE: f64 = 20.0;
 
 /// The end of a search for the first sequence.
-pub(crate) struct Outcome {
+pub(crate) struct FirstOutcome {
     /// `None` if there is none within the limit.
     pub(crate) moves: Option<Vec<Move>>,
     /// The answer's number in the order, the empty sequence being 1; or else how many there are
@@ -77,7 +77,7 @@ impl<'a> OrderedSearch<'a> {
     }
 
     /// The first sequence of at most `limit` turns, which is a shortest one.
-    pub(crate) fn first(&mut self, limit: usize) -> Result<Outcome> {
+    pub(crate) fn first(&mut self, limit: usize) -> Result<FirstOutcome> {
         let (mut rank, mut found) = (0, None);
         for length in 0..=limit.min(LONGEST) {
             self.walk(length, &[], &mut |path, _| {
@@ -91,7 +91,7 @@ impl<'a> OrderedSearch<'a> {
             rank += self.order.count(length);
         }
         let moves = found.map(|path| self.space.spell(&path));
-        Ok(Outcome { moves, rank })
+        Ok(FirstOutcome { moves, rank })
     }
 
     /// Hands `visit` each sequence of `length` turns, at most 20, that begins with `opening`.

@@ -12,7 +12,7 @@ const SLOTS: usize = 20;
 
 /// The slots of one orbit that a space follows.
 #[derive(Clone, Copy)]
-pub(super) struct Orbit {
+pub(super) struct FollowedOrbit {
     pub(super) slots: u32,
     pub(super) orientations: u8,
 }
@@ -82,7 +82,7 @@ pub(crate) struct Space {
     /// The slots that are followed and can move.
     pub(super) slots: u32,
     /// Those slots by orbit, corners before edges.
-    pub(super) orbits: Vec<Orbit>,
+    pub(super) orbits: Vec<FollowedOrbit>,
     /// A name for the puzzle and its turns, whichever slots are followed.
     pub(super) id: u64,
 }
@@ -104,7 +104,7 @@ impl Space {
         let slots: u32 = moving.map(|slot| 1 << slot).sum();
         let orbits = puzzle.orbits().iter().rev().map(|orbit| {
             let all: u32 = orbit.slots.clone().map(|slot| 1 << slot).sum();
-            Orbit {
+            FollowedOrbit {
                 slots: all & slots,
                 orientations: orbit.orientations,
             }
@@ -136,7 +136,7 @@ impl Space {
     /// The map that takes the solved state to `state`.
     pub(super) fn map(&self, state: &State) -> Map {
         let mut map = std::array::from_fn(|point| point as u8);
-        for &Orbit {
+        for &FollowedOrbit {
             slots,
             orientations,
         } in &self.orbits
@@ -159,7 +159,7 @@ impl Space {
 
     pub(super) fn inverse(&self, state: &State) -> State {
         let mut inverse = *state;
-        for &Orbit {
+        for &FollowedOrbit {
             slots,
             orientations,
         } in &self.orbits

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::space::{Orbit, State, Wrong};
+use super::space::{FollowedOrbit, State, Wrong};
 use super::{PieceGoal, Space};
 use crate::Result;
 use crate::fingerprint::fingerprint;
@@ -116,7 +116,7 @@ impl TableSpec {
     pub(super) fn all(space: &Space, goal: PieceGoal, context: Context) -> Result<Vec<Self>> {
         let named = goal.solved | goal.counted;
         let orbits = space.orbits.iter().copied();
-        let orbits: Vec<Orbit> = orbits.filter(|orbit| orbit.slots & named != 0).collect();
+        let orbits: Vec<FollowedOrbit> = orbits.filter(|orbit| orbit.slots & named != 0).collect();
         let spec = |projections, slots| Self {
             projections,
             goal: goal.within(slots),
@@ -130,7 +130,7 @@ impl TableSpec {
             })
         };
         let most = |entries: u64, share: u64| entries.min(context.memory / share) as usize;
-        let small = |Orbit {
+        let small = |FollowedOrbit {
                          slots,
                          orientations,
                      }| {
@@ -147,7 +147,7 @@ impl TableSpec {
             }
         }
         let (mut specs, entries) = (Vec::new(), most(PARTIAL_ENTRIES, 6));
-        for Orbit {
+        for FollowedOrbit {
             slots,
             orientations,
         } in orbits

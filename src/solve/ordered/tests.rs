@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::space::State;
 use super::three_face::{self, EDGES};
-use super::{Fault, Order, OrderedSearch, PieceGoal, join};
+use super::{Order, OrderedSearch, PieceFault, PieceGoal, join};
 use crate::{Random, Solver, TableFolder};
 
 #[test]
@@ -35,10 +35,10 @@ fn pruning_and_joining_list_what_trying_every_sequence_does() {
     for goal in [
         whole,
         PieceGoal::solved(space.slots & 0x3_300f),
-        whole.with_wrong(space.slots, 7..=7, Fault::Either),
-        whole.with_wrong(space.slots, 6..=12, Fault::Misplaced),
-        whole.with_wrong(corners, 1..=6, Fault::Either),
-        PieceGoal::solved(0).with_wrong(corners, 2..=4, Fault::Twisted),
+        whole.with_wrong(space.slots, 7..=7, PieceFault::Either),
+        whole.with_wrong(space.slots, 6..=12, PieceFault::Misplaced),
+        whole.with_wrong(corners, 1..=6, PieceFault::Either),
+        PieceGoal::solved(0).with_wrong(corners, 2..=4, PieceFault::Twisted),
     ] {
         let passing = all.iter().filter(|entry| goal.holds(entry.1));
         let expected: Vec<Vec<u8>> = passing.map(|entry| entry.0.clone()).collect();

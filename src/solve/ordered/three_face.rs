@@ -71,7 +71,7 @@ pub(crate) struct SolutionStep {
     pub(crate) flipped: u32,
     /// The slots that are seen to once it is made.
     pub(crate) done: u32,
-    /// As in [`Outcome`](super::search::Outcome).
+    /// As in [`FirstOutcome`](super::search::FirstOutcome).
     pub(crate) rank: u64,
 }
 

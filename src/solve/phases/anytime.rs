@@ -83,7 +83,8 @@ impl<'a> Engine<'a> {
         })
     }
 
-    /// Offers `best` ever shorter solutions. A trusted chain finds the first whatever the time.
+    /// Offers `best` ever shorter solutions. A trusted chain finds the first whatever the time,
+    /// unless another engine waits to take over.
     pub(super) fn search(
         &self,
         best: &mut Best,
@@ -112,11 +113,16 @@ impl<'a> Engine<'a> {
         } else {
             chain.width
         };
-        let first = match best.length() {
-            None if chain.is_trusted => Deadline::new(self.context.control, None),
+        let patience = problem.time.zip(problem.patience);
+        let first = match (best.length(), patience) {
+            (None, Some((time, share))) => deadline.within(time.mul_f64(share)),
+            (None, None) if chain.is_trusted => Deadline::new(self.context.control, None),
             _ => deadline,
         };
         run.first(width as f64, first, best)?;
+        if patience.is_some() && best.length().is_none() {
+            return Ok(());
+        }
         // The beginner's method is for learning, and more time is of no use to it.
         if is_open && !matches!(chain.finish, Some((Finish::Beginner, _))) {
             run.widen(deadline, best)?;

@@ -7,11 +7,11 @@ use crate::puzzle::Transform;
 use crate::puzzle::square1::{WEDGES, part};
 
 /// Twelfths clockwise of the top and of the bottom, each from 0 to 11.
-pub(super) type Turn = [u8; 2];
+pub(super) type LayerTurns = [u8; 2];
 
-pub(super) const HALF_TURNS: Turn = [6, 6];
+pub(super) const HALF_TURNS: LayerTurns = [6, 6];
 
-pub(super) fn sum(a: Turn, b: Turn) -> Turn {
+pub(super) fn sum(a: LayerTurns, b: LayerTurns) -> LayerTurns {
     [(a[0] + b[0]) % 12, (a[1] + b[1]) % 12]
 }
 
@@ -38,7 +38,7 @@ impl Layers {
         Self([0, 12].map(|first| std::array::from_fn(|it| first + it as u8)))
     }
 
-    pub(super) fn turned(mut self, turn: Turn) -> Self {
+    pub(super) fn turned(mut self, turn: LayerTurns) -> Self {
         (self.0.iter_mut().zip(turn)).for_each(|(layer, by)| layer.rotate_right(by.into()));
         self
     }
@@ -55,20 +55,20 @@ impl Layers {
     }
 
     /// The layers after each of `turns` and a twist.
-    pub(super) fn after(self, turns: &[Turn]) -> Self {
+    pub(super) fn after(self, turns: &[LayerTurns]) -> Self {
         turns
             .iter()
             .fold(self, |layers, &turn| layers.turned(turn).twisted())
     }
 
     /// The turn that makes these layers the `goal`, if one does.
-    pub(super) fn turn_to(&self, goal: &Self) -> Option<Turn> {
+    pub(super) fn turn_to(&self, goal: &Self) -> Option<LayerTurns> {
         let by = |layer: usize| goal.0[layer].iter().position(|&it| it == self.0[layer][0]);
         Some([by(0)? as u8, by(1)? as u8]).filter(|&turn| self.turned(turn) == *goal)
     }
 
     /// A turn to the one way in which this shape is listed, and that shape.
-    pub(super) fn settled(&self) -> (Turn, [u32; 2]) {
+    pub(super) fn settled(&self) -> (LayerTurns, [u32; 2]) {
         let least = self.0.map(|layer| {
             let pattern = |by: usize| {
                 (0..12).fold(0, |code, it| {
@@ -113,9 +113,9 @@ impl Layers {
 
 /// A turn of a settled shape, a twist, and the turn that settles the next.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub(super) turn: Turn,
-    pub(super) settling: Turn,
+pub(super) struct Square1Step {
+    pub(super) turn: LayerTurns,
+    pub(super) settling: LayerTurns,
     pub(super) shape: u8,
     /// What it does to the corners and to the edges, as places among [`Shapes::shuffles`].
     pub(super) shuffles: [u16; 2],
@@ -128,7 +128,7 @@ pub(super) struct Shapes {
     numbers: HashMap<[u32; 2], u8>,
     /// Half turns of both layers before a twist do no more than exchange the layers after it, which
     /// the next twist undoes. So these turn the top by less than half.
-    pub(super) steps: Vec<Vec<Step>>,
+    pub(super) steps: Vec<Vec<Square1Step>>,
     pub(super) shuffles: Vec<Order>,
     /// How many twists each is from the cube.
     pub(super) distances: Vec<u8>,
@@ -171,7 +171,7 @@ impl Shapes {
                         })
                     };
                     let orders = to.orders(&from);
-                    Step {
+                    Square1Step {
                         turn,
                         settling,
                         shape,

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use layers::{HALF_TURNS, Layers, Shapes, Turn, sum};
+use layers::{HALF_TURNS, LayerTurns, Layers, Shapes, sum};
 use tables::{Node, Tables};
 
 use super::general::{allowed_moves, no_solution};
@@ -29,21 +29,21 @@ const QUICK_TWISTS: u32 = 9;
 /// So many positions repay the large tables.
 const REPAYING: u64 = 10;
 
-enum Target {
+enum Square1Goal {
     CubeShape,
     /// The solved puzzle with its layers turned in any of these ways.
     Solved(Vec<Layers>),
 }
 
 /// A problem that this engine takes, and its start.
-pub(super) struct Job<'a> {
+pub(super) struct Square1Job<'a> {
     problem: &'a Problem,
     start: &'a Position,
     layers: Layers,
-    target: Target,
+    target: Square1Goal,
 }
 
-impl<'a> Job<'a> {
+impl<'a> Square1Job<'a> {
     pub(super) fn new(problem: &'a Problem, start: &'a Position) -> Option<Self> {
         let puzzle = &problem.puzzle;
         let is_plain = puzzle.is_square1()
@@ -60,13 +60,13 @@ impl<'a> Job<'a> {
             Layers::solved().turn_to(&layers).map(|_| layers)
         };
         let target = match &problem.goals[..] {
-            [] => Target::Solved(vec![turned(&puzzle.solved())?]),
+            [] => Square1Goal::Solved(vec![turned(&puzzle.solved())?]),
             [only] if only.fingerprint == Goal::of(cube_shapes(puzzle)).fingerprint => {
-                Target::CubeShape
+                Square1Goal::CubeShape
             }
             goals => {
                 let aims = goals.iter().flat_map(|goal| goal.aims.iter());
-                Target::Solved(
+                Square1Goal::Solved(
                     aims.map(|aim| turned(&aim.position))
                         .collect::<Option<_>>()?,
                 )
@@ -81,11 +81,11 @@ impl<'a> Job<'a> {
     }
 
     /// `turns`, each of which comes before a twist, with the last turn that reaches the target.
-    fn ended(&self, turns: &[Turn]) -> Option<Vec<Turn>> {
+    fn ended(&self, turns: &[LayerTurns]) -> Option<Vec<LayerTurns>> {
         let end = self.layers.after(turns);
         let last = match &self.target {
-            Target::CubeShape => end.is_cube().then_some([0, 0]),
-            Target::Solved(goals) => goals
+            Square1Goal::CubeShape => end.is_cube().then_some([0, 0]),
+            Square1Goal::Solved(goals) => goals
                 .iter()
                 .filter_map(|goal| end.turn_to(goal))
                 .min_by_key(|&it| size(it)),
@@ -94,8 +94,8 @@ impl<'a> Job<'a> {
     }
 
     /// The best of the solutions that differ from `turns` by half turns of both layers, if that is one.
-    fn polished(&self, turns: &[Turn]) -> Option<Vec<Turn>> {
-        let with_half_turns = |turns: &[Turn], at: usize| {
+    fn polished(&self, turns: &[LayerTurns]) -> Option<Vec<LayerTurns>> {
+        let with_half_turns = |turns: &[LayerTurns], at: usize| {
             let mut other = turns.to_vec();
             other[at] = sum(other[at], HALF_TURNS);
             other
@@ -114,7 +114,7 @@ impl<'a> Job<'a> {
             .ended(turns)
             .or_else(|| self.ended(&with_half_turns(turns, twists.checked_sub(1)?)))?;
         for at in 0..twists {
-            let key = |turns: &[Turn]| {
+            let key = |turns: &[LayerTurns]| {
                 (
                     turns[1..twists].contains(&[0, 0]),
                     wca_length(turns),
@@ -131,7 +131,7 @@ impl<'a> Job<'a> {
         Some(best).filter(|it| twists < 2 || !it[1..twists].contains(&[0, 0]))
     }
 
-    fn length(&self, turns: &[Turn]) -> u32 {
+    fn length(&self, turns: &[LayerTurns]) -> u32 {
         if self.problem.metric == Metric::Twist {
             turns.len() as u32 - 1
         } else {
@@ -148,7 +148,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn solution(&self, turns: &[Turn], optimal: bool) -> Result<Solution> {
+    fn solution(&self, turns: &[LayerTurns], optimal: bool) -> Result<Solution> {
         let (moves, mut alg) = (self.problem.puzzle.moves(), Alg::new());
         for (index, turn) in turns.iter().enumerate() {
             alg.extend((index > 0).then(|| moves[2].turn(1)));
@@ -160,8 +160,8 @@ impl<'a> Job<'a> {
         }
         let end = self.start.apply(&alg)?.arrangement;
         let is_reached = match (&self.target, Layers::of(&end)) {
-            (Target::CubeShape, Some(layers)) => layers.is_cube(),
-            (Target::Solved(goals), Some(layers)) => {
+            (Square1Goal::CubeShape, Some(layers)) => layers.is_cube(),
+            (Square1Goal::Solved(goals), Some(layers)) => {
                 goals.contains(&layers) && end.twist[MIDDLE] == 0
             }
             (_, None) => false,
@@ -184,10 +184,10 @@ impl<'a> Job<'a> {
         twists: u32,
         tables: &Arc<Tables>,
         deadline: Deadline,
-        visit: &mut dyn FnMut(Vec<Turn>) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(Vec<LayerTurns>) -> ControlFlow<()>,
     ) -> bool {
         let is_flipped = self.start.arrangement.twist[MIDDLE] == 1;
-        if matches!(self.target, Target::Solved(_)) && is_flipped != (twists % 2 == 1) {
+        if matches!(self.target, Square1Goal::Solved(_)) && is_flipped != (twists % 2 == 1) {
             return true;
         }
         let settling = self.layers.settled().0;
@@ -215,7 +215,7 @@ impl<'a> Job<'a> {
         );
         let mut twists = 0;
         while self.least(twists) <= most {
-            let mut best = None::<Vec<Turn>>;
+            let mut best = None::<Vec<LayerTurns>>;
             let is_whole = self.search(twists, &tables, deadline, &mut |turns| {
                 let length = self.length(&turns);
                 best = best
@@ -249,7 +249,7 @@ impl<'a> Job<'a> {
 
     fn tables(&self, context: Context) -> Result<Arc<Tables>> {
         Tables::get(
-            self.problem.time.is_some() && matches!(self.target, Target::Solved(_)),
+            self.problem.time.is_some() && matches!(self.target, Square1Goal::Solved(_)),
             context,
         )
     }
@@ -293,34 +293,37 @@ impl<'a> Job<'a> {
 }
 
 /// How far the layers turn, the short way round.
-fn size(turn: Turn) -> u8 {
+fn size(turn: LayerTurns) -> u8 {
     turn.iter().map(|&it| it.min(12 - it)).sum()
 }
 
-fn wca_length(turns: &[Turn]) -> u32 {
+fn wca_length(turns: &[LayerTurns]) -> u32 {
     (turns.len() - 1 + turns.iter().filter(|&&it| it != [0, 0]).count()) as u32
 }
 
 struct Walk<'a> {
-    job: &'a Job<'a>,
+    job: &'a Square1Job<'a>,
     tables: &'a Tables,
     /// The turn before each twist so far.
-    turns: Vec<Turn>,
+    turns: Vec<LayerTurns>,
     nodes: u64,
     deadline: Deadline<'a>,
-    visit: &'a mut dyn FnMut(Vec<Turn>) -> ControlFlow<()>,
+    visit: &'a mut dyn FnMut(Vec<LayerTurns>) -> ControlFlow<()>,
 }
 
 impl Walk<'_> {
     /// Goes on from `node`, which the puzzle is after the turn `settling`.
-    fn from(&mut self, node: &Node, settling: Turn, left: u32) -> ControlFlow<()> {
+    fn from(&mut self, node: &Node, settling: LayerTurns, left: u32) -> ControlFlow<()> {
         if left == 0 {
             return self
                 .job
                 .polished(&self.turns)
                 .map_or(ControlFlow::Continue(()), &mut *self.visit);
         }
-        let (shapes, is_solving) = (Shapes::get(), matches!(self.job.target, Target::Solved(_)));
+        let (shapes, is_solving) = (
+            Shapes::get(),
+            matches!(self.job.target, Square1Goal::Solved(_)),
+        );
         let steps = &shapes.steps[usize::from(node.shape)];
         self.nodes += steps.len() as u64;
         if self.nodes % 4096 < steps.len() as u64 && self.deadline.reached() {

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::layers::{Layers, Order, Shapes, Step, is_odd};
+use super::layers::{Layers, Order, Shapes, Square1Step, is_odd};
 use crate::Result;
 use crate::pattern::{Coordinate, Exploration};
 use crate::runtime::{Buffer, Context, Spec, parallel, prefetch};
@@ -60,7 +60,7 @@ fn split_of(order: Order) -> u8 {
 }
 
 /// What the shuffles do to the coordinates.
-pub(super) struct Moves {
+pub(super) struct MoveTables {
     orders: Coordinate<Order, u16>,
     /// By shuffle and order: twice the next order, and 1 more if the layers change names.
     next_orders: Vec<u16>,
@@ -70,7 +70,7 @@ pub(super) struct Moves {
     pub(super) spent: AtomicU64,
 }
 
-impl Moves {
+impl MoveTables {
     fn new(context: Context) -> Result<Self> {
         let shuffles = &Shapes::get().shuffles;
         let shuffled =
@@ -108,7 +108,7 @@ impl Moves {
 
     /// The order after a step, and what becomes of each split, for the table of corners or of edges.
     #[inline(always)]
-    fn after(&self, order: usize, step: &Step, table: usize) -> (usize, &[u8; SPLITS]) {
+    fn after(&self, order: usize, step: &Square1Step, table: usize) -> (usize, &[u8; SPLITS]) {
         let next =
             usize::from(self.next_orders[usize::from(step.shuffles[table]) * ORDERS + order]);
         (
@@ -190,7 +190,7 @@ impl Moves {
 }
 
 pub(super) struct Tables {
-    pub(super) moves: Arc<Moves>,
+    pub(super) moves: Arc<MoveTables>,
     /// How many splits they tell apart: all, or in small tables none.
     width: usize,
     distances: [Buffer; 2],
@@ -199,7 +199,7 @@ pub(super) struct Tables {
 impl Tables {
     /// The large tables if they fit and are at hand, `wanted` or repaid, and else the small ones.
     pub(super) fn get(wanted: bool, context: Context) -> Result<Arc<Self>> {
-        let moves = context.cached("square1-moves", 4 << 20, || Moves::new(context))?;
+        let moves = context.cached("square1-moves", 4 << 20, || MoveTables::new(context))?;
         let spec = |table: usize| Spec {
             name: format!("square1-{}", ["corners", "edges"][table]),
             version: 1,
@@ -261,7 +261,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(super) fn after(&self, node: &Node, step: &Step) -> Node {
+    pub(super) fn after(&self, node: &Node, step: &Square1Step) -> Node {
         let view = |table: usize| {
             let (order, splits) = self
                 .moves

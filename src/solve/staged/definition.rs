@@ -2,7 +2,7 @@
 
 use super::goal::StageGoal;
 use super::sides::Sides;
-use super::step::{Hold, Step};
+use super::step::{Hold, StageStep};
 use crate::moves::{Families, Family, Letter};
 use crate::{Face, Metric, MoveSet, Puzzle};
 
@@ -41,7 +41,7 @@ pub(super) struct StageDef {
     /// How many more parts each round solves.
     pub(super) at_a_time: u32,
     /// Single moves first, then algs.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<StageStep>,
     /// The sides that the solution may turn the puzzle to, if any.
     pub(super) sides: Option<Sides>,
     /// The moves, if there are no algs beside them.

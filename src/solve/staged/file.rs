@@ -6,7 +6,7 @@ use toml::Spanned;
 use super::definition::{self, MethodDef, Opening, StageDef};
 use super::goal::{Part, StageGoal};
 use super::sides::Sides;
-use super::step::{Hold, Step};
+use super::step::{Hold, StageStep};
 use crate::fingerprint::fingerprint;
 use crate::moves::Letter;
 use crate::puzzle::pieces::{Demand, PieceNames, Spelling};
@@ -402,7 +402,7 @@ impl Reader<'_> {
         stage: &StageText,
         moves: Option<&MoveSet>,
         sides: &[Opening],
-    ) -> Result<Vec<Step>> {
+    ) -> Result<Vec<StageStep>> {
         let (puzzle, metric) = (self.puzzle, self.metric);
         let mut steps = Vec::new();
         for (moves, turn) in moves
@@ -410,14 +410,14 @@ impl Reader<'_> {
             .flat_map(|it| it.turns().iter().map(move |t| (it, t)))
         {
             let alg = moves.unfold(Alg::from_iter([turn.clone()]));
-            let step = short_enough(alg).and_then(|alg| Step::new(puzzle, metric, &alg));
+            let step = short_enough(alg).and_then(|alg| StageStep::new(puzzle, metric, &alg));
             steps.push(self.value(stage.moves.as_ref().unwrap_or(&stage.name), |_| step)?);
         }
         let mut seen = std::collections::HashSet::new();
         for text in &stage.algs {
             self.value(text, |text| {
                 let (moves, name) = text.split_once("//").unzip();
-                let mut step = Step::new(puzzle, metric, &self.alg(moves.unwrap_or(text))?)?;
+                let mut step = StageStep::new(puzzle, metric, &self.alg(moves.unwrap_or(text))?)?;
                 step.name = name.map(|name| one_line(name.trim())).transpose()?;
                 step.is_alg = true;
                 step.cost += RECALL * u32::from(self.teach && name.is_some());
@@ -428,7 +428,8 @@ impl Reader<'_> {
                 for step in std::iter::once(step).chain(inverse) {
                     let copies = sides.iter().map(|side| side.hold.copy(puzzle, &step));
                     let copies = copies.collect::<Result<Vec<_>>>()?;
-                    let new = |step: &Step| seen.insert(fingerprint(&(step.cost, &step.transform)));
+                    let new =
+                        |step: &StageStep| seen.insert(fingerprint(&(step.cost, &step.transform)));
                     steps.extend(std::iter::once(step).chain(copies).filter(new));
                 }
                 if steps.len() > MAX_STEPS {

@@ -54,7 +54,7 @@ pub struct Method {
 }
 
 #[derive(Clone)]
-pub(crate) enum Definition {
+pub(crate) enum MethodDefinition {
     Stages(Arc<MethodDef>),
     Phases(Arc<Chain>),
 }
@@ -141,11 +141,13 @@ impl Method {
     }
 
     /// Its stages or phases for `puzzle`, unless it is for another.
-    pub(crate) fn for_puzzle(&self, puzzle: &Puzzle) -> Result<Definition> {
+    pub(crate) fn for_puzzle(&self, puzzle: &Puzzle) -> Result<MethodDefinition> {
         let (own, definition) = match &self.kind {
-            Kind::Stages(def) => (&def.puzzle, Definition::Stages(Arc::clone(def))),
-            Kind::Phases(chain) => (&chain.puzzle, Definition::Phases(Arc::clone(chain))),
-            Kind::BuiltInPhases(method) => return method.chain(puzzle).map(Definition::Phases),
+            Kind::Stages(def) => (&def.puzzle, MethodDefinition::Stages(Arc::clone(def))),
+            Kind::Phases(chain) => (&chain.puzzle, MethodDefinition::Phases(Arc::clone(chain))),
+            Kind::BuiltInPhases(method) => {
+                return method.chain(puzzle).map(MethodDefinition::Phases);
+            }
         };
         if own != puzzle {
             let message = format!(

@@ -24,8 +24,8 @@ mod walk;
 
 use std::time::Duration;
 
-pub(crate) use self::method::Definition;
 pub use self::method::Method;
+pub(crate) use self::method::MethodDefinition;
 use self::run::Run;
 use super::{Problem, Solution, Stage, Visit, cube3, general, phases};
 use crate::runtime::{Context, Deadline};
@@ -122,14 +122,14 @@ fn by_method(
         ));
     }
     match method.for_puzzle(&problem.puzzle)? {
-        Definition::Phases(chain) => {
+        MethodDefinition::Phases(chain) => {
             let lesson = phases::Lesson {
                 scheme: method.scheme,
                 beginner: &|cube, colours| beginner(cube, colours, context),
             };
             phases::by_chain(&chain, problem, start, lesson, context)
         }
-        Definition::Stages(def) => by_stages(
+        MethodDefinition::Stages(def) => by_stages(
             &Run::new(method, &def, start, context)?,
             method,
             problem,

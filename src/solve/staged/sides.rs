@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::definition::Opening;
-use super::step::Step;
+use super::step::StageStep;
 use crate::moves::Letter;
 use crate::{Puzzle, Result};
 
@@ -28,7 +28,11 @@ pub(super) struct Reading {
 impl Sides {
     /// Adds to `steps` what each does from every other side. Such a copy costs one more, for the
     /// rotation. The `list` must be a group.
-    pub(super) fn new(puzzle: &Puzzle, list: Vec<Opening>, steps: &mut Vec<Step>) -> Result<Self> {
+    pub(super) fn new(
+        puzzle: &Puzzle,
+        list: Vec<Opening>,
+        steps: &mut Vec<StageStep>,
+    ) -> Result<Self> {
         let own = (0..steps.len()).map(|step| vec![Reading { side: 0, step }]);
         let mut readings = Vec::from_iter(own);
         let listed = steps.len();
@@ -41,7 +45,7 @@ impl Sides {
                 let index = known.entry((copy.cost, copy.transform.clone()));
                 let index = *index.or_insert_with(|| {
                     let cost = copy.cost + 1;
-                    steps.push(Step { cost, ..copy });
+                    steps.push(StageStep { cost, ..copy });
                     readings.push(Vec::new());
                     steps.len() - 1
                 });

@@ -15,7 +15,7 @@ pub(super) fn undo(letters: &[Letter]) -> Vec<Letter> {
 
 /// A move or an alg that a stage may use.
 #[derive(Clone, Debug)]
-pub(super) struct Step {
+pub(super) struct StageStep {
     pub(super) letters: Vec<Letter>,
     /// What cubers call it, if the method says.
     pub(super) name: Option<String>,
@@ -26,7 +26,7 @@ pub(super) struct Step {
     pub(super) transform: Transform,
 }
 
-impl Step {
+impl StageStep {
     pub(super) fn new(puzzle: &Puzzle, metric: Metric, alg: &Alg) -> Result<Self> {
         let letters = Letter::read(puzzle, alg)?;
         let price = |letter: &Letter| {
@@ -93,8 +93,8 @@ impl Hold {
     }
 
     /// `step` done from another side.
-    pub(super) fn copy(&self, puzzle: &Puzzle, step: &Step) -> Result<Step> {
-        Ok(Step {
+    pub(super) fn copy(&self, puzzle: &Puzzle, step: &StageStep) -> Result<StageStep> {
+        Ok(StageStep {
             letters: self.rename(puzzle, &step.letters)?,
             name: step.name.clone(),
             transform: self.outside(puzzle, &step.transform),

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::coordinates::{self, Finder, PieceClass, Sizes, StageCoordinate};
 use super::definition::StageDef;
-use super::step::Step;
+use super::step::StageStep;
 use crate::pattern::{Number, PruningTable};
 use crate::puzzle::Transform;
 use crate::runtime::{Buffer, Context, Spec, lock, parallel};
@@ -292,14 +292,14 @@ fn distances(
 /// they commute and stand in the wrong order. Each rule makes a sequence shorter or earlier in
 /// dictionary order, so a cheapest sequence always survives. Unlike
 /// [`Follow`](crate::moves::Follow), this merges across families, and asks for no inverses.
-fn barred(puzzle: &Puzzle, steps: &[Step], control: &Control) -> Result<Vec<Vec<usize>>> {
+fn barred(puzzle: &Puzzle, steps: &[StageStep], control: &Control) -> Result<Vec<Vec<usize>>> {
     let single = steps.iter().take_while(|step| step.letters.len() == 1);
     let moves = &steps[..single.count().min(MAX_PAIRED)];
     let is_barred = |a: usize, b: usize| {
         let (first, second) = (&moves[a], &moves[b]);
         let pair = puzzle.compose(&first.transform, &second.transform);
         let replaces =
-            |step: &Step| step.cost <= first.cost + second.cost && step.transform == pair;
+            |step: &StageStep| step.cost <= first.cost + second.cost && step.transform == pair;
         pair.is_identity()
             || moves.iter().any(replaces)
             || b < a && puzzle.commute(&first.transform, &second.transform)

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::sequence::{AXES, upright};
 use crate::cube::layout::{CORNERS, EDGES, locate};
-use crate::solve::{Setup, free_combinations};
+use crate::solve::free_combinations;
 use crate::text::{error_at, is_blank};
-use crate::{Cube, Error, ErrorKind, Face, Metric, Move, MoveSet, Position, Puzzle, Result};
+use crate::{
+    Cube, Error, ErrorKind, Face, Goal, Metric, Move, MoveSet, Position, Problem, Puzzle, Result,
+};
 
 /// The layers of a mask, from its highest bit.
 const LAYERS: [&str; 9] = ["U", "D", "F", "B", "L", "R", "E", "S", "M"];
@@ -254,7 +256,7 @@ fn position(cubies: &[Cubie]) -> Result<Position> {
 
 impl Question {
     /// Free turns at the end are named by their centres and never printed, so they are part of the goal.
-    pub(super) fn setup(&self, metric: Metric) -> Result<Setup> {
+    pub(super) fn problem(&self, metric: Metric) -> Result<Problem> {
         let cube = Puzzle::cube();
         let free = MoveSet::generated(&cube, &self.free)?;
         let mut ends = Vec::new();
@@ -264,17 +266,14 @@ impl Question {
                 ends.push(end);
             }
         }
-        let aim = |end: Cube| {
-            Position::new(&cube, end.to_transform(), Arc::clone(&self.start.mask)).into()
-        };
-        Ok(Setup {
-            aims: ends.into_iter().map(aim).collect(),
-            metric,
-            moves: MoveSet::generated(&cube, &self.moves)?,
-            before: Some(free),
-            after: None,
-            any_rotation: true,
-            puzzle: cube,
+        let end =
+            |end: Cube| Position::new(&cube, end.to_transform(), Arc::clone(&self.start.mask));
+        Ok(Problem {
+            free: (!self.free.is_empty()).then_some(free),
+            free_at_end: false,
+            ..(Problem::new(&cube).metric(metric))
+                .moves(MoveSet::generated(&cube, &self.moves)?)
+                .goal(Goal::any_of(ends.into_iter().map(end)))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! `turnwise acube`: ACube 3.1c's session, on the general search.
+//! `turnwise acube`: ACube 3.1c's session.
 
 mod input;
 mod sequence;
@@ -10,9 +10,8 @@ use std::io::{self, IsTerminal};
 use self::input::{Line, Question};
 use crate::cli::output::Output;
 use crate::cli::{report, watch};
-use crate::solve::{Anytime, Found};
 use crate::text::Lines;
-use crate::{Error, ErrorKind, Metric, Result, Solver};
+use crate::{Error, ErrorKind, Metric, Result, Solution, Solver};
 
 const OPTIONS: &str = "\
 options: q  count quarter turns
@@ -27,7 +26,8 @@ const MAX_SEQUENCES: usize = 1_000_000;
 #[derive(Default)]
 struct Options {
     metric: Metric,
-    shown: Anytime,
+    all: bool,
+    optimal: bool,
 }
 
 impl Options {
@@ -43,8 +43,8 @@ impl Options {
                 'q' => options.metric = Metric::Qtm,
                 'f' => options.metric = Metric::Htm,
                 's' => options.metric = Metric::Stm,
-                'a' => options.shown.all = true,
-                'o' => options.shown.optimal = true,
+                'a' => options.all = true,
+                'o' => options.optimal = true,
                 _ => {
                     report::say(format_args!("unknown option {letter:?}"));
                     unknown = true;
@@ -114,20 +114,27 @@ impl Session {
     }
 
     fn answer(&mut self, question: &Question, solver: &Solver) -> Result<()> {
-        let (setup, shown) = (question.setup(self.options.metric)?, self.options.shown);
-        solver.improve(setup, &question.start, shown, |found| self.print(found))
+        let Options {
+            metric,
+            all,
+            optimal,
+        } = self.options;
+        let problem = question.problem(metric)?.optimal(optimal);
+        solver.improve(&problem, &question.start, all, |found| self.print(&found))
     }
 
-    fn print(&mut self, found: &Found) -> Result<()> {
-        if self.printed.insert(sequence::waypoints(found)?) {
+    fn print(&mut self, found: &Solution) -> Result<()> {
+        let moves = found.alg.moves()?;
+        let (before, moves) = moves.split_at(found.free.0);
+        if self.printed.insert(sequence::waypoints(before, moves)?) {
             if self.printed.len() > MAX_SEQUENCES {
                 let message =
                     "there are more than a million such sequences, which is past the limit";
                 return Err(Error::new(ErrorKind::Limit, message));
             }
-            let proven = self.options.shown.optimal.then_some(self.options.metric);
+            let proven = self.options.optimal.then_some(self.options.metric);
             watch::clear();
-            self.output.line(sequence::spell(found, proven)?)?;
+            self.output.line(sequence::spell(before, moves, proven)?)?;
             self.output.flush()?;
         }
         Ok(())

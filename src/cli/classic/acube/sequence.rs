@@ -1,7 +1,6 @@
 //! How ACube prints a sequence, and when two are the same.
 
 use crate::puzzle::Transform;
-use crate::solve::Found;
 use crate::{Alg, Cube, Metric, Move, Puzzle, Result};
 
 /// The whole cube, seen from its centres, after the leading turns and after each run on one axis.
@@ -26,9 +25,9 @@ pub(super) fn upright(transform: &Transform) -> Transform {
     )
 }
 
-pub(super) fn waypoints(found: &Found) -> Result<Waypoints> {
+pub(super) fn waypoints(before: &[Move], moves: &[Move]) -> Result<Waypoints> {
     let axis = |turn: &Move| AXES.iter().position(|axis| axis.contains(turn.name()));
-    let runs = found.moves.chunk_by(|a, b| axis(a) == axis(b));
+    let runs = moves.chunk_by(|a, b| axis(a) == axis(b));
     let cube = Puzzle::cube();
     let mut state = cube.identity();
     let after = |run: &[Move]| {
@@ -37,23 +36,17 @@ pub(super) fn waypoints(found: &Found) -> Result<Waypoints> {
         }
         Ok(Cube::from_transform(&upright(&state)))
     };
-    std::iter::once(&found.before[..])
-        .chain(runs)
-        .map(after)
-        .collect()
+    std::iter::once(before).chain(runs).map(after).collect()
 }
 
 /// The line for a sequence, with an asterisk on the length in which it is `proven` shortest.
-pub(super) fn spell(found: &Found, proven: Option<Metric>) -> Result<String> {
-    let alg: Alg = found.moves.iter().cloned().collect();
+pub(super) fn spell(before: &[Move], moves: &[Move], proven: Option<Metric>) -> Result<String> {
+    let alg: Alg = moves.iter().cloned().collect();
     let mut words = Vec::new();
-    if !found.before.is_empty() {
-        words.push(format!(
-            "({})",
-            Alg::from_iter(found.before.iter().cloned())
-        ));
+    if !before.is_empty() {
+        words.push(format!("({})", Alg::from_iter(before.iter().cloned())));
     }
-    words.extend(found.moves.iter().map(Move::to_string));
+    words.extend(moves.iter().map(Move::to_string));
     if proven.is_none() {
         words.push(".".into());
     }

@@ -8,8 +8,8 @@ use super::script::Script;
 use super::session::{Session, WRONG_MODEL};
 use super::solution::space;
 use crate::Move;
-use crate::notation::digicube::{Digits, Model, Place, Step, number};
-use crate::solve::ordered::{Fault, OrderedSearch, PieceGoal};
+use crate::notation::digicube::{DigicubeModel, DigicubeMove, Digits, Place, number};
+use crate::solve::ordered::{OrderedSearch, PieceFault, PieceGoal};
 
 const MAX_LENGTHS: usize = 10;
 const MAX_OPENING: usize = 4;
@@ -19,9 +19,9 @@ struct Query {
     wrong: u32,
     /// The faces of the pieces that may be wrong: 2 for edges, 3 for corners.
     kinds: &'static [usize],
-    fault: Fault,
+    fault: PieceFault,
     lengths: Vec<u32>,
-    opening: Vec<Step>,
+    opening: Vec<DigicubeMove>,
     reverse: bool,
     from_script: bool,
 }
@@ -33,10 +33,10 @@ fn list<T>(text: &str, most: usize, read: impl Fn(&str) -> Option<T>) -> Option<
 }
 
 /// The line for one sequence. Both positions are judged in the standard orientation.
-fn describe(start: Digits, steps: &[Step]) -> String {
+fn describe(start: Digits, steps: &[DigicubeMove]) -> String {
     let [start, end] =
         [start, start.after(steps.iter().copied())].map(|at| at.upright().unwrap_or(at));
-    let mut line = format!(" {}     ", Step::join(steps.iter().copied(), " "));
+    let mut line = format!(" {}     ", DigicubeMove::join(steps.iter().copied(), " "));
     for faces in [2, 3] {
         let places = start
             .model()
@@ -58,11 +58,11 @@ impl Session<'_> {
         let wrong = self.ask_for(&format!("Number of wrong pieces (0-{most}): "), |text| {
             number(text, most).or((text == "0").then_some(0))
         })?;
-        let (mut kinds, mut fault): (&[usize], _) = (&[2, 3], Fault::Either);
+        let (mut kinds, mut fault): (&[usize], _) = (&[2, 3], PieceFault::Either);
         if wrong > 0 {
             let choice = |text: &str| number(text, 3).map(|choice| choice as usize - 1);
             self.console.line("Type of wrong pieces (1-3)")?;
-            if model == Model::Pocket {
+            if model == DigicubeModel::Pocket {
                 self.console.line("  corners")?;
             } else {
                 let prompt = format!(
@@ -72,8 +72,11 @@ impl Session<'_> {
                 kinds = [&[2][..], &[3], &[2, 3]][self.ask_for(&prompt, choice)?];
             }
             let prompt = "  1 for flipped in place only, 2 for wrong location only, 3 for both: ";
-            fault =
-                [Fault::Twisted, Fault::Misplaced, Fault::Either][self.ask_for(prompt, choice)?];
+            fault = [
+                PieceFault::Twisted,
+                PieceFault::Misplaced,
+                PieceFault::Either,
+            ][self.ask_for(prompt, choice)?];
         }
         let lengths = self.ask_for("Sequence lengths (up to 10 lengths of 1-20): ", |text| {
             list(text, MAX_LENGTHS, |word| number(word, LONGEST))
@@ -83,7 +86,9 @@ impl Session<'_> {
             "List only sequences starting with these (up to 4) moves: ",
             |text| {
                 list(text, MAX_OPENING, |word| {
-                    Step::parse(word).ok().filter(|&step| is_tried(model, step))
+                    DigicubeMove::parse(word)
+                        .ok()
+                        .filter(|&step| is_tried(model, step))
                 })
             },
         )?;
@@ -140,11 +145,12 @@ impl Session<'_> {
             self.console.line(&format!("\nSequence length: {length}"))?;
             let mut shown = Ok(());
             search.each(length as usize, &opening, |moves| {
-                let steps: Vec<Step> = moves.iter().map(|turn| model.to_step(turn)).collect();
+                let steps: Vec<DigicubeMove> =
+                    moves.iter().map(|turn| model.to_step(turn)).collect();
                 let mut text = describe(start, &steps);
                 if query.reverse {
                     text += "\nReverse: ";
-                    text += &Step::join(steps.iter().rev().map(|step| step.inverse()), " ");
+                    text += &DigicubeMove::join(steps.iter().rev().map(|step| step.inverse()), " ");
                 }
                 shown = self.console.line(&text);
                 match shown {
@@ -159,8 +165,8 @@ impl Session<'_> {
 }
 
 /// Whether back sequences have this move.
-fn is_tried(model: Model, step: Step) -> bool {
-    let sides: &[u8] = if model == Model::Pyramid {
+fn is_tried(model: DigicubeModel, step: DigicubeMove) -> bool {
+    let sides: &[u8] = if model == DigicubeModel::Pyramid {
         &[1, 2, 3, 4]
     } else {
         &[1, 3, 5]

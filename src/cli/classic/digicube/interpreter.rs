@@ -4,7 +4,7 @@ use super::operation::Operation;
 use super::script::{Element, Placed, Script};
 use super::session::Session;
 use super::{Flow, Stop};
-use crate::notation::digicube::Step;
+use crate::notation::digicube::DigicubeMove;
 
 impl Session<'_> {
     /// Runs `script` to its end or, if `returns`, to its first Z.
@@ -75,7 +75,7 @@ impl Session<'_> {
             Operation::Step(step) if (1..=self.model().sides()).contains(&step.side) => Some(step),
             _ => None,
         };
-        let steps: Option<Vec<Step>> = body.iter().map(fixed).collect();
+        let steps: Option<Vec<DigicubeMove>> = body.iter().map(fixed).collect();
         let Some(steps) = steps.filter(|steps| steps.is_empty() || self.work.is_quiet()) else {
             return false;
         };

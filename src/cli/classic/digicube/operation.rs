@@ -1,7 +1,7 @@
 //! The operations, and how each is spelled.
 
 use super::options::Settings;
-use crate::notation::digicube::{Form, Step, number};
+use crate::notation::digicube::{DigicubeMove, DisplayForm, number};
 use crate::solve::ordered::three_face::StepKind;
 
 /// The longest sequence that can be asked for.
@@ -26,7 +26,7 @@ pub(super) enum Solve {
 /// An element of a script, other than a loop. Memories are numbered from 1.
 #[derive(Clone, Debug)]
 pub(super) enum Operation {
-    Step(Step),
+    Step(DigicubeMove),
     /// One side or all of them. The colours are the words that follow, and are filled in later.
     Paint(Role, Option<u8>, Vec<u8>),
     Exchange,
@@ -35,7 +35,7 @@ pub(super) enum Operation {
     /// With its message.
     Scramble(&'static str),
     ScrambleTemplate,
-    Show(Role, Form, Option<String>),
+    Show(Role, DisplayForm, Option<String>),
     Label(Option<String>),
     Echo(bool),
     Counts(Option<String>),
@@ -80,7 +80,7 @@ impl Operation {
         let word = word.to_ascii_lowercase();
         match word.as_bytes() {
             [b'(' | b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
-                Step::parse(&word).map(Self::Step)
+                DigicubeMove::parse(&word).map(Self::Step)
             }
             [b'^' | b'/' | b'\\' | b'+' | b'-'] => Err("Incomplete operation"),
             [b'^', ..] => Ok(Self::SetPiece(word[1..].into())),
@@ -124,10 +124,10 @@ impl Operation {
             ("y", "") => Self::Scramble("Scramble"),
             ("yp", "") => Self::Scramble("Scramble pieces"),
             ("yt", "") => Self::ScrambleTemplate,
-            ("d" | "dg", "") => Self::Show(role, Form::List, None),
-            ("j" | "jg", "") => Self::Show(role, Form::Rows, None),
-            ("u" | "ug", "") => Self::Show(role, Form::Pieces, None),
-            ("a" | "ag", "") => Self::Show(role, Form::Schematic, None),
+            ("d" | "dg", "") => Self::Show(role, DisplayForm::List, None),
+            ("j" | "jg", "") => Self::Show(role, DisplayForm::Rows, None),
+            ("u" | "ug", "") => Self::Show(role, DisplayForm::Pieces, None),
+            ("a" | "ag", "") => Self::Show(role, DisplayForm::Schematic, None),
             ("l", "") => Self::Label(None),
             ("on" | "of" | "off", "") => Self::Echo(letters == "on"),
             ("q", "") => Self::Counts(None),

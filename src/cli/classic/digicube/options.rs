@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use super::custom::Custom;
 use super::{Flow, files};
-use crate::notation::digicube::{Model, number};
+use crate::notation::digicube::{DigicubeModel, number};
 use crate::text::is_blank;
 
 const OPTIONS_FILE: &str = "digopt.txt";
@@ -35,7 +35,7 @@ pub(super) enum Detail {
 /// The options that can change during a run.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Settings {
-    pub(super) model: Model,
+    pub(super) model: DigicubeModel,
     pub(super) detail: Detail,
     pub(super) rows: bool,
     pub(super) pieces: bool,
@@ -49,9 +49,9 @@ impl Settings {
     /// Sets or resets the option `word`, in lower case. `None` if there is no such option.
     pub(super) fn switch(&mut self, word: &str, on: bool) -> Option<()> {
         match (word, on) {
-            ("m", false) | ("m1", true) => self.model = Model::Cube,
-            ("m2", true) => self.model = Model::Pocket,
-            ("m3", true) => self.model = Model::Pyramid,
+            ("m", false) | ("m1", true) => self.model = DigicubeModel::Cube,
+            ("m2", true) => self.model = DigicubeModel::Pocket,
+            ("m3", true) => self.model = DigicubeModel::Pyramid,
             ("d", false) => self.detail = Detail::Nothing,
             ("d", true) => self.detail = Detail::Initial,
             ("d1", true) => self.detail = Detail::Ends,

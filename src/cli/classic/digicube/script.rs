@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::operation::Operation;
 use super::options::Options;
 use super::{Flow, Stop, files};
-use crate::notation::digicube::{MAX_CYCLES, Model, next_word, number};
+use crate::notation::digicube::{DigicubeModel, MAX_CYCLES, next_word, number};
 
 const LOOP_BYTES: usize = 2000;
 
@@ -101,7 +101,7 @@ impl Script {
     }
 
     /// The next element, or `None` at the end.
-    pub(super) fn next(&mut self, model: Model) -> Flow<Option<Element>> {
+    pub(super) fn next(&mut self, model: DigicubeModel) -> Flow<Option<Element>> {
         let mut operation = match self.word() {
             None => return Ok(None),
             Some("[") => return self.read_loop().map(Some),
@@ -134,7 +134,7 @@ impl Script {
         ))
     }
 
-    fn colour(&mut self, model: Model) -> Flow<u8> {
+    fn colour(&mut self, model: DigicubeModel) -> Flow<u8> {
         let is_file = self.name.is_some();
         let colour = match self.word() {
             Some(word @ ("1" | "2" | "3" | "4" | "5" | "6" | "9")) => {
@@ -169,7 +169,7 @@ impl Script {
     }
 
     /// A whole typed line, checked: one operation, some moves and turns, or one loop of those.
-    pub(super) fn read_line(&mut self, model: Model) -> Flow<Vec<Element>> {
+    pub(super) fn read_line(&mut self, model: DigicubeModel) -> Flow<Vec<Element>> {
         let is_step =
             |element: &Element| matches!(element, Element::Single((Operation::Step(_), _)));
         let (mut elements, mut steps) = (Vec::new(), 0);

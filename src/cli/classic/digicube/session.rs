@@ -6,7 +6,7 @@ use super::options::{Options, Settings};
 use super::wander::Wander;
 use super::{Flow, Stop};
 use crate::cli::watch;
-use crate::notation::digicube::{ANY, Digits, Form, Model, Step};
+use crate::notation::digicube::{ANY, DigicubeModel, DigicubeMove, Digits, DisplayForm};
 use crate::{Control, Random, Solver};
 
 pub(super) const WRONG_MODEL: &str = "Invalid for current model";
@@ -66,9 +66,9 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    fn new(model: Model) -> Self {
+    fn new(model: DigicubeModel) -> Self {
         let mut memories = [Digits::solved(model); 100];
-        if model == Model::Cube {
+        if model == DigicubeModel::Cube {
             memories[97] = model.solved_only(|place| model.anchors(place) || place.faces() == 3);
         }
         memories[98] = model.solved_only(|place| model.anchors(place));
@@ -142,7 +142,7 @@ impl<'a> Session<'a> {
         session
     }
 
-    pub(super) fn model(&self) -> Model {
+    pub(super) fn model(&self) -> DigicubeModel {
         self.settings.model
     }
 
@@ -226,7 +226,7 @@ impl<'a> Session<'a> {
                     .line(&format!("Clear {} list", list_name(role)))?;
             }
             Operation::Solve(kind) => return self.solve(kind),
-            Operation::Order(_) | Operation::SixFaces(_) if model == Model::Pyramid => {
+            Operation::Order(_) | Operation::SixFaces(_) if model == DigicubeModel::Pyramid => {
                 return Err(WRONG_MODEL.into());
             }
             Operation::Order(order) => work.order = order,
@@ -252,7 +252,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn step(&mut self, step: Step) -> Flow {
+    fn step(&mut self, step: DigicubeMove) -> Flow {
         let step = match step.side {
             0 => self
                 .wander
@@ -302,11 +302,11 @@ impl<'a> Session<'a> {
     }
 
     /// Displays a position. A title goes beside a list, and above a net.
-    pub(super) fn show(&mut self, digits: &Digits, form: Form, title: Option<&str>) -> Flow {
+    pub(super) fn show(&mut self, digits: &Digits, form: DisplayForm, title: Option<&str>) -> Flow {
         let mut lines = digits.lines(form);
         match (title, form) {
             (None, _) => {}
-            (Some(title), Form::List | Form::Pieces) => {
+            (Some(title), DisplayForm::List | DisplayForm::Pieces) => {
                 let mut margin = format!("{title}:");
                 for line in &mut lines {
                     *line = format!("{:10}{line}", std::mem::take(&mut margin));
@@ -314,7 +314,7 @@ impl<'a> Session<'a> {
             }
             (Some(title), _) => lines.insert(0, format!("{title}:")),
         }
-        if matches!(form, Form::Rows | Form::Schematic) {
+        if matches!(form, DisplayForm::Rows | DisplayForm::Schematic) {
             lines.push(String::new());
         }
         self.console.line(&lines.join("\n"))
@@ -323,7 +323,7 @@ impl<'a> Session<'a> {
     fn invalid(&self, role: Role, fault: impl std::fmt::Display) -> Stop {
         let what = match (role, self.model()) {
             (Role::Goal, _) => "goal",
-            (_, Model::Pyramid) => "pyramid",
+            (_, DigicubeModel::Pyramid) => "pyramid",
             _ => "cube",
         };
         format!("Invalid {what}, {fault}").into()
@@ -336,8 +336,10 @@ impl<'a> Session<'a> {
             .verify(false)
             .map_err(|fault| self.invalid(Role::Current, fault))?;
         match self.model() {
-            Model::Cube if !position.is_upright() => Err("Cube incorrectly oriented".into()),
-            Model::Pocket if !position.is_upright() => {
+            DigicubeModel::Cube if !position.is_upright() => {
+                Err("Cube incorrectly oriented".into())
+            }
+            DigicubeModel::Pocket if !position.is_upright() => {
                 Err("Anchor wrong, cube incorrectly oriented".into())
             }
             _ => Ok(()),
@@ -348,7 +350,9 @@ impl<'a> Session<'a> {
     pub(super) fn check_anchor(&self) -> Flow {
         self.check_position()?;
         let model = self.model();
-        if model == Model::Cube && !self.work.position.has_solved(|place| model.anchors(place)) {
+        if model == DigicubeModel::Cube
+            && !self.work.position.has_solved(|place| model.anchors(place))
+        {
             return Err("Anchor wrong".into());
         }
         Ok(())
@@ -366,11 +370,13 @@ impl<'a> Session<'a> {
                 .any(|place| model.orients(place) && goal.is_blank(place))
         };
         Err(match model {
-            Model::Cube if !goal.is_upright() => "Goal incorrectly oriented",
+            DigicubeModel::Cube if !goal.is_upright() => "Goal incorrectly oriented",
             _ if any_anchor => return Ok(()),
-            Model::Cube if !goal.has_solved(|place| model.anchors(place)) => "Goal anchor wrong",
-            Model::Pocket if missing() => "Goal anchor missing",
-            Model::Pocket if !goal.is_upright() => "Goal incorrectly oriented",
+            DigicubeModel::Cube if !goal.has_solved(|place| model.anchors(place)) => {
+                "Goal anchor wrong"
+            }
+            DigicubeModel::Pocket if missing() => "Goal anchor missing",
+            DigicubeModel::Pocket if !goal.is_upright() => "Goal incorrectly oriented",
             _ => return Ok(()),
         }
         .into())
@@ -378,7 +384,7 @@ impl<'a> Session<'a> {
 
     fn verify(&mut self, role: Role) -> Flow {
         let (checked, praise) = match role {
-            Role::Current if self.model() == Model::Pyramid => {
+            Role::Current if self.model() == DigicubeModel::Pyramid => {
                 (self.check_position(), "Pyramid OK")
             }
             Role::Current => (self.check_position(), "Cube OK"),

@@ -7,7 +7,7 @@ use super::Flow;
 use super::operation::Solve;
 use super::options::Detail;
 use super::session::{Session, WRONG_MODEL, grouped};
-use crate::notation::digicube::{Digits, Form, Model, Step};
+use crate::notation::digicube::{DigicubeModel, DigicubeMove, Digits, DisplayForm};
 use crate::puzzle::Transform;
 use crate::solve::ordered::three_face::{self, Settings, StepKind};
 use crate::solve::ordered::{Order, OrderedSearch, PieceGoal, Space};
@@ -20,23 +20,27 @@ const STOPS: u32 = 10;
 const ROUNDS: u64 = 4;
 
 /// The pieces of `model`, under the moves that solutions make once the anchor is home.
-pub(super) fn space(model: Model) -> &'static Space {
-    fn make(model: Model, sides: &[u8], endings: &[Transform]) -> Space {
+pub(super) fn space(model: DigicubeModel) -> &'static Space {
+    fn make(model: DigicubeModel, sides: &[u8], endings: &[Transform]) -> Space {
         let faces: Vec<Move> = sides
             .iter()
-            .map(|&side| model.to_move(Step::clockwise(side)))
+            .map(|&side| model.to_move(DigicubeMove::clockwise(side)))
             .collect();
         Space::new(model.puzzle(), model.slots(|_| true), &faces, endings)
     }
-    static POCKET: LazyLock<Space> = LazyLock::new(|| make(Model::Pocket, &[1, 3, 5], &[]));
+    static POCKET: LazyLock<Space> = LazyLock::new(|| make(DigicubeModel::Pocket, &[1, 3, 5], &[]));
     static PYRAMID: LazyLock<Space> = LazyLock::new(|| {
-        let rotations: Vec<Transform> = Model::Pyramid.rotations().skip(1).cloned().collect();
-        make(Model::Pyramid, &[1, 2, 3, 4], &rotations)
+        let rotations: Vec<Transform> = DigicubeModel::Pyramid
+            .rotations()
+            .skip(1)
+            .cloned()
+            .collect();
+        make(DigicubeModel::Pyramid, &[1, 2, 3, 4], &rotations)
     });
     match model {
-        Model::Cube => three_face::space(),
-        Model::Pocket => &POCKET,
-        Model::Pyramid => &PYRAMID,
+        DigicubeModel::Cube => three_face::space(),
+        DigicubeModel::Pocket => &POCKET,
+        DigicubeModel::Pyramid => &PYRAMID,
     }
 }
 
@@ -44,7 +48,7 @@ pub(super) fn space(model: Model) -> &'static Space {
 struct Line {
     title: String,
     /// `None` if there are none within the limit.
-    steps: Option<Vec<Step>>,
+    steps: Option<Vec<DigicubeMove>>,
     /// How many lengths were tried. A step that is no search has no dots.
     dots: usize,
     /// What follows the moves.
@@ -53,7 +57,7 @@ struct Line {
 }
 
 impl Line {
-    fn new(title: impl Into<String>, steps: Option<Vec<Step>>) -> Self {
+    fn new(title: impl Into<String>, steps: Option<Vec<DigicubeMove>>) -> Self {
         Self {
             title: title.into(),
             steps,
@@ -63,14 +67,14 @@ impl Line {
         }
     }
 
-    fn steps(&self) -> impl DoubleEndedIterator<Item = Step> {
+    fn steps(&self) -> impl DoubleEndedIterator<Item = DigicubeMove> {
         self.steps.iter().flatten().copied()
     }
 }
 
 /// `steps` with `gap` between them, or a dash for none.
-fn spell(steps: impl Iterator<Item = Step>, gap: &str) -> String {
-    Some(Step::join(steps, gap))
+fn spell(steps: impl Iterator<Item = DigicubeMove>, gap: &str) -> String {
+    Some(DigicubeMove::join(steps, gap))
         .filter(|text| !text.is_empty())
         .unwrap_or_else(|| "---".into())
 }
@@ -86,7 +90,7 @@ fn numeral(index: usize, numbered: bool) -> String {
 
 /// The names of these slots of the cube, in ascending order.
 fn names(slots: u32) -> Vec<&'static str> {
-    let places = Model::Cube
+    let places = DigicubeModel::Cube
         .places()
         .iter()
         .filter(|place| slots >> place.slot & 1 == 1);
@@ -103,11 +107,16 @@ impl Session<'_> {
     /// The order in which moves are tried.
     pub(super) fn order(&self) -> Order {
         let model = self.model();
-        let steps: Vec<Step> = if model == Model::Pyramid {
-            let forward = [1, 2, 3, 4].map(Step::clockwise);
-            [forward, forward.map(Step::inverse)].concat()
+        let steps: Vec<DigicubeMove> = if model == DigicubeModel::Pyramid {
+            let forward = [1, 2, 3, 4].map(DigicubeMove::clockwise);
+            [forward, forward.map(DigicubeMove::inverse)].concat()
         } else {
-            let both_ways = |side| [Step::clockwise(side), Step::clockwise(side).inverse()];
+            let both_ways = |side| {
+                [
+                    DigicubeMove::clockwise(side),
+                    DigicubeMove::clockwise(side).inverse(),
+                ]
+            };
             self.work.order.map(both_ways).concat()
         };
         let turns: Vec<Move> = steps.into_iter().map(|step| model.to_move(step)).collect();
@@ -120,7 +129,7 @@ impl Session<'_> {
             .unwrap_or([15, 13, 11][self.model() as usize])
     }
 
-    fn to_steps(&self, moves: Option<Vec<Move>>) -> Option<Vec<Step>> {
+    fn to_steps(&self, moves: Option<Vec<Move>>) -> Option<Vec<DigicubeMove>> {
         moves.map(|moves| {
             moves
                 .iter()
@@ -132,7 +141,7 @@ impl Session<'_> {
     pub(super) fn solve(&mut self, kind: Solve) -> Flow {
         let (model, initial) = (self.model(), self.work.position);
         match kind {
-            Solve::Standard(last) if last != StepKind::Flip && model != Model::Cube => {
+            Solve::Standard(last) if last != StepKind::Flip && model != DigicubeModel::Cube => {
                 return Err(WRONG_MODEL.into());
             }
             Solve::Standard(_) => self.check_position()?,
@@ -141,10 +150,10 @@ impl Session<'_> {
         }
         let settings = self.settings;
         for (wanted, form) in [
-            (settings.detail >= Detail::Initial, Form::List),
-            (settings.rows, Form::Rows),
-            (settings.pieces, Form::Pieces),
-            (settings.schematic, Form::Schematic),
+            (settings.detail >= Detail::Initial, DisplayForm::List),
+            (settings.rows, DisplayForm::Rows),
+            (settings.pieces, DisplayForm::Pieces),
+            (settings.schematic, DisplayForm::Schematic),
         ] {
             if wanted {
                 self.show(&initial, form, Some("Initial"))?;
@@ -155,7 +164,7 @@ impl Session<'_> {
             let mut lines = Vec::from_iter((attempt > 1).then(|| self.modification()));
             let start = initial.after(lines.iter().flat_map(Line::steps));
             let tried = match kind {
-                Solve::Standard(last) if model == Model::Cube => {
+                Solve::Standard(last) if model == DigicubeModel::Cube => {
                     self.standard(start, last, &mut lines)
                 }
                 Solve::Goal => self.direct(start, "Goal solution", self.work.goal, &mut lines),
@@ -166,7 +175,7 @@ impl Session<'_> {
                 "Time: {seconds:.1} sec      Sequences tried: {}",
                 grouped(tried)
             );
-            let in_steps = model == Model::Cube
+            let in_steps = model == DigicubeModel::Cube
                 && matches!(kind, Solve::Standard(last) if last != StepKind::Anchor);
             let numbered = in_steps || lines.len() > 1;
             if let Some(end) = self.show_steps(initial, &lines, numbered)? {
@@ -185,7 +194,8 @@ impl Session<'_> {
     fn modification(&mut self) -> Line {
         let model = self.model();
         let count = 2 + self.wander.random.below(7);
-        let steps = (0..count).map(|_| self.wander.draw(model, false, model == Model::Cube));
+        let steps =
+            (0..count).map(|_| self.wander.draw(model, false, model == DigicubeModel::Cube));
         Line::new("Modify position", Some(steps.collect()))
     }
 
@@ -252,8 +262,8 @@ impl Session<'_> {
                 StepKind::Edges => ("Edges".into(), limit),
                 StepKind::Flip => (format!("Flip {}", names(step.slots).join(" ")), 0),
             };
-            let mut goal =
-                Model::Cube.solved_only(|at| at.faces() == 1 || step.done >> at.slot & 1 == 1);
+            let mut goal = DigicubeModel::Cube
+                .solved_only(|at| at.faces() == 1 || step.done >> at.slot & 1 == 1);
             let mut line = Line::new(title, self.to_steps(step.moves));
             line.dots = line.steps.as_ref().map_or(limit, Vec::len).min(limit);
             if step.kind == StepKind::Edges && step.slots != 0 {
@@ -288,7 +298,7 @@ impl Session<'_> {
         for (index, line) in lines.iter().enumerate() {
             if let Some(goal) = line.goal.filter(|_| self.settings.detail >= Detail::Goals) {
                 self.console.line("")?;
-                self.show(&goal, Form::List, Some("Goal"))?;
+                self.show(&goal, DisplayForm::List, Some("Goal"))?;
             }
             let mut text = format!("{}{}:", numeral(index, numbered), line.title);
             text.extend((0..line.dots).map(|dot| if dot % 5 == 0 { " ." } else { "." }));
@@ -312,7 +322,7 @@ impl Session<'_> {
 
     fn show_end(&mut self, position: &Digits) -> Flow {
         if self.settings.detail >= Detail::Ends {
-            self.show(position, Form::List, Some("End"))?;
+            self.show(position, DisplayForm::List, Some("End"))?;
         }
         Ok(())
     }
@@ -348,7 +358,7 @@ impl Session<'_> {
         if self.settings.reverse {
             self.console.line("Reverse moves")?;
             for (index, line) in lines.iter().rev().enumerate() {
-                let moves = spell(line.steps().rev().map(Step::inverse), " ");
+                let moves = spell(line.steps().rev().map(DigicubeMove::inverse), " ");
                 self.console.line(&(numeral(index, numbered) + &moves))?;
             }
             self.console.line("")?;

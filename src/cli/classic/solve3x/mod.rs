@@ -13,7 +13,7 @@ use crate::Problem;
 use crate::cli::output::{Output, is_closed_pipe, print};
 use crate::cli::{report, watch};
 use crate::group::Effort;
-use crate::group::Route;
+use crate::group::WordProblem;
 use crate::solve::by_engine_or_chain;
 use crate::text::{Lines, is_blank, quote};
 use crate::{
@@ -116,7 +116,7 @@ fn analyse(file: &Path, describe: bool, level: u8) -> Result<u8> {
     };
     let goal = [puzzle.solved()];
     session(&Squares::new(&puzzle), &group, |position| {
-        let route = Route {
+        let route = WordProblem {
             start: position,
             goals: &goal,
             metric: METRIC,

@@ -1,9 +1,13 @@
 //! Many positions at once, as the rows of one array, for a front end that has arrays of its own.
 
+mod slots;
+
 use std::collections::BTreeMap;
 
+use self::slots::SlotTables;
 use super::GroupJob;
 use super::group::within;
+use crate::moves::Word;
 use crate::notation::Cells;
 use crate::puzzle::Transform;
 use crate::runtime::parallel;
@@ -20,6 +24,7 @@ pub struct ArrayJob {
     problem: Problem,
     group: Group,
     cells: Cells,
+    slots: Option<SlotTables>,
     turns: Vec<Move>,
     /// For each turn, the cell that each cell gets its value from.
     sources: Vec<Vec<usize>>,
@@ -66,6 +71,7 @@ impl ArrayJob {
         Ok(Self {
             problem: problem.clone(),
             group: group.clone(),
+            slots: SlotTables::new(problem.puzzle(), &cells),
             cells,
             turns,
             sources,
@@ -191,12 +197,14 @@ impl ArrayJob {
         let group = within(&self.group, solver);
         let sample = group.sampler()?;
         self.draw(solver, count, random, |random, out| {
-            out.extend(
-                self.cells
-                    .values(&sample(random))
-                    .into_iter()
-                    .map(|it| it as u16),
-            );
+            let (arrangement, first) = (sample(random), out.len());
+            match &self.slots {
+                Some(slots) => {
+                    out.resize(first + self.width(), 0);
+                    slots.write(&arrangement, &mut out[first..]);
+                }
+                None => out.extend(self.cells.values(&arrangement).iter().map(|&it| it as u16)),
+            }
             Ok(())
         })
     }
@@ -256,10 +264,10 @@ impl ArrayJob {
             self.problem.get_metric(),
         );
         let rows = states.len() / width;
-        let table = group.shortest_words(
+        let table = group.labeller(
             metric,
             TABLE_SECONDS.0 + TABLE_SECONDS.1 * rows as f64,
-            only_lengths.then_some(rows),
+            if only_lengths { rows } else { 0 },
         )?;
         let problem = self
             .problem
@@ -281,12 +289,21 @@ impl ArrayJob {
         let shares = solver.for_batch().map(&shares, |solver, &(index, states)| {
             solver.context().control.check()?;
             let (mut lengths, mut turns) = (Vec::new(), Vec::new());
+            let (mut seen, mut spare) = (problem.puzzle().identity(), Vec::new());
+            let mut look_up = |arrangement: &Transform| match only_lengths {
+                true => Some(Word {
+                    letters: Vec::new(),
+                    cost: table.as_ref()?.length(arrangement, &mut spare)?,
+                }),
+                false => table.as_ref()?.word(arrangement),
+            };
             for (row, state) in (index * share..).zip(states.chunks(width)) {
-                let (arrangement, first) = (
-                    self.arrangement(state).map_err(|it| in_row(row, it))?,
-                    turns.len(),
-                );
-                let word = table.as_ref().and_then(|table| table(&arrangement));
+                let read = self.slots.as_ref().and_then(|it| it.read(state, &mut seen));
+                let (mut word, first) = (read.and_then(|()| look_up(&seen)), turns.len());
+                if word.is_none() {
+                    seen = self.arrangement(state).map_err(|it| in_row(row, it))?;
+                    word = look_up(&seen);
+                }
                 match &word {
                     Some(word) => turns.extend(word.letters.iter().map(|letter| {
                         let number = |power| numbers.get(&(usize::from(letter.family), power));
@@ -296,7 +313,7 @@ impl ArrayJob {
                             .unwrap_or_default()
                     })),
                     None => {
-                        let start = problem.puzzle().solved().after(&arrangement);
+                        let start = problem.puzzle().solved().after(&seen);
                         turns.extend(
                             self.numbers(solver, &problem, &start)
                                 .map_err(|it| in_row(row, it))?,
