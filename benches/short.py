@@ -1,4 +1,4 @@
-"""Short solutions of random cubes, beside rob-twophase and min2phase.
+"""Short solutions of random cubes, beside rob-twophase, min2phase and an earlier release.
 
 rob-twophase must have built its tables in the folder that holds its binary. Its time is the sum of
 its own per-cube times, so its start-up is left out, and ours is the whole process.
@@ -60,7 +60,7 @@ def rob(binary: Path, options: Sequence[str], positions: Sequence[str]) -> tuple
 
 
 def main() -> None:
-    parser = harness.arguments(__doc__, ["rob", "rob-axial", "min2phase"])
+    parser = harness.arguments(__doc__, ["rob", "rob-axial", "min2phase", "release"])
     parser.add_argument("jobs", nargs="*", default=["build", "speed", "cold", "robots"])
     parser.add_argument("--tables", type=Path, help="keep our tables here")
     parser.add_argument(
@@ -72,10 +72,17 @@ def main() -> None:
     tables = options.tables or scratch / "tables"
     positions = cubes.random(200_000)
 
-    def ours(*words: object, count: int = 0, folder: Path = tables) -> harness.Run:
+    def ours(
+        *words: object, count: int = 0, folder: Path = tables, binary: Path = options.turnwise, simd: str = ""
+    ) -> harness.Run:
         batch = ["--batch", cubes.write(scratch, positions[:count])] if count else []
         memory = [] if "--memory" in words else ["--memory", "1500M"]
-        return harness.run([options.turnwise, *words, *batch, *memory], tables=folder)
+        return harness.run([binary, *words, *batch, *memory], tables=folder, env={"TURNWISE_SIMD": simd})
+
+    def released(*words: object, count: int) -> harness.Run:
+        folder = tables.with_name(f"{tables.name}-release")
+        ours("tables", "build", "short", folder=folder, binary=options.release)
+        return ours(*words, count=count, folder=folder, binary=options.release)
 
     if "build" in options.jobs:
         built, theirs = ours("tables", "build", "short", "--threads", 1, folder=scratch / "built"), None
@@ -98,12 +105,12 @@ def main() -> None:
             harness.report(
                 f"at most {most} moves, a cube", one.seconds / count, theirs, "rob-twophase", remark
             )
-        avx2 = harness.run(
-            [options.turnwise, "solve", "--threads", 1, "--batch", cubes.write(scratch, positions)],
-            tables=tables,
-            env={"TURNWISE_SIMD": "avx2"},
-        )
-        harness.report("at most 20 moves with AVX2, a cube", avx2.seconds / len(positions))
+            words = ["solve", "--max-length", most, "--threads", 1]
+            avx2 = ours(*words, count=count, simd="avx2")
+            harness.report("  the same with AVX2", avx2.seconds / count, theirs, "rob-twophase")
+            if options.release:
+                before = released(*words, count=count).seconds
+                harness.report("  beside the release", one.seconds / count, before / count, "the release")
 
     if "cold" in options.jobs:
         runs = [ours("solve", cube, folder=scratch / f"cold-{cube}").seconds for cube in positions[:10]]
@@ -117,15 +124,19 @@ def main() -> None:
 
     if "robots" in options.jobs:
         count = options.timed_cubes
-        for name, words, peer in [
+        timed = ["solve", "--json", "--time", "10ms", "--threads", 1]
+        if options.release:
+            mean = statistics.mean(cubes.lengths(released(*timed, count=count).stdout))
+            print(f"mean length in 10 ms, the release: {mean:.2f}", flush=True)
+        for name, limits, peer in [
             ("htm", [], options.rob),
             ("five faces", ["--moves", "U,R,F,D,L"], None),
             ("qtm", ["--metric", "qtm"], None),
             ("axial", ["--metric", "axial"], options.rob_axial),
             ("htm in 64M", ["--memory", "64M"], None),
         ]:
-            ours("tables", "build", "short", *words)
-            run = ours("solve", "--json", "--time", "10ms", "--threads", 1, *words, count=count)
+            ours("tables", "build", "short", *limits)
+            run = ours(*timed, *limits, count=count)
             row = f"mean length in 10 ms, {name}: {statistics.mean(cubes.lengths(run.stdout)):.2f}"
             row += f"; {1000 * run.seconds / count:.2f} ms a cube with start-up"
             if peer:

@@ -11,7 +11,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, extname, join, resolve } from "node:path";
@@ -23,6 +23,7 @@ import { cube3x3x3 } from "cubing/puzzles";
 import { experimentalSolve3x3x3IgnoringCenters } from "cubing/search";
 
 import { ROOT, TYPES, hostFiles, launch } from "../tests/web/session.js";
+import { cubeopt } from "./cubeopt.js";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -136,26 +137,6 @@ async function warm() {
     console.log(`ready in ${((await milliseconds(() => turnwise.solve("R", { ready: true }))) / 1000).toFixed(1)} s`);
     await rounds(`Turnwise, ${name}`, cubes, async ({ stickers }) => (await turnwise.solve(stickers, { ready: true })).solution);
   }
-}
-
-/** cubeopt on one thread, as a function from a scramble to the length of its shortest solution. */
-async function cubeopt(path) {
-  globalThis.navigator ??= { hardwareConcurrency: 1 };
-  let printed = "";
-  const solver = await (await import(pathToFileURL(resolve(path)))).default({ print: (line) => (printed += `${line}\n`) });
-  const [file, start] = [path.replace(/\.mjs$/, ".table"), Number(solver._get_mem_ptr())];
-  if (existsSync(file)) {
-    solver.HEAPU8.set(readFileSync(file), start);
-    assert.equal(solver.init(0, 1), 0, `${file} is damaged`);
-  } else {
-    solver.init(1, 1);
-    writeFileSync(file, solver.HEAPU8.slice(start, start + Number(solver.get_table_size())));
-  }
-  return (moves) => {
-    printed = "";
-    solver.solve_scramble(moves, 1, 1, false);
-    return Number(/finished in (\d+)/.exec(printed)[1]);
-  };
 }
 
 async function proofs() {

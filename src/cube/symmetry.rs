@@ -94,6 +94,15 @@ impl Symmetry {
         }
     }
 
+    /// What to put before and after a cube to [transform](Cube::transformed) it. With a mirror, all
+    /// but the twists come out right.
+    pub(crate) fn conjugators(self) -> [Cube; 2] {
+        let (Relocation { edges, corners }, mut after) = (self.relocation(), Cube::SOLVED);
+        (0..12).for_each(|slot| after.set_edge(edges[slot].0, slot, edges[slot].1));
+        (0..8).for_each(|slot| after.set_corner(corners[slot].0, slot, corners[slot].1));
+        [after.inverse(), after]
+    }
+
     pub(crate) fn relocation(self) -> &'static Relocation {
         fn relocate<const K: usize, const N: usize>(
             s: Symmetry,

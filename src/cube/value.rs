@@ -85,6 +85,14 @@ impl Cube {
         out
     }
 
+    /// Where its pieces are, with none flipped or twisted.
+    #[inline(always)]
+    pub(crate) fn pieces(&self) -> Self {
+        let mut bytes = self.bytes;
+        bytes.iter_mut().for_each(|byte| *byte %= 16);
+        Self { bytes }
+    }
+
     /// The colour of each sticker, as the face where it belongs: nine a face in `URFDLB` order.
     pub fn stickers(&self) -> [Face; 54] {
         let mut stickers: [Face; 54] = std::array::from_fn(|index| Face::ALL[index / 9]);

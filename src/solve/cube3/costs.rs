@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::cube::Turn;
+use crate::sort::CompactSort;
 use crate::text::{bad_file_at, parse_toml};
 use crate::{Error, ErrorKind, Face, Move, Result};
 
@@ -140,7 +141,7 @@ impl Reader<'_> {
             };
             return Err(self.error(value.span(), format!("the cost of `{name}` {fault}")));
         }
-        read.sort_by_key(|(covered, place, _)| (std::cmp::Reverse(covered.len()), *place));
+        read.compact_sort_by_key(|(covered, place, _)| (std::cmp::Reverse(covered.len()), *place));
         Ok(read
             .into_iter()
             .flat_map(|(covered, _, number)| covered.into_iter().map(move |key| (key, number)))

@@ -3,10 +3,11 @@
 //! The short solver stops at its first solution of 20 moves, which a person who made 12 would find
 //! absurd. Ruling out 14 takes some tens of milliseconds, so it is done for a single cube and not in a batch.
 
+use std::ops::RangeInclusive;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::domino::{Distances, Step, Tier};
+use super::domino::Step;
 use super::job::CubeJob;
 use super::optimal::{CosetTable, Deep, DepthParams, Openings, Size};
 use super::setup::Sizes;
@@ -16,9 +17,12 @@ use crate::{Result, Solution};
 
 /// The longest solution that is looked for, in `htm`.
 const MOST: u32 = 14;
-/// The look-ups allowed for each length. A random cube needs a tenth of this for the last, and
+/// The look-ups allowed for each length. A random cube needs a quarter of this for the last, and
 /// only one that is in or near the domino groups of several axes needs more.
 const EFFORT: u64 = 8_000_000;
+/// After a length that took so many, the next is worth threads and will not take long.
+/// It gets no limit, which threads would reach in different places.
+const ORDINARY: RangeInclusive<u64> = 50_000..=300_000;
 /// The look-ups that the short solver then gets, for it is at its best on just those cubes.
 const SHORT_EFFORT: u64 = 2_000_000;
 /// And those that another engine gets after that, which reach 13 moves.
@@ -83,7 +87,7 @@ pub(super) fn shortest(job: &CubeJob, known: Solution) -> Result<Solution> {
 
 fn search(job: &CubeJob, known: Solution) -> Result<Solution> {
     let (setup, context) = (job.setup, job.context);
-    if setup.bytes_in_use() + Size::SHALLOW.bytes() + HEADROOM > context.memory {
+    if setup.bytes_in_use() + Size::shallow(setup.metric).bytes() + HEADROOM > context.memory {
         return Ok(known);
     }
     let deep = match prover(job) {
@@ -92,6 +96,7 @@ fn search(job: &CubeJob, known: Solution) -> Result<Solution> {
     };
     let openings = Openings::new(job.cube, setup.lengths, None);
     let deadline = Deadline::new(context.control, None);
+    let mut is_ordinary = false;
     for depth in 0..known.length {
         if depth > MOST {
             return Ok(known);
@@ -99,13 +104,15 @@ fn search(job: &CubeJob, known: Solution) -> Result<Solution> {
         let params = DepthParams {
             prover: &deep,
             depth: depth as u8,
-            threads: 1,
-            effort: EFFORT,
+            threads: if is_ordinary { context.threads } else { 1 },
+            effort: if is_ordinary { u64::MAX } else { EFFORT },
             deadline,
         };
         match openings.find(params, 0, &|_| ()) {
             (Some(steps), _) => return proven(job, &steps),
-            (None, outcome) if outcome.complete => {}
+            (None, outcome) if outcome.complete => {
+                is_ordinary = ORDINARY.contains(&outcome.look_ups)
+            }
             (None, _) => return unproven(job, known, depth, deadline),
         }
     }
@@ -117,10 +124,8 @@ fn search(job: &CubeJob, known: Solution) -> Result<Solution> {
 
 fn prover(job: &CubeJob) -> Result<Deep> {
     let (setup, context) = (job.setup, job.context);
-    let table = CosetTable::load(Size::SHALLOW, setup.metric, context)?;
-    // The same tables whatever else is loaded, so that the effort runs out in the same place.
-    let fallback = Distances::load(Tier::Small, setup.model.table, context)?;
-    Ok(Deep::new(table, fallback, setup.lengths))
+    let table = CosetTable::load(Size::shallow(setup.metric), context)?;
+    Deep::new(table, setup.lengths, context)
 }
 
 /// The best that the other searches find, of a cube that has no solution shorter than `least`.

@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind, Metric, Progress, Result, Solution};
 
 /// The look-ups of a depth that is worth threads, and worth a look for a solution first.
 const DEEP: f64 = 50_000.0;
-const SECONDS_A_LOOK_UP: f64 = 15e-9;
+const SECONDS_A_LOOK_UP: f64 = 20e-9;
 /// The share of a depth's look-ups that the short solver may spend to make it needless.
 const SHORT_SOLVERS_SHARE: f64 = 0.25;
 /// The chance that a depth which might be the last is followed by another.
@@ -143,6 +143,7 @@ impl<'a> Proof<'a> {
             Some(it) if it.file.is_on_disk() || it.file.is_due() => it.save(self.cursor),
             _ => {}
         }
+        self.depth = self.depth.max(self.cursor.depth);
         let Some(best) = self
             .best
             .as_ref()

@@ -5,20 +5,23 @@ use std::time::Duration;
 use super::domino::Tier;
 use super::optimal::{CosetTable, Deep, Near, Prover, Size};
 use super::setup::{LOAD_SECONDS_A_BYTE, Setup, Sizes, too_little_memory};
-use super::short::{Engine, Phase2Table};
+use super::short::{Engine, Phase2Size, Phase2Table};
 use crate::runtime::Context;
 use crate::{Error, Metric, Result};
 
 /// The bytes left free beside the tables, for their coordinates and for the search.
 const HEADROOM: u64 = 8 << 20;
 /// How well the short solver's smallest tables prune, on the scale of [`Size::power`].
-const SMALL_POWER: f64 = 1.0 / 400.0;
+const SMALL_POWER: f64 = 6e4;
 /// A search with less than this left to do keeps the tables that it has.
 const LEAST_SECONDS: f64 = 0.01;
 /// Forecasts are rough, so other tables must promise to take less than this share of the time.
 const WORTH_CHANGING: f64 = 0.9;
+/// How many times sooner a random cube is done with the large guides beside a table. Most of a proof's
+/// time would otherwise go on finding the solution.
+const GUIDES_GAIN: f64 = 1.5;
 /// Beside a proof the short solver needs only short second phases.
-const COMPANION_PHASE2: u64 = Phase2Table::SIZES[1];
+const COMPANION_PHASE2: Phase2Size = Phase2Table::SIZES[1];
 
 /// About what a random cube's proof takes on the smallest tables.
 const LONG_PROOF_SECONDS: f64 = 10_000.0;
@@ -34,21 +37,32 @@ fn overhead(setup: &Setup) -> u64 {
     Sizes::SMALLEST.bytes(setup.model.table) + HEADROOM
 }
 
-/// The large tables that fit in memory, smallest first.
-fn fitting(setup: &Setup, context: Context) -> impl Iterator<Item = Size> {
-    Size::all().filter(move |&size| size.bytes() + overhead(setup) <= context.memory)
+/// The large tables that fit in memory, smallest first, but for those that would leave the short
+/// solver so little that a smaller one does better.
+fn fitting(setup: &Setup, context: Context) -> Vec<Size> {
+    let worth = |size: Size| match companion(setup, size, context).tier {
+        Tier::Large => GUIDES_GAIN * size.power(),
+        _ => size.power(),
+    };
+    let (mut sizes, mut best) = (Size::all(setup.metric), 0.0);
+    sizes.retain(|&size| size.bytes() + overhead(setup) <= context.memory);
+    sizes.retain(|&size| {
+        let (worth, before) = (worth(size), best);
+        best = worth.max(best);
+        worth > before
+    });
+    sizes
 }
 
 /// The short solver's tables to go beside a large one.
 fn companion(setup: &Setup, size: Size, context: Context) -> Sizes {
-    if size == Size::SHALLOW {
+    if size.is_shallow() {
         return Sizes::SMALLEST;
     }
     let room = (context.memory).saturating_sub(size.bytes() + HEADROOM);
-    // The largest guides take about as long to build as a table of 24 parts.
     let worthwhile = |sizes: &Sizes| {
         sizes.tier != Tier::Large
-            || size.parts() > 24
+            || size.building_seconds() > Tier::Large.building_seconds(setup.model.table)
             || context.folder.has(&sizes.tier.spec(setup.model.table))
     };
     let modest = |sizes: Sizes| Sizes {
@@ -69,12 +83,12 @@ fn refuse_costs(setup: &Setup) -> Result<()> {
 
 pub(super) fn build_largest(setup: &Setup, context: Context) -> Result<()> {
     refuse_costs(setup)?;
-    let Some(size) = fitting(setup, context).last() else {
+    let Some(size) = fitting(setup, context).pop() else {
         // The first release had no table for `axial`, and so built these in any memory.
         if setup.metric == Metric::Axial {
             return setup.load(Sizes::SMALLEST, context).map(drop);
         }
-        let least = Size::SHALLOW.bytes() + overhead(setup);
+        let least = Size::shallow(setup.metric).bytes() + overhead(setup);
         return Err(too_little_memory("an optimal table", least, context));
     };
     setup.load(Sizes::SMALLEST, context)?;
@@ -105,8 +119,8 @@ impl ProofTables {
 
     pub(super) fn with(size: Size, setup: &Setup, context: Context) -> Result<Self> {
         let engine = setup.load(companion(setup, size, context), context)?;
-        let table = CosetTable::load(size, setup.metric, context)?;
-        let deep = Some(Deep::new(table, engine.distances.clone(), setup.lengths));
+        let table = CosetTable::load(size, context)?;
+        let deep = Some(Deep::new(table, setup.lengths, context)?);
         Ok(Self { engine, deep })
     }
 
@@ -119,7 +133,7 @@ impl ProofTables {
 
     /// How well they prune.
     pub(super) fn power(&self) -> f64 {
-        (self.deep.as_ref()).map_or(SMALL_POWER, |deep| deep.table.size().power())
+        (self.deep.as_ref()).map_or(SMALL_POWER, |deep| deep.table.size.power())
     }
 
     /// The tables that will soonest finish what would take `seconds` on these, counting the time to
@@ -136,7 +150,7 @@ impl ProofTables {
         }
         let (weights, power) = (setup.model.table, self.power());
         let to_load = |size: Size| {
-            let spec = CosetTable::spec(size, setup.metric);
+            let spec = CosetTable::spec(size);
             let stored = context.folder.has(&spec);
             // In a batch, what is loaded depends on the other threads, and the choice must not.
             if (batch == 1 || !stored) && context.cache.get::<CosetTable>(&spec.name).is_some() {
@@ -144,22 +158,24 @@ impl ProofTables {
             }
             stored.then(|| size.bytes() as f64 * LOAD_SECONDS_A_BYTE)
         };
-        let to_build = |size: Size| match size {
-            Size::SHALLOW => size.building_seconds(setup.metric),
-            _ => size.building_seconds(setup.metric) + Tier::Compact.building_seconds(weights),
+        let to_build = |size: Size| match size.is_shallow() {
+            true => size.building_seconds(),
+            false => size.building_seconds() + Tier::Compact.building_seconds(weights),
         };
         let total = |size: Size| {
             to_load(size).unwrap_or_else(|| to_build(size)) + seconds * power / size.power()
         };
+        let sizes = fitting(setup, context);
+        let fitting = || sizes.iter().copied();
         // A lesser table than the best in memory would only push that one out.
-        let at_hand = fitting(setup, context).filter(|&size| to_load(size) == Some(0.0));
-        let least = at_hand.last().map_or(0.0, Size::power);
+        let at_hand = fitting().rfind(|&size| to_load(size) == Some(0.0));
+        let least = at_hand.map_or(0.0, Size::power);
         // Nor is one worth building where a better one is stored, unless it takes no time.
-        let stored = fitting(setup, context).filter(|&size| to_load(size).is_some());
-        let stored = stored.last().map_or(0.0, Size::power);
-        fitting(setup, context)
+        let stored = fitting().rfind(|&size| to_load(size).is_some());
+        let stored = stored.map_or(0.0, Size::power);
+        fitting()
             .filter(|&size| match context.may_pause {
-                true => size.power() >= least && (size.power() >= stored || size == Size::SHALLOW),
+                true => size.power() >= least && (size.power() >= stored || size.is_shallow()),
                 false => size.power() == least,
             })
             .map(|size| (total(size), size))

@@ -5,7 +5,7 @@ use super::job::CubeJob;
 use super::optimal::Near;
 use super::proof::Proof;
 use super::robot::steps_of;
-use super::setup::Setup;
+use super::setup::{Setup, Sizes};
 use super::short::{Engine, Found, SearchParams};
 use super::undo;
 use crate::runtime::{Context, Deadline};
@@ -114,11 +114,29 @@ fn cheap_within_length(job: &CubeJob, most: u32) -> Result<Solution> {
 impl<'a> Quick<'a> {
     /// Gets the tables, and then starts the clock.
     fn new(job: &'a CubeJob<'a>) -> Result<Self> {
-        let engine = job.setup.engine(job.problem, job.batch, job.context)?;
+        let engine = match Self::smallest_if_near(job)? {
+            Some(engine) => engine,
+            None => job.setup.engine(job.problem, job.batch, job.context)?,
+        };
         let deadline = Deadline::new(job.context.control, job.problem.time);
         let most = job.problem.max_length.map_or(u64::MAX, u64::from);
         let any = SearchParams::first(most, deadline);
         Ok(Self { job, engine, any })
+    }
+
+    /// A single cube that is near solved gains nothing by the large tables that its time would repay.
+    fn smallest_if_near(job: &CubeJob) -> Result<Option<Engine>> {
+        let (setup, context) = (job.setup, job.context);
+        let is_timed = job.problem.time.is_some() && setup.model.prices.is_none();
+        if !(is_timed && job.batch == 1 && setup.would_build(job.problem, context)) {
+            return Ok(None);
+        }
+        let (engine, deadline) = (
+            setup.load(Sizes::SMALLEST, context)?,
+            Deadline::new(context.control, None),
+        );
+        let near = Near::new(&engine).shortest(&job.cube, setup.near, deadline);
+        Ok(matches!(near, Ok(Some(_))).then_some(engine))
     }
 
     /// If it `improves`, the search goes on after a solution within the problem's length.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use super::domino::{Distances, Tier, Weights};
-use super::short::{Engine, Model, Phase2Table, Prices, Tariff};
+use super::short::{Engine, Model, Phase2Size, Phase2Table, Prices, Tariff};
 use crate::runtime::{Context, describe_bytes, lock};
 use crate::solve::Problem;
 use crate::{Cube, Error, ErrorKind, Face, Metric, MoveSet, Result};
@@ -20,7 +20,7 @@ const POSITIONS: f64 = 4.3e19;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Sizes {
     pub(super) tier: Tier,
-    pub(super) phase2: u64,
+    pub(super) phase2: Phase2Size,
 }
 
 impl Sizes {
@@ -30,7 +30,7 @@ impl Sizes {
     };
 
     pub(super) fn bytes(self, weights: Weights) -> u64 {
-        self.tier.bytes(weights) + Phase2Table::bytes(weights, self.phase2)
+        self.tier.bytes(weights) + self.phase2.bytes(weights)
     }
 }
 
@@ -230,31 +230,44 @@ impl Setup {
         }
     }
 
-    /// Changes to the tables that `count` cubes repay, unless those in use are better.
-    fn adopt(&self, problem: &Problem, count: u64, context: Context) -> Result<Engine> {
+    /// The tables that `count` cubes repay, unless those in use are better.
+    fn repaid(&self, problem: &Problem, count: u64, context: Context) -> Sizes {
         let seconds = self.seconds_each(problem) * count as f64;
+        let held = Some(lock(&self.state).sizes)
+            .filter(|held| held.bytes(self.model.table) <= context.memory)
+            .unwrap_or(Sizes::SMALLEST);
+        // With a time limit, better tables mean better answers, and their loading is not counted.
+        let is_repaid = |sizes: &Sizes| {
+            seconds >= self.seconds_to_get(*sizes, context)
+                || problem.time.is_some() && self.is_stored(*sizes, context)
+        };
+        match context.may_pause {
+            true => (self.larger(context.memory, context).find(is_repaid))
+                .filter(|sizes| sizes.tier >= held.tier)
+                .unwrap_or(held),
+            false => self.best_loaded(context.memory, context),
+        }
+    }
+
+    /// Whether one cube of `problem` would have large tables built.
+    pub(super) fn would_build(&self, problem: &Problem, context: Context) -> bool {
+        if lock(&self.state).sizes != Sizes::SMALLEST {
+            return false;
+        }
+        let sizes = self.repaid(problem, 1, context);
+        sizes != Sizes::SMALLEST
+            && !self.is_loaded(sizes, context)
+            && !self.is_stored(sizes, context)
+    }
+
+    /// Changes to the [`repaid`](Self::repaid) tables.
+    fn adopt(&self, problem: &Problem, count: u64, context: Context) -> Result<Engine> {
         let state = lock(&self.state);
         // Other threads may be answering from these, so the larger ones must not push them out.
         let in_use = (state.distances.upgrade().zip(state.phase2.upgrade()))
             .filter(|_| state.sizes == Sizes::SMALLEST);
-        let held = state.sizes;
         drop(state);
-        let held = if held.bytes(self.model.table) <= context.memory {
-            held
-        } else {
-            Sizes::SMALLEST
-        };
-        // With a time limit, better tables mean better answers, and their loading is not counted.
-        let repaid = |sizes: &Sizes| {
-            seconds >= self.seconds_to_get(*sizes, context)
-                || problem.time.is_some() && self.is_stored(*sizes, context)
-        };
-        let sizes = match context.may_pause {
-            true => (self.larger(context.memory, context).find(repaid))
-                .filter(|sizes| sizes.tier >= held.tier)
-                .unwrap_or(held),
-            false => self.best_loaded(context.memory, context),
-        };
+        let sizes = self.repaid(problem, count, context);
         let engine = self.load(sizes, context)?;
         drop(in_use);
         let mut state = lock(&self.state);
@@ -299,9 +312,10 @@ impl Setup {
                 let transient = if context.folder.has(&tier.spec(weights)) {
                     0
                 } else {
-                    tier.building_bytes(weights) + Phase2Table::bytes(weights, sizes.phase2)
+                    tier.building_bytes(weights) + sizes.phase2.bytes(weights)
                 };
-                sizes.bytes(weights) <= room && transient.max(2 * sizes.phase2) <= context.memory
+                sizes.bytes(weights) <= room
+                    && transient.max(2 * sizes.phase2.table) <= context.memory
             };
             Phase2Table::SIZES
                 .iter()
@@ -314,9 +328,10 @@ impl Setup {
 
     pub(super) fn is_loaded(&self, sizes: Sizes, context: Context) -> bool {
         let (weights, cache) = (self.model.table, context.cache);
-        let phase2 = Phase2Table::spec(weights, sizes.phase2);
         (cache.get::<Distances>(&sizes.tier.spec(weights).name)).is_some()
-            && cache.get::<Phase2Table>(&phase2.name).is_some()
+            && cache
+                .get::<Phase2Table>(&sizes.phase2.key(weights))
+                .is_some()
     }
 
     /// The best tables within `room` that are in memory, or else the smallest.
@@ -351,10 +366,12 @@ impl Setup {
     }
 
     pub(super) fn is_stored(&self, sizes: Sizes, context: Context) -> bool {
-        context.folder.has(&sizes.tier.spec(self.model.table))
-            && context
-                .folder
-                .has(&Phase2Table::spec(self.model.table, sizes.phase2))
+        let weights = self.model.table;
+        (sizes
+            .phase2
+            .specs(weights)
+            .chain([sizes.tier.spec(weights)]))
+        .all(|spec| context.folder.has(&spec))
     }
 
     /// A lesser tier is worth having only when the best cannot be had, so each is priced as the best.

@@ -17,26 +17,25 @@ const UNKNOWN: u8 = u8::MAX;
 const CHUNK: usize = 32;
 
 /// Where each step takes each row.
-pub(crate) struct Neighbours<'a> {
+struct Neighbours<'a> {
     classes: &'a Classes,
-    pub(crate) steps: Vec<Step>,
+    steps: Vec<Step>,
     cubes: Vec<Cube>,
     /// By step and symmetry: the map of twists, and its inverse.
     maps: Vec<[[u16; TWISTS]; 2]>,
 }
 
 /// The row one step from another.
-pub(crate) struct Neighbour<'a> {
-    pub(crate) class: usize,
-    pub(crate) symmetry: usize,
+struct Neighbour<'a> {
+    class: usize,
     /// For each twist here, the twist there.
-    pub(crate) there: &'a [u16; TWISTS],
+    there: &'a [u16; TWISTS],
     /// For each twist there, the twist here.
-    pub(crate) back: &'a [u16; TWISTS],
+    back: &'a [u16; TWISTS],
 }
 
 impl<'a> Neighbours<'a> {
-    pub(crate) fn new(classes: &'a Classes, steps: impl Iterator<Item = Step>) -> Self {
+    fn new(classes: &'a Classes, steps: impl Iterator<Item = Step>) -> Self {
         let steps: Vec<Step> = steps.collect();
         let twisted: Vec<Cube> = (0..TWISTS).map(with_twist).collect();
         let mut maps = vec![[[0; TWISTS]; 2]; 16 * steps.len()];
@@ -62,13 +61,12 @@ impl<'a> Neighbours<'a> {
 
     /// The row that `steps[step]` takes row `class` to.
     #[inline(always)]
-    pub(crate) fn of<L: Lanes>(&self, lanes: L, class: usize, step: usize) -> Neighbour<'_> {
+    fn of<L: Lanes>(&self, lanes: L, class: usize, step: usize) -> Neighbour<'_> {
         let (member, turn) = (&self.classes.members[class], &self.cubes[step]);
         let coset = self.classes.locate(lanes, &lanes.mul(member, turn));
         let [there, back] = &self.maps[16 * step + coset.symmetry];
         Neighbour {
             class: coset.class,
-            symmetry: coset.symmetry,
             there,
             back,
         }

@@ -77,7 +77,7 @@ struct Slice {
     block: u8,
 }
 
-pub(super) fn with_twist(twist: usize) -> Cube {
+pub(crate) fn with_twist(twist: usize) -> Cube {
     let mut cube = Cube::SOLVED;
     (0..7).for_each(|slot| cube.set_corner(slot, slot, twist / 3usize.pow(slot as u32) % 3));
     cube.set_corner(7, 7, (3 - cube.total_twist()) % 3);
@@ -91,7 +91,7 @@ fn edges_of(cube: &Cube) -> (usize, usize) {
     )
 }
 
-fn with_edges(slice: usize, flips: usize) -> Cube {
+pub(crate) fn with_edges(slice: usize, flips: usize) -> Cube {
     let flips = flips | (flips.count_ones() as usize % 2) << 11;
     let (mut cube, mut next) = (Cube::SOLVED, [0, 8]);
     for slot in 0..12 {

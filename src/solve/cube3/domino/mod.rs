@@ -9,9 +9,8 @@ mod rules;
 mod step;
 mod weights;
 
-pub(crate) use build::Neighbours;
 pub(crate) use centres::Centres;
-pub(crate) use classes::{Classes, Edges, TWISTS, in_domino};
+pub(crate) use classes::{Classes, Edges, TWISTS, in_domino, with_edges, with_twist};
 pub(crate) use distances::{Distances, EntryIndex, Tier};
 pub(crate) use rules::Rules;
 pub(crate) use step::{Step, merged};

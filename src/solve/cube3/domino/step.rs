@@ -67,8 +67,10 @@ impl Step {
         Self::new(other.axis(), own.0 + others.0, own.1 + others.1)
     }
 
+    #[inline(always)]
     pub(crate) const fn inverse(self) -> Self {
-        Self::new(self.axis(), 4 - self.quarters().0, 4 - self.quarters().1)
+        // An odd number of quarters changes by two.
+        Self(self.0 ^ (self.0 & 0b0101) << 1)
     }
 
     pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
@@ -86,6 +88,12 @@ impl Step {
             std::array::from_fn(|index| Cube::SOLVED.after(Step::from_index(index % 48).turns()))
         });
         &CUBES
+    }
+
+    /// The same without flips and twists.
+    pub(crate) fn pieces() -> &'static [Cube; 64] {
+        static PIECES: LazyLock<[Cube; 64]> = LazyLock::new(|| Step::cubes().map(|it| it.pieces()));
+        &PIECES
     }
 }
 

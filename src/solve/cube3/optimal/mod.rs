@@ -1,19 +1,23 @@
 //! Proven shortest solutions of the whole cube, by iterative deepening.
 //!
-//! `docs/optimal-solver.md` explains the method, and why no bound overestimates.
+//! `docs/optimal-solver.md` explains the method, and why it misses no solution.
 
+mod bloom;
 mod build;
 mod deep;
-mod faces;
+mod descent;
+mod double_cosets;
+mod join;
 mod near;
 mod openings;
-mod refinement;
-mod shallow;
+mod prefixes;
+mod runs;
+mod size;
 mod table;
-mod verdict;
+mod view;
 
 pub(crate) use deep::Deep;
 pub(crate) use near::Near;
 pub(crate) use openings::{DepthParams, Openings, Outcome, Prover};
-pub(crate) use refinement::Size;
+pub(crate) use size::Size;
 pub(crate) use table::CosetTable;

@@ -39,6 +39,7 @@ struct NearSearch<'a, 'b, L> {
     lanes: L,
     near: Near<'a>,
     sink: Sink<'b>,
+    branch: usize,
     /// The children of every node on the path.
     stack: Vec<Node>,
     path: Vec<Step>,
@@ -69,7 +70,7 @@ impl<'a> Near<'a> {
         let is_spent = || polls.get() > EFFORT / POLL_INTERVAL || deadline.reached();
         for left in self.lower_bound(cube)..=most {
             let (hit, mut solution) = (Cell::new(false), None);
-            let mut found = |steps| {
+            let mut found = |_, steps| {
                 solution.get_or_insert(steps);
                 hit.set(true);
             };
@@ -85,7 +86,7 @@ impl<'a> Near<'a> {
                 },
                 &mut found,
             );
-            Count::OptimalLookUps.add(self.search(&branch, Sink { found, stop }));
+            Count::OptimalLookUps.add(self.search(&[branch], Sink { found, stop }));
             match solution {
                 Some(steps) => return Ok(Some(merged(steps))),
                 None if is_spent() => return Err(Unfinished),
@@ -106,29 +107,30 @@ impl<'a> Near<'a> {
 }
 
 impl Prover for Near<'_> {
-    fn search(&self, branch: &Branch, sink: Sink) -> u64 {
+    fn search(&self, branches: &[Branch], sink: Sink) -> u64 {
         with_lanes!(|lanes| {
-            let mut root = Node::default();
-            for (axis, frame) in self.axes.iter().enumerate() {
-                root.cubes[axis] = branch.cube.transformed(frame.hold);
-                root.indices[axis] = self.distances.index(lanes, &root.cubes[axis]);
-            }
             let mut search = NearSearch {
                 lanes,
                 near: *self,
                 sink,
+                branch: 0,
                 stack: STACK.take(),
                 path: Vec::new(),
                 look_ups: 0,
                 stopped: false,
             };
-            if search.may_be_within(&root, branch.left) {
-                let first = &self.axes[0];
-                search.visit(
-                    &root,
-                    branch.left,
-                    first.rules.after_run(first.held[branch.last.index()]),
-                );
+            for branch in branches {
+                let mut root = Node::default();
+                for (axis, frame) in self.axes.iter().enumerate() {
+                    root.cubes[axis] = branch.cube.transformed(frame.hold);
+                    root.indices[axis] = self.distances.index(lanes, &root.cubes[axis]);
+                }
+                if search.may_be_within(&root, branch.left) {
+                    let first = &self.axes[0];
+                    let allowed = first.rules.after_run(first.held[branch.last.index()]);
+                    search.visit(&root, branch.left, allowed);
+                }
+                search.branch += 1;
             }
             STACK.set(take(&mut search.stack));
             search.look_ups
@@ -158,6 +160,7 @@ impl<L: Lanes> NearSearch<'_, '_, L> {
         let (lanes, Near { axes, distances }, cubes) = (self.lanes, self.near, Step::cubes());
         if node.cubes[0] == Cube::SOLVED {
             (self.sink.found)(
+                self.branch,
                 self.path
                     .iter()
                     .map(|step| axes[0].unheld[step.index()])

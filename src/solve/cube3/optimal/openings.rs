@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -20,7 +20,7 @@ use crate::{Cube, Symmetry};
 const MOST_HELD: usize = if cfg!(test) { 2 } else { 2048 };
 
 /// A part of a search: the ways to solve `cube` that weigh exactly `left` and do not start on
-/// `last`'s axis.
+/// `last`'s axis. Only [`Near`](super::Near) takes [`Step::NONE`] for that.
 pub(crate) struct Branch {
     pub(super) cube: Cube,
     pub(super) last: Step,
@@ -29,15 +29,21 @@ pub(crate) struct Branch {
 
 /// Where a search reports.
 pub(crate) struct Sink<'a> {
-    /// Takes a solution. Some that are lighter than asked, or not in their shortest spelling, may come too.
-    pub(super) found: &'a mut dyn FnMut(Vec<Step>),
+    /// Takes a branch's place and a solution of it. Some that are lighter than asked, or not in their
+    /// shortest spelling, may come too.
+    pub(super) found: &'a mut dyn FnMut(usize, Vec<Step>),
     pub(super) stop: &'a dyn Fn() -> bool,
 }
 
 /// An exhaustive search.
 pub(crate) trait Prover: Sync {
-    /// Reports every solution of the branch unless stopped, and returns the look-ups it made.
-    fn search(&self, branch: &Branch, sink: Sink) -> u64;
+    /// Reports every solution of the branches unless stopped, and returns the look-ups it made.
+    fn search(&self, branches: &[Branch], sink: Sink) -> u64;
+
+    /// How many branches are best searched together, when solutions weigh `depth`.
+    fn together(&self, _depth: u8) -> usize {
+        1
+    }
 }
 
 /// How to search one depth.
@@ -80,8 +86,8 @@ struct Exhausted {
 
 impl Exhausted {
     /// Returns the new count of leading ones.
-    fn add(&mut self, opening: usize) -> usize {
-        self.flags[opening] = true;
+    fn add(&mut self, openings: Range<usize>) -> usize {
+        self.flags[openings].fill(true);
         while self.flags[self.leading] {
             self.leading += 1;
         }
@@ -136,7 +142,7 @@ impl Openings {
         }
     }
 
-    /// The first solution in the order of the openings, whatever the number of threads.
+    /// A solution, which is the same whatever the number of threads.
     ///
     /// The first `skip` openings are known to hold none. `exhausted` hears whenever more are.
     pub(crate) fn find(
@@ -151,12 +157,10 @@ impl Openings {
             leading: skip.min(self.list.len()),
         });
         let best = Mutex::new(None);
-        let numbered = self.list.iter().enumerate().skip(skip);
-        parallel::for_each(params.threads, numbered, |(number, opening)| {
-            if search.left_after(opening).is_none() {
-                lock(&done).add(number);
-                return;
-            }
+        let together = params.prover.together(params.depth);
+        let shares = self.list[skip.min(self.list.len())..].chunks(together);
+        let numbered = (skip..).step_by(together).zip(shares);
+        parallel::for_each(params.threads, numbered, |(number, openings)| {
             let stop = || search.is_cut_short() || first_hit.settles(number);
             let mut found = |steps| {
                 let mut best = lock(&best);
@@ -164,9 +168,9 @@ impl Openings {
                     *best = Some(steps);
                 }
             };
-            search.below(opening, &mut found, &stop);
+            search.below(openings, &mut found, &stop);
             if !stop() {
-                let leading = lock(&done).add(number);
+                let leading = lock(&done).add(number..number + openings.len());
                 exhausted(leading);
             }
         });
@@ -247,26 +251,39 @@ impl<'a> DepthSearch<'a> {
         (self.params.depth.checked_sub(weight)).filter(|&left| left == 0 || opening.len() >= 2)
     }
 
-    /// Reports the solutions that start with `opening`, some of them more than once.
-    fn below(&self, opening: &[Step], found: &mut dyn FnMut(Vec<Step>), stop: &dyn Fn() -> bool) {
-        let Some(left) = self.left_after(opening).filter(|_| !stop()) else {
-            return;
-        };
+    /// Reports the solutions that start with one of `openings`, some of them more than once.
+    fn below(
+        &self,
+        openings: &[impl AsRef<[Step]>],
+        found: &mut dyn FnMut(Vec<Step>),
+        stop: &dyn Fn() -> bool,
+    ) {
         let Openings { cube, weights, .. } = *self.openings;
-        let cube = (opening.iter()).fold(cube, |cube, step| cube * Step::cubes()[step.index()]);
-        let found = &mut |rest: Vec<Step>| {
+        let (mut branches, mut starts) = (Vec::new(), Vec::new());
+        for opening in openings.iter().map(AsRef::as_ref) {
+            let Some(left) = self.left_after(opening) else {
+                continue;
+            };
+            let cube = (opening.iter()).fold(cube, |cube, step| cube * Step::cubes()[step.index()]);
+            match opening.last() {
+                Some(&last) if left > 0 => {
+                    branches.push(Branch { cube, last, left });
+                    starts.push(opening);
+                }
+                _ if cube == Cube::SOLVED => found(opening.to_vec()),
+                _ => {}
+            }
+        }
+        let found = &mut |branch: usize, rest: Vec<Step>| {
+            let opening = starts[branch];
             let steps = merged(opening.iter().copied().chain(rest));
             if steps.starts_with(opening) && weights.total(&steps) == u32::from(self.params.depth) {
                 found(steps);
             }
         };
-        match opening.last() {
-            Some(&last) if left > 0 => {
-                let (branch, sink) = (Branch { cube, last, left }, Sink { found, stop });
-                (self.look_ups).fetch_add(self.params.prover.search(&branch, sink), Relaxed);
-            }
-            _ if cube == Cube::SOLVED => found(Vec::new()),
-            _ => {}
+        if !branches.is_empty() && !stop() {
+            let look_ups = self.params.prover.search(&branches, Sink { found, stop });
+            self.look_ups.fetch_add(look_ups, Relaxed);
         }
     }
 
@@ -283,7 +300,7 @@ impl<'a> DepthSearch<'a> {
             held.insert(steps);
             is_full.set(held.len() > MOST_HELD);
         };
-        self.below(opening, &mut hold, &|| is_full.get() || stop());
+        self.below(&[opening], &mut hold, &|| is_full.get() || stop());
         if is_full.get() && !stop() {
             drop(held);
             return extensions(self.openings.weights, opening)

@@ -1,6 +1,6 @@
 //! The end of phase 1 as one look-up: a hash table of every short way into H.
 //!
-//! Following the guides costs a cache miss a step. This table gives the last seven at once. Like
+//! Following the guides costs a cache miss a step. This table gives the last seven or eight at once. Like
 //! the phase 2 table, it turns away what does not fit in a bucket, and must not be used to prove anything.
 
 use std::sync::Arc;
@@ -11,9 +11,40 @@ use crate::simd::{Lanes, ones, with_lanes};
 use crate::solve::cube3::domino::{Classes, Edges, Step, Weights};
 use crate::{Cube, Result, Symmetry};
 
-/// An entry is a fingerprint above up to seven steps of six bits, the first lowest; 0 is free.
+/// An entry is a fingerprint above an [`Ending`]; 0 is free.
 type Bucket = [u64; 8];
-const STEP_BITS: u32 = 42;
+const STEPS: u8 = 8;
+const STEP_BITS: u32 = 6 * STEPS as u32;
+/// About how long filling the deep table takes.
+const DEEP_SECONDS: f64 = 4.0;
+
+/// Steps at six bits each, the first lowest, as they are for the first member of a coset's class.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ending(u64);
+
+/// How to read the endings of one coset: each step, with the symmetry to the first member undone.
+pub(super) type StepNames = [Step; 64];
+
+impl Ending {
+    /// The step at `place`, which is [`Step::NONE`] past the end.
+    #[inline(always)]
+    pub(super) fn step(self, place: usize, reading: &StepNames) -> Step {
+        reading[(self.0 >> (6 * place)) as usize % 64]
+    }
+
+    #[inline(always)]
+    pub(super) fn steps(self, reading: &StepNames) -> impl Iterator<Item = Step> + Clone {
+        (0..STEPS.into()).map(
+            #[inline(always)]
+            move |place| self.step(place, reading),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn last(self, reading: &StepNames) -> Step {
+        self.step((self.0 | 1).ilog2() as usize / 6, reading)
+    }
+}
 
 /// Where the endings of one weight from one coset would be.
 #[derive(Clone, Copy, Default)]
@@ -26,8 +57,8 @@ pub(super) struct EndingsIndex {
 pub(crate) struct Phase1Endings {
     classes: Arc<Classes>,
     table: Buffer,
-    /// By symmetry: each step with that symmetry undone.
-    undone: [[Step; 64]; 16],
+    /// By symmetry.
+    readings: [StepNames; 16],
     /// The heaviest endings that the table has.
     pub(super) weight: u8,
 }
@@ -45,16 +76,39 @@ fn place<L: Lanes>(
     let hash = (key ^ key >> 17).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     EndingsIndex {
         bucket: (((hash >> 32) * buckets as u64) >> 32) as u32,
-        tag: (hash as u32 >> 10 | 1) << 4 | coset.symmetry as u32,
+        tag: (hash as u32 >> 16 | 1) << 4 | coset.symmetry as u32,
     }
 }
 
 impl Phase1Endings {
-    pub(crate) fn bytes(weights: Weights) -> u64 {
-        (24 << 20) * 16 / weights.symmetries().len() as u64
+    /// Whether a table that is asked to be `deep` is. It is then a step deeper, and eight times as large.
+    fn is_deep(weights: Weights, deep: bool) -> bool {
+        deep && weights.heaviest() == 1
     }
 
-    pub(super) fn load(weights: Weights, context: Context) -> Result<Self> {
+    pub(super) fn bytes(weights: Weights, deep: bool) -> u64 {
+        let megabytes = if Self::is_deep(weights, deep) {
+            224
+        } else {
+            24
+        };
+        (megabytes << 20) * 16 / weights.symmetries().len() as u64
+    }
+
+    pub(super) fn spec(weights: Weights, deep: bool) -> Spec {
+        let kind = if Self::is_deep(weights, deep) {
+            "long-tails"
+        } else {
+            "tails"
+        };
+        Spec {
+            name: format!("short-{}-{kind}", weights.name()),
+            version: 2,
+        }
+    }
+
+    pub(super) fn load(weights: Weights, deep: bool, context: Context) -> Result<Self> {
+        let (deep, bytes) = (Self::is_deep(weights, deep), Self::bytes(weights, deep));
         let classes = Classes::shared(Edges::Both, &weights.symmetries(), context)?;
         let frame = Frame::new(weights, Symmetry::IDENTITY, false);
         let lightest = weights
@@ -62,18 +116,19 @@ impl Phase1Endings {
             .map(|step| weights.of(step))
             .min()
             .unwrap_or(1);
-        let weight = (weight_reaching(&frame.rules, 2e8) - 1).min(7 * lightest);
-        let spec = Spec {
-            name: format!("short-{}-tails", weights.name()),
-            version: 1,
-        };
+        let weight = (weight_reaching(&frame.rules, 2e8) - u8::from(!deep)).min(STEPS * lightest);
+        let spec = Self::spec(weights, deep);
         let table = context.stored(&spec, || {
-            let mut table = Buffer::zeroed(Self::bytes(weights) as usize)?;
+            if deep {
+                context.announce(&spec, bytes, DEEP_SECONDS, 1);
+            }
+            let mut table = Buffer::zeroed(bytes as usize)?;
             let mut filler = Filler {
                 classes: &classes,
                 frame: &frame,
                 buckets: table.as_mut_slice(),
                 most: weight,
+                waiting: Vec::new(),
             };
             for gate in ones(frame.gates)
                 .map(Step::from_index)
@@ -86,12 +141,13 @@ impl Phase1Endings {
                     gate.index() as u64,
                     weights.of(gate)
                 ));
+                filler.store();
                 context.control.check()?;
             }
             Ok(table)
         })?;
-        let mut undone = [[Step::NONE; 64]; 16];
-        for (steps, back) in undone
+        let mut readings = [[Step::NONE; 64]; 16];
+        for (steps, back) in readings
             .iter_mut()
             .zip(Symmetry::all().map(Symmetry::inverse))
         {
@@ -100,7 +156,7 @@ impl Phase1Endings {
         Ok(Self {
             classes,
             table,
-            undone,
+            readings,
             weight,
         })
     }
@@ -121,24 +177,25 @@ impl Phase1Endings {
         prefetch(&self.table, place.bucket as usize * size_of::<Bucket>());
     }
 
-    /// Each ending there, as it is for the cube that was placed. Light ones end in [`Step::NONE`].
+    /// A bit for each entry there that seems to be for the cube that was placed. About one look-up
+    /// in 5,000 gets one of another cube.
     #[inline(always)]
-    pub(super) fn at(&self, place: EndingsIndex) -> impl Iterator<Item = [Step; 7]> {
+    pub(super) fn matches(&self, place: EndingsIndex) -> u8 {
         let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
-        let matches = (0..8).fold(0, |matches, k| {
-            matches | u64::from(bucket[k] >> STEP_BITS == u64::from(place.tag >> 4)) << k
-        });
-        let undone = &self.undone[place.tag as usize % 16];
-        ones(matches).map(
-            #[inline(always)]
-            move |k| {
-                let mut steps = [Step::NONE; 7];
-                for (place, step) in steps.iter_mut().enumerate() {
-                    *step = undone[(bucket[k % 8] >> (6 * place)) as usize % 64];
-                }
-                steps
-            },
-        )
+        (0..8).fold(0, |matches, k| {
+            matches | u8::from(bucket[k] >> STEP_BITS == u64::from(place.tag >> 4)) << k
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, place: EndingsIndex, entry: u8) -> Ending {
+        let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
+        Ending(bucket[usize::from(entry % 8)] % (1 << STEP_BITS))
+    }
+
+    #[inline(always)]
+    pub(super) fn reading(&self, place: EndingsIndex) -> &StepNames {
+        &self.readings[place.tag as usize % 16]
     }
 }
 
@@ -148,6 +205,8 @@ struct Filler<'a> {
     frame: &'a Frame,
     buckets: &'a mut [Bucket],
     most: u8,
+    /// Entries whose buckets have been sent for.
+    waiting: Vec<(u32, u64)>,
 }
 
 impl Filler<'_> {
@@ -183,12 +242,23 @@ impl Filler<'_> {
     #[inline(always)]
     fn add<L: Lanes>(&mut self, lanes: L, cube: &Cube, steps: u64, weight: u8) {
         let place = place(lanes, self.classes, cube, weight, self.buckets.len());
-        if place.tag.is_multiple_of(16)
-            && let Some(free) = self.buckets[place.bucket as usize]
+        if place.tag.is_multiple_of(16) {
+            prefetch(self.buckets, place.bucket as usize);
+            (self.waiting).push((place.bucket, u64::from(place.tag >> 4) << STEP_BITS | steps));
+            if self.waiting.len() == 32 {
+                self.store();
+            }
+        }
+    }
+
+    fn store(&mut self) {
+        for (bucket, entry) in self.waiting.drain(..) {
+            if let Some(free) = self.buckets[bucket as usize]
                 .iter_mut()
-                .find(|entry| **entry == 0)
-        {
-            *free = u64::from(place.tag >> 4) << STEP_BITS | steps;
+                .find(|it| **it == 0)
+            {
+                *free = entry;
+            }
         }
     }
 }

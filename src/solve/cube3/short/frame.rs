@@ -17,7 +17,7 @@ pub(crate) struct Frame {
     next: [u64; 64],
     pub(super) gates: u64,
     /// For each step outside H, the moves of H that turn it into those that enter H with it.
-    pub(super) variants: Vec<Vec<Step>>,
+    variants: [([Step; 4], usize); 64],
     /// The steps inside H.
     pub(super) inside: u64,
     /// The steps that are not allowed, which the tables may suggest all the same.
@@ -32,7 +32,7 @@ impl Frame {
     pub(super) fn new(weights: Weights, hold: Symmetry, inverted: bool) -> Self {
         let weights = weights.transformed(hold);
         let rules = Rules::new(weights);
-        let (mut variants, mut gates) = (vec![vec![Step::NONE]; 64], 0);
+        let (mut variants, mut gates) = ([([Step::NONE; 4], 1); 64], 0);
         let outside = || weights.steps().filter(|step| !step.in_domino());
         for step in outside() {
             let offset = |gate: Step| gate.inverse().plus(step);
@@ -41,10 +41,10 @@ impl Frame {
                     && weights.of(gate) == weights.of(step)
                     && offset(gate).in_domino()
             };
-            variants[step.index()] = outside()
-                .filter(alike)
-                .map(|other| offset(other).inverse())
-                .collect();
+            let (offsets, count) = &mut variants[step.index()];
+            for (number, other) in (1..).zip(outside().filter(alike)) {
+                (offsets[number - 1], *count) = (offset(other).inverse(), number);
+            }
             gates |= outside().find(alike).map_or(0, Step::bit);
         }
         let back = hold.inverse();
@@ -74,6 +74,12 @@ impl Frame {
     #[inline(always)]
     pub(super) fn next(&self, last: Step, left: u8) -> u64 {
         self.rules.after(last) & self.next[usize::from(left.min(63))]
+    }
+
+    #[inline(always)]
+    pub(super) fn variants(&self, step: Step) -> &[Step] {
+        let (offsets, count) = &self.variants[step.index()];
+        &offsets[..*count]
     }
 
     pub(super) fn view(&self, cube: &Cube) -> Cube {

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 pub(crate) use frame::{Frame, Model};
-pub(crate) use phase2::Phase2Table;
+pub(crate) use phase2::{Phase2Size, Phase2Table};
 pub(crate) use prices::{Prices, Tariff};
 use search::{Task, TwoPhaseSearch};
 

@@ -49,6 +49,47 @@ struct Sorter {
     keeping: Vec<u16>,
 }
 
+/// The size of a phase 2 table, and of the endings that come with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Phase2Size {
+    /// The bytes of the table alone.
+    pub(crate) table: u64,
+    /// `None` if there are no endings.
+    deep_endings: Option<bool>,
+}
+
+impl Phase2Size {
+    const fn new(megabytes: u64, deep_endings: Option<bool>) -> Self {
+        Self {
+            table: megabytes << 20,
+            deep_endings,
+        }
+    }
+
+    pub(crate) fn bytes(self, weights: Weights) -> u64 {
+        self.table + (self.deep_endings).map_or(0, |deep| Phase1Endings::bytes(weights, deep))
+    }
+
+    fn spec(self, weights: Weights) -> Spec {
+        Spec {
+            name: format!("short-{}-finish-{}m", weights.name(), self.table >> 20),
+            version: 1,
+        }
+    }
+
+    /// The files of both.
+    pub(crate) fn specs(self, weights: Weights) -> impl Iterator<Item = Spec> {
+        let endings = (self.deep_endings).map(|deep| Phase1Endings::spec(weights, deep));
+        endings.into_iter().chain([self.spec(weights)])
+    }
+
+    /// What the solver's cache knows them by.
+    pub(crate) fn key(self, weights: Weights) -> String {
+        let names: Vec<String> = self.specs(weights).map(|spec| spec.name).collect();
+        names.join(" and ")
+    }
+}
+
 pub(crate) struct Phase2Table {
     sorter: Sorter,
     /// The buckets, then one more that starts with `depth`.
@@ -188,35 +229,24 @@ impl Sorter {
 }
 
 impl Phase2Table {
-    /// The sizes that a table comes in. In `htm` they hold 8, 9, 10 and 11 moves.
-    pub(crate) const SIZES: [u64; 4] = [1 << 20, 5 << 20, 26 << 20, 120 << 20];
+    /// The sizes that a table comes in. In `htm` they hold 8, 9, 10, 11 and 11 moves.
+    pub(crate) const SIZES: [Phase2Size; 5] = [
+        Phase2Size::new(1, None),
+        Phase2Size::new(5, Some(false)),
+        Phase2Size::new(26, Some(false)),
+        Phase2Size::new(120, Some(false)),
+        Phase2Size::new(120, Some(true)),
+    ];
 
-    /// The memory that a table of this size takes, with its endings.
-    pub(crate) fn bytes(weights: Weights, size: u64) -> u64 {
-        size + if size > Self::SIZES[0] {
-            Phase1Endings::bytes(weights)
-        } else {
-            0
-        }
-    }
-
-    pub(crate) fn spec(weights: Weights, bytes: u64) -> Spec {
-        Spec {
-            name: format!("short-{}-finish-{}m", weights.name(), bytes >> 20),
-            version: 1,
-        }
-    }
-
-    pub(crate) fn load(weights: Weights, bytes: u64, context: Context) -> Result<Arc<Self>> {
-        let spec = Self::spec(weights, bytes);
-        context.cached(&spec.name, Self::bytes(weights, bytes), || {
-            let endings = (bytes > Self::SIZES[0])
-                .then(|| Phase1Endings::load(weights, context))
-                .transpose()?;
+    pub(crate) fn load(weights: Weights, size: Phase2Size, context: Context) -> Result<Arc<Self>> {
+        let (spec, bytes) = (size.spec(weights), size.table);
+        context.cached(&size.key(weights), size.bytes(weights), || {
+            let endings = |deep| Phase1Endings::load(weights, deep, context);
+            let endings = size.deep_endings.map(endings).transpose()?;
             let sorter = Sorter::new(weights);
             let table = context.stored(&spec, || {
                 // It is filled by one thread.
-                if bytes > Self::SIZES[1] {
+                if size > Self::SIZES[1] {
                     context.announce(&spec, bytes, bytes as f64 * BUILD_SECONDS_A_BYTE, 1);
                 }
                 let mut table = Buffer::zeroed(bytes as usize)?;

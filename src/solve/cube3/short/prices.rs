@@ -6,6 +6,7 @@ use crate::cube::Turn;
 use crate::solve::cube3::costs::Costs;
 use crate::solve::cube3::domino::{Step, Weights};
 use crate::solve::cube3::robot::{Robot, Trellis};
+use crate::sort::CompactSort;
 
 /// The true costs of a cost file are whole numbers of ticks, this many to a weight.
 const TICKS: f64 = 65_536.0;
@@ -83,7 +84,7 @@ fn join(costs: &Costs, last: Step, step: Step) -> f64 {
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
+    values.compact_sort_by(f64::total_cmp);
     values[values.len() / 2]
 }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::checkpoint::{Cursor, ProofCheckpoint};
-use super::domino::{Distances, Rules, Step, Tier, Weights, merged};
+use super::domino::{Rules, Step, Tier, Weights, merged};
 use super::optimal::{CosetTable, Deep, DepthParams, Near, Openings, Prover, Size};
 use super::*;
 use crate::cube::Turn;

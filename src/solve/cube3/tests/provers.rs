@@ -139,50 +139,101 @@ fn the_near_search_finds_exactly_what_plain_search_does() {
     }
 }
 
-#[test]
-fn the_large_table_is_a_true_bound_and_its_search_misses_nothing() {
-    let solver = SOLVER.clone().memory(100 << 20);
-    let weights = Weights::of_metric(Metric::Htm, Weights::ALL_FACES);
-    // Reid's counts of the cosets of H within 7, 8, 9 and 10 moves, out of 2,217,093,120.
-    let shares = [13_209_079.0, 138_155_447.0, 959_761_407.0, 2_158_890_145.0]
-        .map(|it| it / 2_217_093_120.0);
-    for (size, shares) in Size::all().zip([&shares[..2], &shares[1..]]) {
-        let table = CosetTable::load(size, Metric::Htm, solver.context()).unwrap();
-        table.assert_sound(Metric::Htm);
-        table.assert_shares(shares);
-        let fallback = Distances::load(Tier::Small, weights, solver.context()).unwrap();
-        let deep = Deep::new(table, fallback, weights);
-        assert_complete(&deep, weights);
-
-        // Deep enough that the table prunes, closes axes and switches sides.
-        let (engine, mut random) = (engine(&problem()), Random::seeded(12));
-        for turns in [11, 12, 13, 14] {
-            let depth = Openings::new(scrambled(&mut random, turns), weights, None);
-            let all = |prover: &dyn Prover| every_solution(&depth, prover, 12);
-            assert_eq!(all(&deep), all(&Near::new(&engine)));
+/// Every filter must admit any middle of its depth between any two runs, and few other cubes.
+pub(super) fn assert_sound(table: &CosetTable) {
+    let (size, mut random) = (table.size, Random::seeded(6));
+    let weights = Weights::of_metric(size.metric, Weights::ALL_FACES);
+    for depth in 0..=size.depth {
+        for trial in 0..3000 {
+            let length = depth.saturating_sub(u8::from(trial % 4 == 3));
+            let middle = sequence(weights, length, &mut random);
+            let axes = [middle.first(), middle.last()].map(|run| match run {
+                Some(run) => (run.axis() + 1 + random.below(2)) % 3,
+                None => random.below(3),
+            });
+            let [first, last] = axes.map(|axis| Step::from_index(16 * axis + random.below(16)));
+            let steps = [first].into_iter().chain(middle).chain([last]);
+            let cube = Cube::SOLVED.after(steps.clone().flat_map(Step::turns));
+            let is_admitted = table.admits(&cube, axes[0] as u8, axes[1] as u8, depth);
+            assert!(is_admitted, "{:?} at {depth}", steps.collect::<Vec<_>>());
         }
     }
+    let is_admitted = |axes: &u32| {
+        let cube = Cube::random(&mut random);
+        table.admits(&cube, (axes % 3) as u8, (axes / 3 % 3) as u8, size.depth)
+    };
+    let share = (0..20_000).filter(is_admitted).count() as f64 / 20_000.0;
+    assert!((share - size.false_positives()).abs() < 0.05, "{share}");
+}
+
+/// Solutions that are so long that starts, prefixes and every filter have a part in finding them.
+pub(super) fn assert_finds_planted(deep: &Deep, weights: Weights, depth: u8, count: usize) {
+    let (control, mut random) = (Control::new(), Random::seeded(25));
+    for _ in 0..count {
+        let steps = sequence(weights, depth, &mut random);
+        let cube = Cube::SOLVED.after(steps.iter().flat_map(|step| step.turns()));
+        let openings = Openings::new(cube.inverse(), weights, None);
+        assert!(
+            every_solution(&openings, deep, depth).contains(&steps),
+            "{steps:?}"
+        );
+        let first = |threads| {
+            let params = DepthParams {
+                prover: deep,
+                depth,
+                threads,
+                effort: u64::MAX,
+                deadline: Deadline::new(&control, None),
+            };
+            openings.find(params, 0, &|_| ()).0.unwrap()
+        };
+        assert_eq!(first(1), first(3));
+    }
+}
+
+fn shallow(problem: &Problem) -> (Deep, short::Engine) {
+    let (engine, size) = (engine(problem), Size::shallow(problem.metric));
+    let table = CosetTable::load(size, SOLVER.context()).unwrap();
+    assert_sound(&table);
+    let deep = Deep::new(table, engine.model.weights, SOLVER.context());
+    (deep.unwrap(), engine)
+}
+
+#[test]
+fn the_large_table_admits_every_middle_and_its_search_misses_nothing() {
+    let (deep, engine) = shallow(&problem());
+    let (weights, mut random) = (engine.model.weights, Random::seeded(12));
+    assert_complete(&deep, weights);
+    for turns in [11, 12, 13, 14] {
+        let depth = Openings::new(scrambled(&mut random, turns), weights, None);
+        let all = |prover: &dyn Prover| every_solution(&depth, prover, 12);
+        assert_eq!(all(&deep), all(&Near::new(&engine)));
+    }
+    assert_finds_planted(&deep, weights, 13, 10);
 }
 
 #[test]
 fn the_smallest_table_serves_every_metric_and_five_faces() {
-    let solver = SOLVER.clone().memory(100 << 20);
     let five = MoveSet::parse(&Puzzle::cube(), "U,R,F,D,L").unwrap();
     for (problem, depth) in [
         (problem().metric(Metric::Qtm), 14),
         (problem().metric(Metric::Axial), 9),
         (problem().moves(five), 12),
     ] {
-        let engine = engine(&problem);
-        let table = CosetTable::load(Size::SHALLOW, problem.metric, solver.context()).unwrap();
-        table.assert_sound(problem.metric);
-        let (weights, mut random) = (engine.model.weights, Random::seeded(24));
-        let six = Weights::of_metric(problem.metric, Weights::ALL_FACES);
-        let fallback = Distances::load(Tier::Small, six, solver.context()).unwrap();
-        let deep = Deep::new(table, fallback, weights);
+        let ((deep, engine), mut random) = (shallow(&problem), Random::seeded(24));
         for _ in 0..3 {
             assert_agrees(&deep, &engine, depth, &mut random);
         }
+        assert_finds_planted(&deep, engine.model.weights, depth + 1, 2);
+    }
+}
+
+#[test]
+fn more_memory_never_gets_a_table_that_prunes_less() {
+    for metric in [Metric::Htm, Metric::Qtm, Metric::Axial] {
+        let sizes = Size::all(metric);
+        assert!(sizes[0].is_shallow() && sizes[sizes.len() - 1].bytes() > 14 << 30);
+        assert!(sizes.is_sorted_by(|a, b| a.bytes() < b.bytes() && a.power() < b.power()));
     }
 }
 

@@ -5,8 +5,8 @@
 //! solution can catch.
 
 use super::super::setup::Sizes;
-use super::super::short::{Engine, Phase2Table, SearchParams};
-use super::provers::{assert_agrees, assert_complete};
+use super::super::short::{Engine, Phase2Size, Phase2Table, SearchParams};
+use super::provers::{assert_agrees, assert_complete, assert_finds_planted, assert_sound};
 use super::*;
 use crate::simd::Plain;
 
@@ -31,7 +31,7 @@ fn solver() -> Solver {
     Solver::new().memory(5 << 30)
 }
 
-fn load(metric: Metric, tier: Tier, phase2: u64, solver: &Solver) -> Engine {
+fn load(metric: Metric, tier: Tier, phase2: Phase2Size, solver: &Solver) -> Engine {
     let setup = Setup::shared(metric, Weights::ALL_FACES, None, solver.context()).unwrap();
     (setup.load(Sizes { tier, phase2 }, solver.context())).unwrap()
 }
@@ -58,7 +58,7 @@ fn assert_exact(engine: &Engine) {
     }
 }
 
-fn check_short(tier: Tier, phase2: u64) {
+fn check_short(tier: Tier, phase2: Phase2Size) {
     let (solver, control) = (solver(), Control::new());
     let engine = load(Metric::Htm, tier, phase2, &solver);
     let (distances, mut random) = (&engine.distances, Random::seeded(22));
@@ -86,25 +86,31 @@ fn check_short(tier: Tier, phase2: u64) {
     }
 }
 
-/// Checks the table of so many `parts`, and compares its search with one that does not use it.
-fn check_optimal(metric: Metric, parts: usize) {
+/// Checks the largest table of so many `megabytes`, and compares its search with one that does not use it.
+fn check_optimal(metric: Metric, megabytes: u64) {
     let solver = solver();
-    let size = Size::all().find(|size| size.parts() == parts).unwrap();
-    let table = CosetTable::load(size, metric, solver.context()).unwrap();
-    table.assert_sound(metric);
-    let base = table.base;
+    let fits = |size: &Size| size.bytes() <= megabytes << 20;
+    let size = Size::all(metric).into_iter().rfind(fits).unwrap();
+    let table = CosetTable::load(size, solver.context()).unwrap();
+    assert_sound(&table);
     let engine = load(metric, Tier::Compact, Phase2Table::SIZES[0], &solver);
     let weights = engine.model.weights;
-    let deep = Deep::new(table, engine.distances.clone(), weights);
+    let deep = Deep::new(table, weights, solver.context()).unwrap();
     // Plain search cannot list `axial` so deep.
     if metric != Metric::Axial {
         assert_complete(&deep, weights);
     }
 
-    // Deep enough that every code prunes and closes axes, on cubes that have such a solution.
-    let depth = base + if metric == Metric::Axial { 3 } else { 4 };
+    // Deep enough that the deepest filter is used, on cubes that have such a solution.
+    let (depth, beyond_lists) = match metric {
+        Metric::Axial => (size.depth + 4, size.depth + 6),
+        Metric::Qtm => (size.depth + 5, size.depth + 10),
+        _ => (size.depth + 4, size.depth + 8),
+    };
     let mut random = Random::seeded(23);
     (0..6).for_each(|_| assert_agrees(&deep, &engine, depth, &mut random));
+    assert_finds_planted(&deep, weights, depth + 1, 40);
+    assert_finds_planted(&deep, weights, beyond_lists, 1);
 }
 
 #[test]
@@ -116,41 +122,35 @@ fn short_compact() {
 #[test]
 #[ignore = "slow"]
 fn short_large() {
-    check_short(Tier::Large, Phase2Table::SIZES[3]);
+    check_short(Tier::Large, Phase2Table::SIZES[4]);
 }
 
 #[test]
 #[ignore = "slow"]
-fn optimal_1x3() {
-    check_optimal(Metric::Htm, 3);
+fn optimal_htm() {
+    check_optimal(Metric::Htm, 140);
 }
 
 #[test]
 #[ignore = "slow"]
 fn optimal_qtm() {
-    check_optimal(Metric::Qtm, 3);
+    check_optimal(Metric::Qtm, 50);
 }
 
 #[test]
 #[ignore = "slow"]
 fn optimal_axial() {
-    check_optimal(Metric::Axial, 3);
+    check_optimal(Metric::Axial, 50);
 }
 
 #[test]
-#[ignore = "slow, and takes 1.3 GB"]
-fn huge_optimal_35x1() {
-    check_optimal(Metric::Htm, 35);
+#[ignore = "slow, and takes 2 GB"]
+fn huge_optimal_with_a_cache_line_for_each_cell() {
+    check_optimal(Metric::Htm, 1900);
 }
 
 #[test]
-#[ignore = "slow, and takes 2.5 GB"]
-fn huge_optimal_70x1() {
-    check_optimal(Metric::Htm, 70);
-}
-
-#[test]
-#[ignore = "slow, and takes 3.8 GB"]
-fn huge_optimal_35x3() {
-    check_optimal(Metric::Htm, 105);
+#[ignore = "slow, and takes 2.6 GB"]
+fn huge_optimal_with_two_cache_lines_for_each_cell() {
+    check_optimal(Metric::Htm, 2500);
 }

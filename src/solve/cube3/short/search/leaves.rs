@@ -3,26 +3,16 @@
 use std::mem::take;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{BATCH, Path, Root, TwoPhaseSearch};
+use super::arrivals::Entered;
+use super::{BATCH, Root, TwoPhaseSearch};
 use crate::Cube;
 use crate::simd::{Lanes, ones};
-use crate::solve::cube3::domino::{Centres, Step, Tier, merged};
+use crate::solve::cube3::domino::{Centres, Step, Tier, in_domino, merged};
 use crate::solve::cube3::short::phase2::{Corners, Phase2Index};
 use crate::solve::cube3::short::{Found, Frame};
 
-/// The leaves in a batch. Each makes a few probes.
-const LEAVES: usize = 24;
-
-/// A node that has entered H.
-#[derive(Clone, Copy)]
-pub(super) struct Leaf {
-    pub(super) cube: Cube,
-    /// The steps that led here, of which `ending` has the last few.
-    pub(super) path: Path,
-    pub(super) ending: [Step; 7],
-    pub(super) last: Step,
-    pub(super) root: Root,
-}
+/// The probes that are made before any is looked up.
+const PROBES: usize = 64;
 
 /// A variant of a leaf on its way to the phase 2 table.
 #[derive(Clone, Copy, Default)]
@@ -45,101 +35,111 @@ struct Rest<'a> {
 }
 
 impl<L: Lanes> TwoPhaseSearch<'_, L> {
-    #[inline(always)]
-    pub(super) fn enter_domino(&mut self, leaf: Leaf) {
-        self.scratch.leaves.push(leaf);
-        if self.scratch.leaves.len() >= LEAVES {
-            self.finish();
-        }
-    }
-
-    /// Looks every variant of every leaf up in the phase 2 table.
-    pub(super) fn finish(&mut self) {
+    /// Takes the nodes that have arrived into H, and looks each way in up in the phase 2 table.
+    pub(super) fn arrive(&mut self) {
         let (mut probes, mut led) = (take(&mut self.scratch.probes), take(&mut self.scratch.led));
         let (lanes, engine) = (self.lanes, self.engine);
+        // With exact guides another leaf is a better bet than a blind start to phase 2.
+        let has_leads = engine.distances.tier != Tier::Large || self.shared.params.prefer_fast;
+        // The last leaf may add 16 to a batch that is nearly full.
+        probes.resize(2 * PROBES, Probe::default());
         lanes.enter(
             #[inline(always)]
             || {
-                self.vary(&mut probes);
-                // With exact guides another leaf is a better bet than a blind start to phase 2.
-                if engine.distances.tier == Tier::Large && !self.shared.params.prefer_fast {
-                    return self.probe(&mut probes);
-                }
-                for probe in probes.drain(..) {
-                    if self.stopped || engine.phase2.corners(&probe.cube).distance > probe.budget {
-                        continue;
-                    }
-                    let frame = self.scratch.leaves[usize::from(probe.leaf)].root.frame;
-                    let longest = probe.budget.saturating_sub(engine.phase2.depth);
-                    let leads = (0..).zip(&engine.model.leads[usize::from(frame)]);
-                    for (number, lead) in leads.take_while(|(_, lead)| lead.weight <= longest) {
-                        let (cube, budget) = (
-                            lanes.permute(&probe.cube, &lead.cube),
-                            probe.budget - lead.weight,
-                        );
-                        led.push(Probe {
-                            cube,
-                            budget,
-                            lead: number,
-                            ..probe
-                        });
-                    }
-                    if led.len() >= 2 * BATCH {
-                        self.probe(&mut led);
+                self.look_ups += self.scratch.arrivals.enter(lanes, engine);
+                let mut leaf = 0;
+                while leaf < self.scratch.arrivals.leaves() && !self.stopped {
+                    let count = self.vary(&mut leaf, has_leads, &mut probes);
+                    match has_leads {
+                        true => self.lead(&probes[..count], &mut led),
+                        false => self.probe(&mut probes[..count]),
                     }
                 }
-                self.probe(&mut led);
             },
         );
         (self.scratch.probes, self.scratch.led) = (probes, led);
-        self.scratch.leaves.clear();
+        self.scratch.arrivals.clear();
         self.synchronise();
     }
 
-    /// Makes a probe of each way in which the leaves could have left and entered H.
+    /// Makes a probe of each way in which some leaves from `next` on could have left and entered H,
+    /// unless its corners are too far from solved. Returns how many there are.
     #[inline(always)]
-    fn vary(&self, probes: &mut Vec<Probe>) {
-        let (lanes, cubes) = (self.lanes, self.cubes);
-        for (number, leaf) in (0..).zip(&self.scratch.leaves) {
-            let Ok(budget) = u8::try_from((self.bound - i32::from(leaf.root.level)).min(255))
-            else {
+    fn vary(&self, next: &mut usize, has_leads: bool, probes: &mut [Probe]) -> usize {
+        let (lanes, cubes, phase2) = (self.lanes, self.pieces, &*self.engine.phase2);
+        let (arrivals, probes) = (&self.scratch.arrivals, &mut probes[..2 * PROBES]);
+        let deepest = if has_leads { u8::MAX } else { phase2.depth + 1 };
+        let mut count = 0;
+        while *next < arrivals.leaves() && count < PROBES {
+            let (leaf, number) = (arrivals.leaf(*next, self.engine), *next as u16);
+            *next += 1;
+            let root = leaf.node.root;
+            let Ok(budget) = u8::try_from((self.bound - i32::from(root.level)).min(255)) else {
                 continue;
             };
-            if self.shared.params.centres.is_some() && !self.may_straighten_centres(leaf) {
+            if self.shared.params.centres.is_some() && !self.may_straighten_centres(&leaf) {
                 continue;
             }
-            let variants = &self.frame(leaf.root).variants;
-            for &before in &variants[leaf.root.gate.index()] {
-                let front = lanes.permute(&cubes[before.index()], &leaf.cube);
-                for &after in &variants[leaf.last.index()] {
+            let (frame, cube) = (self.frame(root), leaf.cube(lanes, cubes));
+            for &before in frame.variants(root.gate) {
+                let front = lanes.permute(&cubes[before.index()], &cube);
+                for &after in frame.variants(leaf.last()) {
                     let cube = lanes.permute(&front, &cubes[after.index()]);
-                    probes.push(Probe {
+                    let corners = phase2.corners(&cube);
+                    probes[count % (2 * PROBES)] = Probe {
                         cube,
+                        corners,
                         leaf: number,
                         before,
                         after,
                         budget,
                         ..Probe::default()
-                    });
+                    };
+                    count += usize::from(corners.distance <= budget.min(deepest));
                 }
             }
         }
+        count
     }
 
-    /// Follows up the probes that promise a solution, and empties them.
+    /// Looks up each of `probes` after each blind start to phase 2 that its budget leaves room for.
     #[inline(always)]
-    fn probe(&mut self, probes: &mut Vec<Probe>) {
-        let (lanes, phase2, mut kept) = (self.lanes, &*self.engine.phase2, 0);
-        for probe in probes.iter_mut() {
-            probe.corners = phase2.corners(&probe.cube);
+    fn lead(&mut self, probes: &[Probe], led: &mut Vec<Probe>) {
+        let (lanes, engine) = (self.lanes, self.engine);
+        for probe in probes {
+            let frame = self.leaf(probe).node.root.frame;
+            let longest = probe.budget.saturating_sub(engine.phase2.depth);
+            let leads = (0..).zip(&engine.model.leads[usize::from(frame)]);
+            for (number, lead) in leads.take_while(|(_, lead)| lead.weight <= longest) {
+                let cube = lanes.permute(&probe.cube, &lead.cube);
+                let (corners, budget) = (engine.phase2.corners(&cube), probe.budget - lead.weight);
+                if corners.distance <= budget.min(engine.phase2.depth + 1) {
+                    led.push(Probe {
+                        cube,
+                        corners,
+                        budget,
+                        lead: number,
+                        ..*probe
+                    });
+                }
+            }
+            if led.len() >= BATCH {
+                self.probe(led);
+                led.clear();
+            }
+            if self.stopped {
+                break;
+            }
         }
-        for index in 0..probes.len() {
-            let probe = probes[index];
-            probes[kept] = probe;
-            kept += usize::from(probe.corners.distance <= probe.budget.min(phase2.depth + 1));
-        }
-        probes.truncate(kept);
-        self.look_ups += kept as u64;
+        self.probe(led);
+        led.clear();
+    }
+
+    /// Follows up the probes that promise a solution.
+    #[inline(always)]
+    fn probe(&mut self, probes: &mut [Probe]) {
+        let (lanes, phase2) = (self.lanes, &*self.engine.phase2);
+        self.look_ups += probes.len() as u64;
         for probe in probes.iter_mut() {
             probe.slot = phase2.slot(lanes, &probe.cube, probe.corners);
         }
@@ -149,15 +149,25 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
                 self.follow_up(probe, distance);
             }
         }
-        probes.clear();
+    }
+
+    #[inline(always)]
+    fn leaf(&self, probe: &Probe) -> Entered<'_> {
+        self.scratch.arrivals.leaf(probe.leaf.into(), self.engine)
     }
 
     fn follow_up(&mut self, probe: &Probe, distance: u8) {
-        let node = self.scratch.leaves[usize::from(probe.leaf)];
+        let leaf = self.leaf(probe);
+        let node = *leaf.node;
         let lead = &self.engine.model.leads[usize::from(node.root.frame)][usize::from(probe.lead)];
         if self.stopped
             || i32::from(node.root.level) + i32::from(lead.weight + distance) > self.bound
         {
+            return;
+        }
+        // The table of endings may have mistaken the cube for another.
+        let mul = |cube, step: Step| self.lanes.mul(&cube, &self.cubes[step.index()]);
+        if !in_domino(self.lanes, &leaf.ending().fold(node.cube, mul)) {
             return;
         }
         let blind = usize::from(node.root.blind);
@@ -166,7 +176,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             node.path
                 .steps()
                 .skip(blind)
-                .chain(node.ending)
+                .chain(leaf.ending())
                 .chain([probe.after])
                 .chain(lead.steps.iter().copied()),
         );
@@ -195,9 +205,9 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
 
     /// Whether a picture cube's centres are in H as well.
     #[inline(never)]
-    fn may_straighten_centres(&self, leaf: &Leaf) -> bool {
-        let steps = leaf.path.steps().chain(leaf.ending);
-        (self.centres_after(self.frame(leaf.root), steps)).is_none_or(Centres::in_domino)
+    fn may_straighten_centres(&self, leaf: &Entered) -> bool {
+        let steps = leaf.node.path.steps().chain(leaf.ending());
+        (self.centres_after(self.frame(leaf.node.root), steps)).is_none_or(Centres::in_domino)
     }
 
     /// If the centres show: how these steps of a solution in `frame` leave them.

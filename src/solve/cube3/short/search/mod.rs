@@ -4,6 +4,7 @@
 //! guides. Nodes travel in batches: a node's entry is prefetched when the node is made, and read
 //! when its batch is full.
 
+mod arrivals;
 mod leaves;
 
 use std::cell::RefCell;
@@ -11,8 +12,8 @@ use std::mem::take;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::Ordering::Relaxed;
 
-use self::leaves::{Leaf, Probe};
-use super::endings::EndingsIndex;
+use self::arrivals::Arrivals;
+use self::leaves::Probe;
 use super::frame::Frame;
 use super::{Engine, Prices, SharedBest};
 use crate::Cube;
@@ -55,6 +56,7 @@ impl Path {
 
 /// Where a walk through phase 1 began.
 #[derive(Clone, Copy)]
+#[repr(C, align(4))]
 struct Root {
     frame: u8,
     level: u8,
@@ -82,10 +84,7 @@ struct Node {
 #[derive(Default)]
 struct Scratch {
     batches: Vec<Vec<Node>>,
-    /// Nodes near enough to H for the table of endings.
-    arrivals: Vec<Node>,
-    places: Vec<EndingsIndex>,
-    leaves: Vec<Leaf>,
+    arrivals: Arrivals,
     probes: Vec<Probe>,
     /// The probes of one leaf's variant, each after a blind start to phase 2.
     led: Vec<Probe>,
@@ -100,6 +99,7 @@ pub(super) struct TwoPhaseSearch<'a, L> {
     engine: &'a Engine,
     shared: &'a SharedBest<'a>,
     cubes: &'static [Cube; 64],
+    pieces: &'static [Cube; 64],
     views: [Cube; 6],
     scratch: Scratch,
     task: usize,
@@ -135,6 +135,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
             engine,
             shared,
             cubes: Step::cubes(),
+            pieces: Step::pieces(),
             views,
             scratch: SCRATCH.take(),
             task: 0,
@@ -186,7 +187,6 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
         self.walk(&mut roots);
         self.scratch.batches.push(roots);
         self.arrive();
-        self.finish();
         !self.stopped
     }
 
@@ -222,11 +222,15 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                         cube: lanes.mul(&self.cubes[step.index()], &node.cube),
                         path: node.path.then(step),
                         root: Root {
+                            frame: node.root.frame,
+                            level: node.root.level,
                             blind: node.root.blind + 1,
                             gate: step,
-                            ..node.root
                         },
-                        ..*node
+                        index: EntryIndex::default(),
+                        last: Step::NONE,
+                        left: node.left,
+                        excess: 0,
                     };
                     match blind - frame.rules.weights.of(step) {
                         0 => self.admit(next, roots),
@@ -245,26 +249,11 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     fn admit(&mut self, node: Node, batch: &mut Vec<Node>) {
         if node.left > self.ending_weight {
             batch.push(node);
-        } else if node.left > 0 {
-            self.scratch.arrivals.push(node);
-            if self.scratch.arrivals.len() >= BATCH {
+        } else if node.left > 0 || in_domino(self.lanes, &node.cube) {
+            self.scratch.arrivals.add(node);
+            if self.scratch.arrivals.is_full() {
                 self.arrive();
             }
-        } else if in_domino(self.lanes, &node.cube) {
-            let Node {
-                cube,
-                path,
-                last,
-                root,
-                ..
-            } = node;
-            self.enter_domino(Leaf {
-                cube,
-                path,
-                ending: [Step::NONE; 7],
-                last,
-                root,
-            });
         }
     }
 
@@ -332,69 +321,5 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
             });
         }
         self.walk(batch);
-    }
-
-    /// Takes the nodes that have arrived into H by each of their endings.
-    fn arrive(&mut self) {
-        let Some(endings) = &self.engine.phase2.endings else {
-            return;
-        };
-        let (mut arrivals, mut places) = (
-            take(&mut self.scratch.arrivals),
-            take(&mut self.scratch.places),
-        );
-        let (lanes, cubes) = (self.lanes, self.cubes);
-        self.look_ups += arrivals.len() as u64;
-        lanes.enter(
-            #[inline(always)]
-            || {
-                places.resize(arrivals.len(), EndingsIndex::default());
-                arrivals
-                    .iter()
-                    .zip(&mut places)
-                    .for_each(|(node, place)| *place = endings.place(lanes, &node.cube, node.left));
-                places.iter().for_each(|&place| endings.fetch(place));
-                for (node, &place) in arrivals.iter().zip(&places) {
-                    let frame = self.frame(node.root);
-                    let allowed = frame.rules.after(node.last);
-                    for ending in endings.at(place) {
-                        // A symmetry may have exchanged the two turns of the first run.
-                        let same_run =
-                            (ending[1] != Step::NONE) & (ending[1].axis() == ending[0].axis());
-                        if (ending[0].bit() | if same_run { ending[1].bit() } else { 0 }) & !allowed
-                            != 0
-                        {
-                            continue;
-                        }
-                        if frame.missing != 0
-                            && ending.iter().fold(0, |used, step| used | step.bit()) & frame.missing
-                                != 0
-                        {
-                            continue;
-                        }
-                        let (mut cube, mut last) = (node.cube, Step::NONE);
-                        for step in ending {
-                            cube = lanes.mul(&cube, &cubes[step.index()]);
-                            last = if step == Step::NONE { last } else { step };
-                        }
-                        if in_domino(lanes, &cube) {
-                            self.enter_domino(Leaf {
-                                cube,
-                                path: node.path,
-                                ending,
-                                last,
-                                root: node.root,
-                            });
-                        }
-                    }
-                    if self.stopped {
-                        break;
-                    }
-                }
-            },
-        );
-        arrivals.clear();
-        (self.scratch.arrivals, self.scratch.places) = (arrivals, places);
-        self.synchronise();
     }
 }

@@ -1,0 +1,236 @@
+//! Following up the nodes that the deepest filter has admitted, a run at a time.
+//!
+//! Nearly all have come through by mistake. A node's inverse has other keys, so one more look-up
+//! refuses most of those. The children of the rest go to the filter that is a move less deep.
+
+use super::CosetTable;
+use super::bloom::{Bloom, Probe};
+use super::double_cosets::StandardForm;
+use super::openings::Sink;
+use super::prefixes::Prefix;
+use super::runs::{Outline, Pair, Runs};
+use super::view::undoing;
+use crate::Cube;
+use crate::simd::Lanes;
+use crate::solve::cube3::domino::Step;
+
+/// What is left of a cube after some runs.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    /// What the rest of the solution must do, and what it must undo.
+    pub(super) product: Cube,
+    pub(super) inverse: Cube,
+    pub(super) outline: Outline,
+    /// What the rest of the solution weighs.
+    pub(super) left: u8,
+    /// The runs that led here, and the place of the node or the start that they follow.
+    pub(super) runs: Prefix,
+    pub(super) parent: u16,
+}
+
+impl Node {
+    pub(super) fn new(cube: Cube, left: u8) -> Self {
+        Self {
+            product: cube.inverse(),
+            inverse: cube,
+            outline: Outline::default(),
+            left,
+            runs: Prefix::default(),
+            parent: 0,
+        }
+    }
+}
+
+/// Two children of a node, or its inverse, on their way to the table.
+#[derive(Clone, Copy)]
+struct LookUp<'a> {
+    filter: &'a Bloom,
+    pair: &'a Pair,
+    node: usize,
+    probe: Probe,
+}
+
+/// A batch of nodes, and those that they came from.
+struct Trail<'a> {
+    nodes: &'a [Node],
+    up: Option<&'a Trail<'a>>,
+}
+
+pub(super) struct Descent<'a, 'b, L> {
+    lanes: L,
+    table: &'a CosetTable,
+    runs: &'a Runs,
+    sink: Sink<'b>,
+    /// Each start's branch, and its runs.
+    starts: Vec<(usize, Vec<Step>)>,
+    waiting: Vec<LookUp<'a>>,
+    forms: Vec<StandardForm>,
+    spare: Vec<Vec<Node>>,
+    pub(super) look_ups: u64,
+    pub(super) stopped: bool,
+}
+
+impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
+    /// The look-ups that are in flight at once, and the nodes that are worth descending for.
+    pub(super) const BATCH: usize = 128;
+
+    pub(super) fn new(lanes: L, table: &'a CosetTable, runs: &'a Runs, sink: Sink<'b>) -> Self {
+        Self {
+            lanes,
+            table,
+            runs,
+            sink,
+            starts: Vec::new(),
+            waiting: Vec::new(),
+            forms: Vec::new(),
+            spare: Vec::new(),
+            look_ups: 0,
+            stopped: false,
+        }
+    }
+
+    /// Returns the `parent` of the nodes that follow these runs in a branch.
+    pub(super) fn add_start(&mut self, branch: usize, runs: &[Step]) -> u16 {
+        self.starts.push((branch, runs.to_vec()));
+        self.starts.len() as u16 - 1
+    }
+
+    pub(super) fn forget_starts(&mut self) {
+        self.starts.clear();
+    }
+
+    /// Searches below some nodes that follow starts, and empties them.
+    pub(super) fn search(&mut self, nodes: &mut Vec<Node>) {
+        self.descend(nodes, None);
+    }
+
+    fn descend(&mut self, nodes: &mut Vec<Node>, up: Option<&Trail>) {
+        let lanes = self.lanes;
+        lanes.enter(
+            #[inline(always)]
+            || self.check_inverses(nodes),
+        );
+        let (trail, mut children) = (&Trail { nodes, up }, self.spare.pop().unwrap_or_default());
+        let mut next = 0;
+        while next < nodes.len() && !self.stopped {
+            next = lanes.enter(
+                #[inline(always)]
+                || self.expand(trail, next, &mut children),
+            );
+            if children.len() >= Self::BATCH || next == nodes.len() && !children.is_empty() {
+                self.descend(&mut children, Some(trail));
+            }
+        }
+        children.clear();
+        self.spare.push(children);
+        nodes.clear();
+        self.stopped = self.stopped || (self.sink.stop)();
+    }
+
+    /// The filter for what is `left` after a first run. The last run weighs at least one, unless
+    /// there is only the first: then the middle is empty all the same.
+    #[inline(always)]
+    fn filter(&self, left: u8) -> &'a Bloom {
+        &self.table.filters[usize::from(left.saturating_sub(1))]
+    }
+
+    /// Drops the nodes whose inverses the table refuses.
+    #[inline(always)]
+    fn check_inverses(&mut self, nodes: &mut Vec<Node>) {
+        for (index, node) in nodes.iter().enumerate() {
+            let pairs = std::slice::from_ref(&self.runs.of(node.outline).inverted);
+            self.enqueue(node.left - node.outline.weight, pairs, &node.inverse, index);
+        }
+        self.fetch();
+        let (words, mut kept) = (self.table.words.as_slice(), 0);
+        for look_up in self.waiting.drain(..) {
+            if look_up.filter.admits(words, &look_up.probe, 0) {
+                nodes[kept] = nodes[look_up.node];
+                kept += 1;
+            }
+        }
+        nodes.truncate(kept);
+    }
+
+    /// Adds the children that the table admits of some nodes from `next` on, and says where it stopped.
+    #[inline(always)]
+    fn expand(&mut self, trail: &Trail, mut next: usize, children: &mut Vec<Node>) -> usize {
+        let (nodes, words) = (trail.nodes, self.table.words.as_slice());
+        while next < nodes.len() && self.waiting.len() < Self::BATCH {
+            let (node, choices) = (&nodes[next], self.runs.of(nodes[next].outline));
+            match (node.left - node.outline.weight).checked_sub(1) {
+                Some(left) => self.enqueue(left, &choices.pairs, &node.product, next),
+                None => self.try_last_runs(trail, next, &choices.runs),
+            }
+            next += 1;
+        }
+        self.fetch();
+        for look_up in self.waiting.drain(..) {
+            let (pair, node) = (look_up.pair, &nodes[look_up.node]);
+            for which in 0..1 + usize::from(pair.runs[0] != pair.runs[1]) {
+                if look_up.filter.admits(words, &look_up.probe, which) {
+                    let (run, mut runs) = (pair.runs[which], Prefix::default());
+                    runs[0] = run;
+                    children.push(Node {
+                        product: self.lanes.mul(undoing(run), &node.product),
+                        inverse: self.lanes.mul(&node.inverse, &Step::cubes()[run.index()]),
+                        outline: pair.next,
+                        left: node.left - u8::from(run != Step::NONE) * node.outline.weight,
+                        runs,
+                        parent: look_up.node as u16,
+                    });
+                }
+            }
+        }
+        next
+    }
+
+    /// Adds a look-up for each pair, with so much `left` after the first run that follows it.
+    #[inline(always)]
+    fn enqueue(&mut self, left: u8, pairs: &'a [Pair], cube: &Cube, node: usize) {
+        let (lanes, filter, probe) = (self.lanes, self.filter(left), Probe::default());
+        for pair in pairs {
+            let held = lanes.mul(&lanes.mul(&pair.before, cube), &pair.after);
+            (self.forms).push(self.table.cosets.form_of(lanes, &held, pair.ends, 0));
+            self.waiting.push(LookUp {
+                filter,
+                pair,
+                node,
+                probe,
+            });
+        }
+    }
+
+    /// Finds the words of the waiting look-ups, and sends for them.
+    #[inline(always)]
+    fn fetch(&mut self) {
+        let (cosets, words) = (&*self.table.cosets, self.table.words.as_slice::<u64>());
+        for (look_up, form) in self.waiting.iter_mut().zip(&self.forms) {
+            look_up.probe = look_up.filter.probe(cosets.keys(self.lanes, form));
+        }
+        (self.waiting.iter()).for_each(|it| it.filter.fetch(words, &it.probe));
+        self.forms.clear();
+        self.look_ups += self.waiting.len() as u64;
+    }
+
+    /// Reports the solution, if one of `runs` completes one.
+    #[cold]
+    fn try_last_runs(&mut self, trail: &Trail, index: usize, runs: &[Step]) {
+        let node = &trail.nodes[index];
+        let last = runs
+            .iter()
+            .find(|run| Step::cubes()[run.index()] == node.product);
+        let Some(&last) = last.filter(|_| node.outline.first == node.outline.last) else {
+            return;
+        };
+        let (mut backwards, mut at) = (vec![last], (Some(trail), index));
+        while let (Some(trail), index) = at {
+            backwards.extend(trail.nodes[index].runs.iter().rev());
+            at = (trail.up, trail.nodes[index].parent.into());
+        }
+        let (branch, start) = &self.starts[at.1];
+        let steps = start.iter().copied().chain(backwards.into_iter().rev());
+        (self.sink.found)(*branch, steps.collect());
+        self.stopped = (self.sink.stop)();
+    }
+}
