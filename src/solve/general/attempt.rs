@@ -223,7 +223,7 @@ impl<'a> Attempt<'a> {
                 Some(match self.problem.puzzle.slots() {
                     _ if exhaustive => BEFORE_FALLBACK,
                     MANY_SLOTS.. if self.problem.puzzle.source().is_some() => BEFORE_GROUP,
-                    _ => FOR_SHORTEST,
+                    _ => self.plan.affordable(FOR_SHORTEST),
                 }),
                 true,
             )?;

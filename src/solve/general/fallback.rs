@@ -10,6 +10,7 @@ use crate::puzzle::Origin;
 use crate::puzzle::Transform;
 use crate::runtime::{Context, Stopwatch};
 use crate::solve::cube3;
+use crate::sort::CompactSort;
 use crate::{Alg, Cube, Face, Metric, Move, MoveSet, Position, Problem, Puzzle, Result, Solution};
 
 /// How many of the ways to reach a goal the whole-cube solver is tried on.
@@ -102,7 +103,7 @@ impl Plan {
             };
             answers.push(self.assemble(&openings[0], moves)?);
         }
-        answers.sort_by_key(|found| found.length);
+        answers.compact_sort_by_key(|found| found.length);
         let mut best = answers.swap_remove(0);
         // On a large puzzle from a file, the word's stretches have been shortened already, and far sooner.
         let is_done = self.setup.puzzle.source().is_some()
@@ -197,7 +198,9 @@ impl Plan {
         let Ok(search) = self.search() else {
             return Ok(());
         };
-        let Ok(reach) = search.affordable_length(&start.arrangement, ENDING_EFFORT) else {
+        let Ok(reach) =
+            search.affordable_length(&start.arrangement, self.affordable(ENDING_EFFORT))
+        else {
             return Ok(());
         };
         let mut cut = best.moves.len().saturating_sub(2 * reach as usize).max(1);

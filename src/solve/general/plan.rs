@@ -186,6 +186,14 @@ impl Plan {
         self.search.as_ref().map_err(Error::clone)
     }
 
+    /// The look-ups that take about as long as `usual` ones, which on a puzzle from a file may be far fewer.
+    pub(super) fn affordable(&self, usual: f64) -> f64 {
+        match (self.setup.puzzle.source(), &self.search) {
+            (Some(_), Ok(search)) => usual / search.dearness(),
+            _ => usual,
+        }
+    }
+
     /// The group of the moves, for a problem that has `time`.
     pub(super) fn group(&self, time: Option<Duration>, context: Context) -> Result<Group> {
         Ok(Group::shared(&self.setup.puzzle, &self.setup.moves, context)?.time(time))

@@ -151,7 +151,11 @@ fn lengths_and_solution_sets_are_those_of_an_exhaustive_search() {
         ("3x3x3", "M,U,Rw", Metric::Htm, 5),
         ("3x3x3", "U,D,R2,F2", Metric::Htm, 5),
         ("2x2x2", "U,R,F,L", Metric::Htm, 4),
+        ("2x2x2", "U,R,F,D,L,B", Metric::Qtm, 3),
         ("4x4x4", "U,Rw,R", Metric::Htm, 4),
+        ("4x4x4", "U,R,F,D,L,B,Uw,Rw,Fw", Metric::Htm, 3),
+        ("4x4x4", "Uw,Rw,Fw,U2,D2,R2,L2,F2,B2", Metric::Qtm, 4),
+        ("3x3x3", "U,R,F,Uw,Rw,Fw", Metric::Htm, 3),
         ("megaminx", "U,R,D,F", Metric::Qtm, 3),
         ("skewb", "U,R,L,B", Metric::Htm, 5),
     ] {

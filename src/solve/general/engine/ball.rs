@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::exact::{self, Exact};
-use super::filter::{self, Filter, Shape};
+use super::filter::{self, Filter, FilterLayout};
 use super::target::Space;
 use crate::runtime::{Context, Reservation, Spec, parallel, prefetch};
 use crate::{Progress, Result};
@@ -31,7 +31,7 @@ pub(super) struct Ball {
 #[derive(Clone, Copy)]
 pub(super) enum Test<'a> {
     Exact(&'a [u64], u32),
-    Filter(&'a [u64], Shape),
+    Filter(&'a [u64], FilterLayout),
 }
 
 impl Test<'_> {
@@ -63,18 +63,18 @@ fn work(space: &Space, exact: &Exact, depth: u32) -> f64 {
 }
 
 /// The shape and file of the filter for `depth` that best uses `room` bytes, if any fits.
-fn plan(space: &Space, exact: &Exact, depth: u32, room: u64) -> Option<(Shape, Spec)> {
+fn plan(space: &Space, exact: &Exact, depth: u32, room: u64) -> Option<(FilterLayout, Spec)> {
     let most = exact.total() as f64 + work(space, exact, depth);
     let entries = exact.forecast(depth).min(most);
     let mut shapes = DENSITIES
         .iter()
-        .map(|&bits| (bits, Shape::new(entries, bits)));
+        .map(|&bits| (bits, FilterLayout::new(entries, bits)));
     let (bits, shape) = shapes.find(|(_, shape)| shape.bytes() <= room)?;
     Some((shape, file(space, depth, bits)))
 }
 
 /// Tells the caller that `work` look-ups are about to go on reaching `depth`.
-fn announce(space: &Space, depth: u32, shape: Shape, work: f64, context: Context) {
+fn announce(space: &Space, depth: u32, shape: FilterLayout, work: f64, context: Context) {
     let threads = context.build_threads.min(parallel::cores());
     context.control.report(Progress::Building {
         name: &format!("the positions within {depth} moves of the goal"),
@@ -195,7 +195,7 @@ impl Ball {
     fn next_filter(
         &self,
         space: &Space,
-        shape: Shape,
+        shape: FilterLayout,
         spec: &Spec,
         context: Context,
     ) -> Result<Filter> {

@@ -20,13 +20,13 @@ const SHARE: f64 = 200_000.0;
 
 /// Where the keys of one filter go.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct FilterLayout {
     pub(super) words: usize,
     /// All ones if a key sets four bits, and zero if the filter is so crowded that two do better.
     spare_picks: u64,
 }
 
-impl Shape {
+impl FilterLayout {
     pub(super) fn new(entries: f64, bits_each: u32) -> Self {
         let words = entries * f64::from(bits_each) / 64.0;
         Self {
@@ -57,7 +57,7 @@ impl Shape {
 }
 
 pub(super) struct Filter {
-    pub(super) shape: Shape,
+    pub(super) shape: FilterLayout,
     pub(super) table: Buffer,
 }
 
@@ -66,7 +66,7 @@ pub(super) fn fill(
     space: &Space,
     exact: &Exact,
     depth: u32,
-    shape: Shape,
+    shape: FilterLayout,
     context: Context,
 ) -> Result<Buffer> {
     let mut table = Buffer::zeroed(shape.words * 8)?;
@@ -124,7 +124,7 @@ pub(super) fn fill(
 struct Filler<'a> {
     space: &'a Space,
     words: &'a [AtomicU64],
-    shape: Shape,
+    shape: FilterLayout,
     control: &'a Control,
     /// Whether no other thread writes, so that setting bits needs no lock.
     alone: bool,

@@ -91,7 +91,7 @@ pub(super) struct Root<'a> {
     key: u64,
     /// Which combination of the free turns was made.
     pub(super) before: usize,
-    /// How the cube is held, if the steps are seen from its centres.
+    /// How the puzzle is held, if the steps have frames.
     pub(super) frame: u8,
 }
 
@@ -106,7 +106,7 @@ impl Root<'_> {
     }
 }
 
-pub(super) struct Run<'a> {
+pub(super) struct Deepening<'a> {
     pub(super) search: &'a Search,
     pub(super) wanted: &'a Wanted,
     pub(super) context: Context<'a>,
@@ -175,7 +175,7 @@ impl Search {
             let mut seen = HashSet::new();
             roots.retain(|root| seen.insert((std::ptr::from_ref(root.target), root.key)));
         }
-        let run = Run {
+        let run = Deepening {
             search: self,
             wanted,
             context,
@@ -192,8 +192,8 @@ impl Search {
             let turned = (before > 0).then(|| self.puzzle.compose(start, &turns.transform));
             let turned = turned.as_ref().unwrap_or(start);
             let frames = self.rules.steps.frames.as_ref();
-            let centred = frames.and_then(|frames| frames.split(&self.puzzle, turned));
-            let (arrangement, frame) = centred
+            let anchored = frames.and_then(|frames| frames.split(&self.puzzle, turned));
+            let (arrangement, frame) = anchored
                 .as_ref()
                 .map_or((turned, 0), |(a, frame)| (a, *frame));
             for view in &self.views {
@@ -222,7 +222,7 @@ impl Search {
     }
 }
 
-impl Run<'_> {
+impl Deepening<'_> {
     /// Whether time has run out or the run is cancelled. Saying so makes the outcome incomplete.
     pub(super) fn should_stop(&self) -> bool {
         if self.deadline.reached() {

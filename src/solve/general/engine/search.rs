@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::frames::moves_centres;
+use super::frames::{moves_centres, sees_centres};
 use super::free::FreeTurns;
 use super::order::Order;
 use super::steps::Steps;
@@ -115,26 +115,13 @@ pub(crate) struct Search {
     memory: Reservation,
 }
 
-/// Whether a mask of the 3x3x3 tells all six centres apart, and so which way the cube is held.
-fn sees_centres(mask: &Mask) -> bool {
-    (Puzzle::CUBE_CENTRES..mask.class.len()).all(|piece| usize::from(mask.class[piece]) == piece)
-}
-
 impl Search {
     /// The greatest length that a search goes to.
     pub(crate) const ANY_LENGTH: u32 = 250;
 
     pub(crate) fn new(setup: &Setup, context: Context) -> Result<Self> {
         let puzzle = &setup.puzzle;
-        let is_plain = |Aim { position: goal, .. }: &Aim| {
-            let twists = &goal.mask.modulus[Puzzle::CUBE_CENTRES..];
-            sees_centres(&goal.mask) && twists == [1; 6] && !moves_centres(&goal.arrangement)
-        };
-        let centred = setup.any_rotation
-            && puzzle.is_cube()
-            && setup.after.is_none()
-            && setup.aims.iter().all(is_plain);
-        let steps = Steps::new(setup, centred)?;
+        let steps = Steps::new(setup)?;
         let mut search = Self {
             puzzle: puzzle.clone(),
             free: FreeTurns::new(puzzle, setup.before.as_ref(), setup.after.as_ref(), &steps)?,
@@ -189,6 +176,17 @@ impl Search {
             }
         }
         Ok(())
+    }
+
+    /// About how many times as long as on a small cube it takes to try a sequence. Steps that move many slots
+    /// have slow keys, and where long turns cost much, many steps leap into the ball from far outside it.
+    pub(crate) fn dearness(&self) -> f64 {
+        const USUAL_SLOTS: f64 = 24.0;
+        let steps = &self.rules.steps;
+        let moved = |it: &Transform| (0..it.piece.len()).filter(|&slot| !it.fixes(slot)).count();
+        let mean =
+            steps.actions().map(moved).sum::<usize>() as f64 / steps.turns().len().max(1) as f64;
+        (mean / USUAL_SLOTS).max(1.0).powi(2) * (f64::from(steps.max_cost()) / 2.0).max(1.0)
     }
 
     /// Says that about `count` starts are coming, so that tables grow sooner.

@@ -13,7 +13,7 @@ const MAX_STEPS: usize = 256;
 
 pub(super) struct Steps {
     pub(super) alphabet: Alphabet,
-    /// Present when the steps are seen from the cube's centres.
+    /// Present when the steps are seen from pieces that are kept still.
     pub(super) frames: Option<Frames>,
 }
 
@@ -51,8 +51,7 @@ fn visible_turns(setup: &Setup, alphabet: &Alphabet) -> Result<Alphabet> {
 }
 
 impl Steps {
-    /// With `from_centres`, the cube's slices are made to leave the centres alone if they can be.
-    pub(super) fn new(setup: &Setup, from_centres: bool) -> Result<Self> {
+    pub(super) fn new(setup: &Setup) -> Result<Self> {
         let (puzzle, moves, metric) = (&setup.puzzle, &setup.moves, setup.metric);
         for generator in moves.generators() {
             if puzzle.move_def(&generator.name)?.layers == Layers::Rotation {
@@ -76,9 +75,7 @@ impl Steps {
         let mut turns = alphabet.turns().to_vec();
         let was_sorted = turns.is_sorted_by_key(|turn| turn.cost);
         turns.compact_sort_by_key(|turn| turn.cost);
-        let frames = from_centres
-            .then(|| Frames::adopt(puzzle, &mut turns))
-            .flatten();
+        let frames = Frames::adopt(setup, &mut turns);
         if frames.is_some() || !was_sorted {
             alphabet = Alphabet::of_turns(puzzle, turns)?;
         }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::run::{Found, Root, Run};
+use super::run::{Deepening, Found, Root};
 use super::walk::{Prefix, Route, walk};
 use crate::random::mix;
 use crate::runtime::{Outlet, in_order};
@@ -29,7 +29,7 @@ struct Hit {
     end: usize,
 }
 
-impl Run<'_> {
+impl Deepening<'_> {
     /// Shows `visit` the sequences of exactly `length`, by root and then in dictionary order.
     pub(super) fn sweep(&self, length: u32, visit: &mut dyn FnMut(Found) -> ControlFlow<()>) {
         let (parts, look_ups) = self.parts(length);
