@@ -26,12 +26,15 @@ const PERSISTENCE: f32 = 0.7;
 /// first round counts the shortest ways, and each further one some longer.
 const ROUNDS: usize = 3;
 
-/// The search for distances stops at a level with more than one in this many values. It would take
+/// A search for distances or shortest walks stops at a level with more than one in this many values. It would take
 /// most of the time, and tell apart only what is far off anyway.
 const WIDEST_LEVEL: usize = 6;
 
 /// The entries between two looks at the cancel switch.
 const SHARE: usize = 1 << 16;
+
+/// The values whose neighbours are fetched together.
+const BATCH: usize = 16;
 
 /// The scores of the sixteen distances, in front of a table of them.
 const HEADER: usize = 64;
@@ -62,7 +65,7 @@ pub(crate) fn weighted(score: u8, weight: u16) -> u16 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Walks,
-    /// The first round of those, which takes a third of the time.
+    /// Only the shortest of those, and only from the values that are not far. It takes a tenth of the time.
     ShortestWalks,
     Distances,
 }
@@ -103,8 +106,8 @@ impl Kind {
             return Ok(scores);
         }
         match self {
-            Self::Walks => walks(product, moves, goal, ROUNDS, context),
-            Self::ShortestWalks => walks(product, moves, goal, 1, context),
+            Self::Walks => walks(product, moves, goal, context),
+            Self::ShortestWalks => shortest_walks(product, moves, goal, context),
             Self::Distances => distances(name, product, moves, goal, context),
         }
     }
@@ -176,13 +179,7 @@ fn packed_score(bytes: &[u8], index: u32) -> u8 {
     bytes[usize::from(bytes[HEADER + index as usize / 2] >> (index % 2 * 4) & 15)]
 }
 
-fn walks(
-    product: &Product,
-    moves: usize,
-    goal: &[u32],
-    rounds: usize,
-    context: Context,
-) -> Result<Buffer> {
+fn walks(product: &Product, moves: usize, goal: &[u32], context: Context) -> Result<Buffer> {
     let len = product.len();
     let mut buffer = Buffer::zeroed(size_of::<f32>() * len)?;
     let chances: &mut [f32] = buffer.as_mut_slice();
@@ -191,7 +188,7 @@ fn walks(
     let mut order = Vec::with_capacity(len);
     order.extend_from_slice(goal);
     let mut children = vec![0; moves];
-    for round in 0..rounds {
+    for round in 0..ROUNDS {
         let (mut done, mut level_end) = (if round == 0 { 0 } else { goal.len() }, goal.len());
         while done < order.len() {
             if done % SHARE == 0 {
@@ -217,15 +214,80 @@ fn walks(
             done += 1;
         }
     }
-    let mut scores = Buffer::zeroed(len)?;
-    for (cell, &chance) in scores.iter_mut().zip(&*chances) {
-        *cell = match chance {
-            0.0 => NEVER,
-            1.0 => 0,
-            _ => score(-f64::from(chance).ln()),
-        };
+    scores(chances, NEVER)
+}
+
+/// The score of each chance. A value that has none gets `unreached`.
+fn scores(chances: &[f32], unreached: u8) -> Result<Buffer> {
+    // The sign, the exponent and seven more bits of a number tell its logarithm well enough.
+    let of_bits = |bits: u32| score(-f64::from(f32::from_bits(bits << 16 | 1 << 15)).ln());
+    let mut by_bits = Vec::from_iter((0..1.0_f32.to_bits() >> 16).map(of_bits));
+    by_bits[0] = unreached;
+    let mut scores = Buffer::zeroed(chances.len())?;
+    for (cell, chance) in scores.iter_mut().zip(chances) {
+        *cell = *by_bits.get(chance.to_bits() as usize >> 16).unwrap_or(&0);
     }
     Ok(scores)
+}
+
+/// Each level hands its chances on to the next, whose own are negative until they are complete.
+fn shortest_walks(
+    product: &Product,
+    moves: usize,
+    goal: &[u32],
+    context: Context,
+) -> Result<Buffer> {
+    let mut buffer = Buffer::zeroed(size_of::<f32>() * product.len())?;
+    let chances: &mut [f32] = buffer.as_mut_slice();
+    goal.iter().for_each(|&index| chances[index as usize] = 1.0);
+    let (mut level, mut children) = (goal.to_vec(), vec![0; BATCH * moves]);
+    while !level.is_empty() {
+        if level.len() > goal.len().max(chances.len() / WIDEST_LEVEL) {
+            let least = level
+                .iter()
+                .map(|&it| chances[it as usize])
+                .fold(1.0, f32::min);
+            return scores(chances, score(-f64::from(least).ln()));
+        }
+        for (number, batch) in level.chunks(BATCH).enumerate() {
+            if number % (SHARE / BATCH) == 0 {
+                context.control.check()?;
+            }
+            let children = neighbours(product, batch, &mut children, |it| prefetch(chances, it));
+            for (&index, row) in batch.iter().zip(children.chunks(moves)) {
+                let share =
+                    (chances[index as usize] * PERSISTENCE / moves as f32).max(f32::MIN_POSITIVE);
+                for &child in row {
+                    let chance = &mut chances[child as usize];
+                    *chance -= share * f32::from(u8::from(*chance <= 0.0));
+                }
+            }
+        }
+        level.clear();
+        for (chance, index) in chances.iter_mut().zip(0..).filter(|it| *it.0 < 0.0) {
+            // Only the goal has a chance of 1.
+            *chance = (-*chance).min(PERSISTENCE);
+            level.push(index);
+        }
+    }
+    scores(chances, NEVER)
+}
+
+/// Those of each of up to [`BATCH`] values, end to end at the start of `room`. The wait for those that
+/// `fetch` has been given overlaps with working out the next.
+#[inline]
+fn neighbours<'a>(
+    product: &Product,
+    batch: &[u32],
+    room: &'a mut [u32],
+    fetch: impl Fn(usize),
+) -> &'a mut [u32] {
+    let moves = room.len() / BATCH;
+    for (&index, row) in batch.iter().zip(room.chunks_mut(moves)) {
+        product.neighbours(index, row);
+        row.iter().for_each(|&child| fetch(child as usize));
+    }
+    &mut room[..batch.len() * moves]
 }
 
 fn distances(
@@ -279,7 +341,6 @@ fn expand(
     nibble: u8,
     context: Context,
 ) -> usize {
-    const BATCH: usize = 16;
     let found = AtomicUsize::new(0);
     let shares = cells.chunks(SHARE).enumerate();
     parallel::for_each(context.build_threads, shares, |(share, own)| {
@@ -296,19 +357,22 @@ fn expand(
         }
         let (mut children, mut new) = (vec![0; BATCH * moves], 0);
         for batch in level.chunks(BATCH) {
-            let children = &mut children[..batch.len() * moves];
-            for (&index, row) in batch.iter().zip(children.chunks_mut(moves)) {
-                product.neighbours(index, row);
+            let children = neighbours(product, batch, &mut children, |it| prefetch(cells, it / 2));
+            let is_unmarked = |child: u32, both: u8| both >> (child % 2 * 4) & 15 == 0;
+            // Which are unmarked cannot be predicted, so they are picked out without a branch.
+            let mut unmarked = 0;
+            for at in 0..children.len() {
+                let child = children[at];
+                children[unmarked] = child;
+                unmarked +=
+                    usize::from(is_unmarked(child, cells[child as usize / 2].load(Relaxed)));
             }
-            children
-                .iter()
-                .for_each(|&it| prefetch(cells, it as usize / 2));
-            for &child in &*children {
-                let (cell, shift) = (&cells[child as usize / 2], child % 2 * 4);
-                let is_unmarked = |both: u8| both >> shift & 15 == 0;
-                if is_unmarked(cell.load(Relaxed)) {
-                    new += usize::from(is_unmarked(cell.fetch_or((nibble - 1) << shift, Relaxed)));
-                }
+            for &child in &children[..unmarked] {
+                let mark = (nibble - 1) << (child % 2 * 4);
+                new += usize::from(is_unmarked(
+                    child,
+                    cells[child as usize / 2].fetch_or(mark, Relaxed),
+                ));
             }
         }
         found.fetch_add(new, Relaxed);

@@ -20,6 +20,7 @@ mod ranked;
 mod space;
 #[cfg(test)]
 mod tests;
+mod twelve;
 
 pub(crate) use coordinate::{Coordinate, Exploration, MoveTable, Number};
 pub(crate) use estimate::{Estimates, Kind, LANES, weighted};

@@ -3,12 +3,15 @@
 //! A pattern is a word of bits, its *code*. A move sends each byte of a code to bits of its own, so
 //! the code after it is a few small look-ups joined together, and the rank is a few more.
 
+use super::twelve::{TWELVE, Twelve};
+
 /// The most places that a subset may be drawn from.
 pub(crate) const SUBSET_PLACES: usize = 24;
 /// The most places on each side of a matching.
 pub(crate) const MATCHING_PLACES: usize = 12;
 
 const HALF: usize = 1 << 12;
+const LANDMARK_BITS: u32 = 7;
 
 /// For each byte of a code and each value of it, its share of the code after each move.
 struct Images<T> {
@@ -58,6 +61,8 @@ struct Combinations {
     high: Box<[u32; HALF]>,
     /// The low halves, by their number of bits.
     lows: Vec<Vec<u16>>,
+    /// The high halves of ranks at regular steps, up to one past the last.
+    landmarks: Vec<u16>,
     chosen: usize,
     len: usize,
 }
@@ -76,7 +81,11 @@ impl Combinations {
             let rest = chosen.checked_sub(half.count_ones() as usize);
             len += rest.map_or(0, |rest| lows[rest].len());
         }
+        let half_at =
+            |step: usize| high.partition_point(|&it| it as usize <= step << LANDMARK_BITS) - 1;
+        let landmarks = (0..(len >> LANDMARK_BITS) + 2).map(|step| half_at(step) as u16);
         Self {
+            landmarks: landmarks.collect(),
             low,
             high,
             lows,
@@ -91,7 +100,9 @@ impl Combinations {
     }
 
     fn mask(&self, rank: u32) -> u32 {
-        let half = self.high.partition_point(|&before| before <= rank) - 1;
+        let near = &self.landmarks[(rank >> LANDMARK_BITS) as usize..];
+        let (first, last) = (usize::from(near[0]), usize::from(near[1]));
+        let half = first + self.high[first + 1..=last].partition_point(|&before| before <= rank);
         let lows = &self.lows[self.chosen - half.count_ones() as usize];
         (half as u32) << 12 | u32::from(lows[(rank - self.high[half]) as usize])
     }
@@ -212,6 +223,8 @@ pub(crate) struct Matchings {
     digits: usize,
     /// Whether every place is matched and no move changes the sign, so that only even ones count.
     even: bool,
+    /// Ranks them sooner, if all of twelve places are matched.
+    twelve: Option<&'static Twelve>,
 }
 
 /// Whether `images` is an odd permutation.
@@ -238,6 +251,7 @@ impl Matchings {
             pairs,
             digits: pairs.min(places - 1 - usize::from(even)),
             even,
+            twelve: (pairs == 12).then(|| &*TWELVE),
         }
     }
 
@@ -270,6 +284,9 @@ impl Matchings {
     /// Each partner is a digit: its place among those still free, which `free` has in its nibbles.
     #[inline(always)]
     pub(super) fn rank(&self, code: u64) -> u32 {
+        if let Some(twelve) = self.twelve {
+            return twelve.rank(code, self.even);
+        }
         let (mut firsts, mut free) = ((code >> 48) as u32, 0xba98_7654_3210_u64 << 4);
         let mut rank = self.firsts.rank(firsts);
         for digit in 0..self.digits {
@@ -282,6 +299,9 @@ impl Matchings {
     }
 
     pub(super) fn code(&self, mut rank: u32) -> u64 {
+        if let Some(twelve) = self.twelve {
+            return twelve.nibbles(rank, self.even) | 0xfff << 48;
+        }
         let mut digits = [0; MATCHING_PLACES];
         for digit in (0..self.digits).rev() {
             let radix = (self.places - digit) as u32;

@@ -163,6 +163,7 @@ fn estimates_and_perimeters_agree_with_a_plain_search() {
         Estimates::new(bytes.unwrap(), kind)
     };
     let (walks, packed) = (build(Kind::Walks), build(Kind::Distances));
+    let shortest = build(Kind::ShortestWalks);
     let rows = walks.rows(&product, 3, context).unwrap();
     let spaces = Spaces(vec![space.clone()]);
     let perimeter = Perimeter::new(Perimeter::build(&spaces, 3, &[goal], 300, context).unwrap());
@@ -170,6 +171,7 @@ fn estimates_and_perimeters_agree_with_a_plain_search() {
     let mut scores = std::collections::BTreeMap::new();
     for (index, &distance) in (0..).zip(&exact) {
         assert_eq!(walks.get(index) == 0, distance == 0);
+        assert_eq!(shortest.get(index) == 0, distance == 0);
         // Distances past the last level are all alike.
         assert_eq!(
             *scores.entry(distance).or_insert(packed.get(index)),
@@ -177,6 +179,8 @@ fn estimates_and_perimeters_agree_with_a_plain_search() {
         );
         let mut children = [0; 3];
         product.neighbours(index, &mut children);
+        let is_lower = |&child: &u32| shortest.get(child) < shortest.get(index);
+        assert!(!(1..10).contains(&distance) || children.iter().any(is_lower));
         let children = children.map(|child| walks.get(child));
         assert_eq!(children, rows[index as usize * LANES..][..3]);
         assert!(!(1..10).contains(&distance) || children.iter().any(|&it| it < walks.get(index)));

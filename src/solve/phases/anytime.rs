@@ -92,7 +92,7 @@ impl<'a> Engine<'a> {
         lesson: Option<Lesson>,
     ) -> Result<()> {
         let (chain, problem) = (self.chain, best.problem);
-        let mut run = Run {
+        let mut run = Descents {
             descent: Descent {
                 chain,
                 tables: &self.tables,
@@ -132,7 +132,7 @@ impl<'a> Engine<'a> {
 }
 
 /// An engine at work on one position.
-struct Run<'a> {
+struct Descents<'a> {
     engine: &'a Engine<'a>,
     descent: Descent<'a>,
     start: Start,
@@ -143,7 +143,7 @@ struct Run<'a> {
     lesson: Option<Lesson<'a>>,
 }
 
-impl Run<'_> {
+impl Descents<'_> {
     fn first(&mut self, mut width: f64, deadline: Deadline, best: &mut Best) -> Result<()> {
         let mut outcome = self.descend(Width::Fixed(width), deadline, best);
         for _ in 0..RETRIES {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::chain::{Chain, Phase, TableRecipe, Turn};
 use super::file::{DEFAULT_WEIGHT, MAX_TURNS, follow};
 use super::points::{MAX_POINTS, Numbering, Points};
-use super::reading::{MAX_PIECES, MAX_PLACES, Places, Reading};
+use super::reading::{MAX_PIECES, MAX_PLACES, PhaseCoordinate, Places};
 use super::subgroups::{Generators, Powers, Target};
 use crate::fingerprint::fingerprint;
 use crate::pattern::SUBSET_PLACES;
@@ -145,14 +145,14 @@ impl Builder<'_> {
     }
 
     /// The coordinates of a table over `targets`, and its size. Single points go together in lists.
-    fn coordinates(&self, targets: &[&Target], turns: f64) -> Result<(Vec<Reading>, f64)> {
+    fn coordinates(&self, targets: &[&Target], turns: f64) -> Result<(Vec<PhaseCoordinate>, f64)> {
         let (mut targets, mut readings, mut size) = (targets.to_vec(), Vec::new(), 1.0);
         targets.compact_sort_by_key(|it| (it.points.len(), it.places[0], it.points[0]));
         let mut rest = &targets[..];
         while let [first, ..] = rest {
             let places = Places::new(&first.places, |it| it);
             if first.points.len() > 1 {
-                readings.push(Reading::set(
+                readings.push(PhaseCoordinate::set(
                     first.points.clone(),
                     places,
                     self.is_free(first),
@@ -173,7 +173,7 @@ impl Builder<'_> {
             let count = (1..=alike.count())
                 .rfind(|&it| ways(it) * turns <= LIST_WORK)
                 .unwrap_or(1);
-            readings.push(Reading::list(
+            readings.push(PhaseCoordinate::list(
                 rest[..count].iter().map(|it| it.points[0]).collect(),
                 places,
             )?);

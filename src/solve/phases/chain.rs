@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::points::{Numbering, Points};
-use super::reading::Reading;
+use super::reading::PhaseCoordinate;
 use super::reduced::Reduction;
 use crate::{Alg, Metric, Puzzle};
 
@@ -76,7 +76,7 @@ pub(super) struct Turn {
 /// A table over the product of some coordinates.
 #[derive(Clone)]
 pub(super) struct TableRecipe {
-    pub(super) coordinates: Vec<Reading>,
+    pub(super) coordinates: Vec<PhaseCoordinate>,
     /// What its scores are multiplied by.
     pub(super) weight: u16,
     /// The only size of tables that it is used with, if not with both.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::chain::{Phase, Tier};
 use super::points::Points;
-use super::reading::Reading;
+use super::reading::PhaseCoordinate;
 use crate::fingerprint::fingerprint;
 use crate::pattern::{Product, Space, Spaces};
 use crate::runtime::Context;
@@ -20,7 +20,7 @@ const MAX_NAMINGS: usize = 1 << 14;
 
 pub(super) struct Layout {
     /// A node of the search has a code for each.
-    pub(super) coordinates: Vec<(Reading, Arc<Space>)>,
+    pub(super) coordinates: Vec<(PhaseCoordinate, Arc<Space>)>,
     pub(super) spaces: Spaces,
     pub(super) turns: usize,
     pub(super) tables: Vec<TableLayout>,
@@ -151,11 +151,11 @@ impl Layout {
 }
 
 /// A naming for each different way in which `moves` let the coordinates be read.
-fn namings(coordinates: &[(Reading, Arc<Space>)], moves: &[Points]) -> Option<Vec<Naming>> {
+fn namings(coordinates: &[(PhaseCoordinate, Arc<Space>)], moves: &[Points]) -> Option<Vec<Naming>> {
     // Following the marks alone is several times quicker than following all points.
     let own: Vec<u8> = (coordinates.iter().flat_map(|it| &it.0.marks).copied()).collect();
     let split = |mut marks: &[u8]| -> Vec<Vec<u8>> {
-        let part = |(reading, _): &(Reading, _)| marks.split_off(..reading.marks.len());
+        let part = |(reading, _): &(PhaseCoordinate, _)| marks.split_off(..reading.marks.len());
         (coordinates.iter().filter_map(part).map(Vec::from)).collect()
     };
     let mut seen = HashSet::new();

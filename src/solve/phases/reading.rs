@@ -65,7 +65,7 @@ impl Places {
 
 /// A coordinate, by the points of the solved puzzle that it follows.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Reading {
+pub(super) struct PhaseCoordinate {
     kind: Kind,
     pub(super) marks: Vec<u8>,
 }
@@ -93,7 +93,7 @@ fn too_many(count: usize, what: &str, limit: usize) -> Result<()> {
     Ok(())
 }
 
-impl Reading {
+impl PhaseCoordinate {
     pub(super) fn set(marks: Vec<u8>, places: Places, any: bool) -> Result<Self> {
         too_many(places.len(), "places", MAX_PLACES)?;
         let kind = Kind::Set { places, any };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::points::{Numbering, Points, reach};
-use super::reading::{MAX_PIECES, Places, Reading};
+use super::reading::{MAX_PIECES, PhaseCoordinate, Places};
 use crate::puzzle::Layers;
 use crate::{Error, ErrorKind, Puzzle, Result};
 
@@ -53,7 +53,7 @@ impl Recipes<'_> {
     }
 
     /// Where each piece is and, with `twists`, which way up.
-    pub(super) fn lists(&self, pieces: &[usize], twists: bool) -> Result<Vec<Reading>> {
+    pub(super) fn lists(&self, pieces: &[usize], twists: bool) -> Result<Vec<PhaseCoordinate>> {
         let mut lists = Vec::new();
         for (pieces, orientations) in self.by_orbit(pieces) {
             let places = |part: &[usize]| match twists {
@@ -71,23 +71,23 @@ impl Recipes<'_> {
             let most =
                 (1..=MAX_PIECES).rfind(|&count| ways(count) <= LIST_ENTRIES || is_whole(count));
             for part in pieces.chunks(most.unwrap_or(1)) {
-                lists.push(Reading::list(self.firsts(part), places(part))?);
+                lists.push(PhaseCoordinate::list(self.firsts(part), places(part))?);
             }
         }
         Ok(lists)
     }
 
     /// Which slots the pieces are in, whichever is which.
-    pub(super) fn sets(&self, pieces: &[usize]) -> Result<Vec<Reading>> {
+    pub(super) fn sets(&self, pieces: &[usize]) -> Result<Vec<PhaseCoordinate>> {
         let set = |(pieces, orientations): (&[usize], u8)| {
-            Reading::set(self.firsts(pieces), self.slots(pieces), orientations == 1)
+            PhaseCoordinate::set(self.firsts(pieces), self.slots(pieces), orientations == 1)
         };
         self.by_orbit(pieces).map(set).collect()
     }
 
     /// Which pieces are turned as the goal's moves can turn the first: flips, twists, and for wings
     /// the half of the slots that face turns without a flip keep them in.
-    pub(super) fn orientations(&self, pieces: &[usize]) -> Result<Vec<Reading>> {
+    pub(super) fn orientations(&self, pieces: &[usize]) -> Result<Vec<PhaseCoordinate>> {
         let set = |(pieces, orientations): (&[usize], u8)| {
             let mut marks = reach([self.numbering.first(pieces[0])], self.kept);
             for &piece in pieces.iter().filter(|_| orientations > 1) {
@@ -100,14 +100,14 @@ impl Recipes<'_> {
                 }
             }
             let places = self.points(&marks);
-            Reading::set(marks, places, orientations == 1)
+            PhaseCoordinate::set(marks, places, orientations == 1)
         };
         self.by_orbit(pieces).map(set).collect()
     }
 
     /// The sign of the permutation in the slots that `pieces` can reach, and with it that of the
     /// blocks of `pairs`, each taken as a whole.
-    pub(super) fn parity(&self, pieces: &[usize], pairs: &[usize]) -> Reading {
+    pub(super) fn parity(&self, pieces: &[usize], pairs: &[usize]) -> PhaseCoordinate {
         let all = |pieces: &[usize]| {
             let points = pieces.iter().flat_map(|&piece| self.numbering.of(piece));
             reach(points, self.actions)
@@ -117,7 +117,7 @@ impl Recipes<'_> {
         let side = reach(self.firsts(&pairs[..pairs.len().min(1)]), self.actions);
         let rest = paired.iter().filter(|point| !side.contains(point));
         let points: Vec<u8> = single.iter().chain(&side).chain(rest).copied().collect();
-        Reading::parity(Places::new(&points, |point| {
+        PhaseCoordinate::parity(Places::new(&points, |point| {
             let slot = self.numbering.slot(point);
             match single.contains(&point) {
                 true => Ok(slot),
@@ -127,7 +127,7 @@ impl Recipes<'_> {
     }
 
     /// Whether each of the `first` pieces has one of the `second` beside it, whichever is which.
-    pub(super) fn overlap(&self, first: &[usize], second: &[usize]) -> Result<Reading> {
+    pub(super) fn overlap(&self, first: &[usize], second: &[usize]) -> Result<PhaseCoordinate> {
         let marks = [first, second].map(|pieces| self.firsts(pieces));
         let [own, others] = marks
             .each_ref()
@@ -148,12 +148,12 @@ impl Recipes<'_> {
                 "`beside` needs two lists of centres, whose slots lie side by side in pairs";
             return Err(Error::new(ErrorKind::BadFile, message));
         }
-        Reading::overlap(marks, [own, partners])
+        PhaseCoordinate::overlap(marks, [own, partners])
     }
 
     /// The phase's moves keep `pieces` on several sides. For every two sides that have pieces of
     /// the same blocks: where those pairs are.
-    pub(super) fn pairs(&self, pieces: &[usize]) -> Result<Vec<Reading>> {
+    pub(super) fn pairs(&self, pieces: &[usize]) -> Result<Vec<PhaseCoordinate>> {
         // Each side's points, and those of them where a named piece is at home.
         let mut sides: Vec<(Vec<u8>, Vec<u8>)> = Vec::new();
         for &piece in pieces {
@@ -198,7 +198,7 @@ impl Recipes<'_> {
                 };
                 let pairs: Vec<[u8; 2]> = firsts.iter().filter_map(pair).collect();
                 if !pairs.is_empty() {
-                    readings.push(Reading::pairs(&pairs, self.actions)?);
+                    readings.push(PhaseCoordinate::pairs(&pairs, self.actions)?);
                 }
             }
         }

@@ -11,7 +11,7 @@ use crate::runtime::{Buffer, Context, Spec, describe_bytes, lock, parallel};
 use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Result};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A table of fewer bytes is quicker to build than to find on disk.
 const LEAST_STORED: usize = 1 << 12;
@@ -283,8 +283,8 @@ impl<'a> Selection<'a> {
                     [WALKED.partition_point(|&it| it < len)];
                 let (suffix, seconds) = match kind {
                     Kind::Walks => ("walks", 25e-9),
-                    Kind::ShortestWalks => ("shortest-walks", 10e-9),
-                    Kind::Distances => ("distances", 2.5e-9),
+                    Kind::ShortestWalks => ("shortest-walks", 4e-9),
+                    Kind::Distances => ("distances", 1.8e-9),
                 };
                 let name = format!("phase-{:016x}-{suffix}", table.fingerprint);
                 let (work, rows) = (
