@@ -1,12 +1,14 @@
 //! Fits six photos together: 122,880 placements, in each of 30 colour schemes.
 //!
 //! Branch and bound over the faces sieves them, by what each edge and corner costs as the piece
-//! that suits it best. The search for the likeliest legal position then prices the few that pass.
+//! that suits it best, and then by what each piece costs in the slot that suits it best. The search for
+//! the likeliest legal position prices the few that pass.
 
 use super::palette::PerColour;
-use super::placement::{Placement, Scheme, Side, side_towards, turned};
+use super::placement::{Placement, Scheme, Side, difference_in_any_hold, side_towards, turned};
 use crate::Face;
 use crate::notation::likeliest::{Fit, Laws, Search};
+use crate::sort::CompactSort;
 
 /// The order in which faces get their photos, so that corners are closed early.
 const ORDER: [Face; 6] = [Face::U, Face::R, Face::F, Face::L, Face::B, Face::D];
@@ -18,6 +20,8 @@ const HOPELESS: f32 = 80.0;
 const MAX_HOPELESS: usize = 12;
 /// The cost within which a faulty cube fits as well as a legal one. Faults are rare, so it is small.
 const AS_WELL: f32 = 2.0;
+/// The cost within which no other cube can fit much better.
+const PERFECT: f32 = 1.0;
 
 /// A cube that the photos make.
 pub(super) struct Assembly {
@@ -32,7 +36,7 @@ pub(super) struct Assemblies {
     /// Those of other placements than the cheapest's that fit as well but for a law, as a cube with a
     /// twisted corner does.
     pub(super) faulty: Vec<Assembly>,
-    /// Whether every placement that might fit was tried.
+    /// Whether every placement that might fit was tried, or else several cubes fit perfectly.
     pub(super) is_whole: bool,
 }
 
@@ -67,7 +71,7 @@ impl Assembler<'_> {
                 sieve.place(0, Placement::default(), 0.0, &range, &mut passed);
             }
             let mut is_whole = passed.len() < MAX_PASSED;
-            passed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            passed.compact_sort_by(|a, b| a.0.total_cmp(&b.0));
             for (bound, placement, scheme) in passed {
                 let most = if limit > HOPELESS && !found.is_empty() {
                     MAX_HOPELESS
@@ -100,14 +104,18 @@ impl Assembler<'_> {
             range = range.end..(limit + 0.01).min(1.4 * range.end);
         };
         found.retain(|it| it.fit.cost <= limit);
-        found.sort_by(|a, b| a.fit.cost.total_cmp(&b.fit.cost));
+        found.compact_sort_by(|a, b| a.fit.cost.total_cmp(&b.fit.cost));
         faulty.retain(|it| {
             it.placement != found[0].placement && it.fit.cost < found[0].fit.cost + AS_WELL
         });
+        let differs = |it: &Assembly| {
+            !difference_in_any_hold(self.size, &found[0].fit.colours, &it.fit.colours).is_empty()
+        };
+        let mut perfect = found.iter().take_while(|it| it.fit.cost < PERFECT);
         Assemblies {
+            is_whole: is_whole || perfect.any(differs),
             legal: found,
             faulty,
-            is_whole,
         }
     }
 
@@ -177,9 +185,14 @@ impl<'a> Sieve<'a> {
         passed: &mut Vec<(f32, Placement, Scheme)>,
     ) {
         let Some(&face) = ORDER.get(depth) else {
-            let bound = bound + self.centres(placement);
-            if range.contains(&bound) {
-                passed.push((bound, placement, self.scheme));
+            let centres = self.centres(placement);
+            if bound + centres < range.end {
+                let bound = bound.max(self.by_pieces(placement)) + centres;
+                passed.extend(
+                    range
+                        .contains(&bound)
+                        .then_some((bound, placement, self.scheme)),
+                );
             }
             return;
         };
@@ -250,6 +263,46 @@ impl<'a> Sieve<'a> {
             *known = cost;
         }
         cost
+    }
+
+    /// What the edges and corners cost if each is wherever it fits best. On a cube that is nearly
+    /// solved, most placements show only real pieces, but some twice and others not at all.
+    fn by_pieces(&self, placement: Placement) -> f32 {
+        let last = self.assembler.size - 1;
+        let number = |face: Face, turns: usize| {
+            let side = placement.0[face as usize];
+            4 * side.photo + (side.turns + turns) % 4
+        };
+        // Each side of each face, the one that starts at the same corner, and the one that it meets.
+        let sides: [[usize; 3]; 24] = std::array::from_fn(|at| {
+            let (face, turns) = (Face::ALL[at / 4], at % 4);
+            let facing = |other: Face| number(other, side_towards(other, face));
+            let [before, other] = [(turns + 3) % 4, turns].map(|it| face.neighbours()[it]);
+            [number(face, turns), facing(before), facing(other)]
+        });
+        let cheapest = |stickers: [[&PerColour; 3]; 24], count: usize| {
+            let cost = |piece: &[usize; 3]| {
+                least(
+                    stickers
+                        .iter()
+                        .map(|it| (0..count).map(|at| it[at][piece[at]]).sum()),
+                )
+            };
+            self.pieces.iter().map(cost).sum::<f32>() / count as f32
+        };
+        let corners = sides.map(|[own, before, other]| {
+            [own, before, other / 4 * 4 + (other + 1) % 4].map(|side| self.costs(side, 0))
+        });
+        let edges = |along: usize| {
+            sides.map(|[own, _, other]| {
+                let beside = self.costs(other, last - along);
+                [self.costs(own, along), beside, beside]
+            })
+        };
+        cheapest(corners, 3)
+            + (1..last)
+                .map(|along| cheapest(edges(along), 2))
+                .sum::<f32>()
     }
 
     /// An odd cube's fixed centres, in the hold that suits them best.

@@ -6,6 +6,7 @@ use super::placement::Placement;
 use super::size::{self, Faces};
 use super::verdict::Attempt;
 use super::{Photo, Scan};
+use crate::sort::CompactSort;
 use crate::text::list;
 use crate::{Error, ErrorKind, Result};
 
@@ -64,7 +65,7 @@ fn variety<'a>(faces: impl Iterator<Item = &'a Sighting>) -> f32 {
 /// A face's score, less if it is much larger or smaller in its photo than most of `others` are.
 fn merit(face: &Sighting, others: &Faces) -> f32 {
     let mut extents = Vec::from_iter(others.iter().map(|it| it.extent()));
-    extents.sort_by(f32::total_cmp);
+    extents.compact_sort_by(f32::total_cmp);
     let oddness = (face.extent() / extents[extents.len() / 2]).ln() / 0.35;
     face.score * (0.2 + (-oddness * oddness).exp())
 }
@@ -79,7 +80,7 @@ fn likeliest(photos: &[Photo; 6], size: usize) -> Option<Faces<'_>> {
 /// The faces' stickers. A face that was found less plainly than the others may be misplaced.
 fn samples(faces: &Faces) -> Vec<Sample> {
     let mut qualities = Vec::from_iter(faces.iter().map(|it| it.quality));
-    qualities.sort_by(f32::total_cmp);
+    qualities.compact_sort_by(f32::total_cmp);
     let mut all = Vec::new();
     for face in faces {
         let faintness = (1.0 - face.quality / qualities[3]).clamp(0.0, 1.0);
@@ -100,7 +101,7 @@ pub(super) fn scan(photos: &[Photo], given: Option<Placement>) -> Result<Scan> {
     }));
     let support = |size: usize| supports[size - SIZES.start()];
     let mut sizes = Vec::from_iter(SIZES);
-    sizes.sort_by(|&a, &b| support(b).total_cmp(&support(a)));
+    sizes.compact_sort_by(|&a, &b| support(b).total_cmp(&support(a)));
     let is_near = |size: &&usize| support(**size) >= 0.8 * support(sizes[0]);
     let Some(first) = (sizes.iter().filter(is_near)).find_map(|&it| likeliest(photos, it)) else {
         return Err(no_face(photos, &names, sizes[0], 0.0));
@@ -115,8 +116,9 @@ pub(super) fn scan(photos: &[Photo], given: Option<Placement>) -> Result<Scan> {
     // The pieces tell when a choice is wrong, and the next most likely are then tried.
     let mut others: Vec<(f32, Faces)> = Vec::new();
     for &other in sizes.iter().filter(|&&it| it != size) {
-        let faces =
-            likeliest(photos, other).filter(|it| size::settle(photos, it).0[0].size != size);
+        let is_other =
+            |it: &Faces| size::settle(photos, it).0[0].size != size && !size::are_parts(it, &first);
+        let faces = likeliest(photos, other).filter(is_other);
         others.extend(faces.map(|faces| (support(other) / support(sizes[0]), faces)));
     }
     for (index, photo) in photos.iter().enumerate() {
@@ -130,7 +132,7 @@ pub(super) fn scan(photos: &[Photo], given: Option<Placement>) -> Result<Scan> {
         }
     }
     others.retain(|it| it.0 >= NEAR);
-    others.sort_by(|a, b| b.0.total_cmp(&a.0));
+    others.compact_sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut best = attempt(&first);
     for (_, faces) in others.iter().take(MAX_RETRIES) {
         // A smaller size has fewer stickers to betray it, so it must fit perfectly.

@@ -108,7 +108,7 @@ impl Scan {
             .iter()
             .position(|it| !it.iter().all(|level| level.is_finite()))
         {
-            let message = format!("reading {} is not three finite numbers", index + 1);
+            let message = format!("reading {} has a number that is out of range", index + 1);
             return Err(Error::new(ErrorKind::Syntax, message));
         }
         // Only on the usual scale is it known where the sensor saturates.

@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use crate::Face;
+use crate::sort::CompactSort;
 
 /// The colour of each face of the solved cube, in `URFDLB` order.
 pub(super) type Scheme = [u8; 6];
@@ -80,7 +81,7 @@ pub(super) fn difference(first: &[u8], second: &[u8]) -> Vec<usize> {
         together[usize::from(6 * a + b)] += 1;
     }
     let mut pairs: [u8; 36] = from_fn(|pair| pair as u8);
-    pairs.sort_by_key(|&pair| std::cmp::Reverse(together[usize::from(pair)]));
+    pairs.compact_sort_by_key(|&pair| std::cmp::Reverse(together[usize::from(pair)]));
     let mut names = [None; 6];
     for (a, b) in pairs.map(|pair| (pair / 6, usize::from(pair % 6))) {
         if names[b].is_none() && !names.contains(&Some(a)) {

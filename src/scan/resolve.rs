@@ -12,6 +12,7 @@ use super::palette::{Observation, Palette, PerColour, Vector, distance, observe}
 use super::placement::{Placement, Scheme, difference, difference_in_any_hold};
 use crate::Face;
 use crate::notation::likeliest::Laws;
+use crate::sort::CompactSort;
 
 /// A cube is sure if every other costs this much more: odds of about 400 to 1.
 const MARGIN: f32 = 6.0;
@@ -71,7 +72,7 @@ pub(super) struct Resolution {
     /// The stickers that look like another colour than the pieces allow, and those that look like none.
     pub(super) overruled: Vec<usize>,
     pub(super) strays: Vec<usize>,
-    /// Whether every placement that might fit was tried.
+    /// Whether no placement that was left untried could change the verdict.
     pub(super) is_whole: bool,
 }
 
@@ -119,7 +120,7 @@ pub(super) fn resolve(
     }
     let mut all = Vec::from(others.map(|it| Clustering::new(&resolver.stickers, size, it)));
     all.push(first);
-    all.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    all.compact_sort_by(|a, b| a.cost.total_cmp(&b.cost));
     // Where two colours look the same, nearly every placement fits and none is worth pricing.
     if tried.is_empty() && all.iter().all(|it| are_twins(&it.palette.means(), ALIKE)) {
         resolver.given = given.or(Some(Placement::upright(Face::ALL)));
@@ -197,7 +198,7 @@ impl Resolver {
             scheme,
             fit,
         }));
-        cubes.sort_by(|a, b| a.fit.cost.total_cmp(&b.fit.cost));
+        cubes.compact_sort_by(|a, b| a.fit.cost.total_cmp(&b.fit.cost));
 
         let (first, known) = (self.candidates.len(), self.colourings.len());
         for cube in cubes {
@@ -261,7 +262,8 @@ impl Resolver {
                 - FOR_NET_ORDER * f32::from(it.placement == net_order)
                 - FOR_USUAL_SCHEME * f32::from(it.scheme.is_sorted())
         };
-        self.candidates.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+        self.candidates
+            .compact_sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         let coloured = |it: &Candidate| Coloured {
             colours: (it.placement.stickers(size).iter())
                 .map(|&sticker| it.colouring.colours[sticker])

@@ -12,6 +12,9 @@ const GAPS: f32 = 0.7;
 /// How much less pure the stickers of another size may be.
 const PURITY_WITHIN: f32 = 0.05;
 
+/// A grid that takes in keys or tiles round a cube has less than this share of the quality of its face.
+const PART_QUALITY: f32 = 0.85;
+
 /// One face from each photo.
 pub(super) type Faces<'a> = Vec<&'a Sighting>;
 
@@ -19,6 +22,19 @@ fn shows_gaps(faces: &Faces) -> bool {
     let sum = |of: fn(&Sighting) -> u8| faces.iter().map(|it| f32::from(of(it))).sum::<f32>();
     let (seen, missing) = (sum(|it| it.gaps.seen), sum(|it| it.gaps.missing));
     seen > GAPS * (seen + missing)
+}
+
+/// Whether `smaller` are mostly parts of `faces`, whose gaps show that they are no such thing.
+pub(super) fn are_parts(smaller: &Faces, faces: &Faces) -> bool {
+    let quality = |faces: &Faces| faces.iter().map(|it| it.quality).sum::<f32>();
+    let inside = smaller
+        .iter()
+        .zip(faces)
+        .filter(|(part, whole)| part.is_within(whole));
+    smaller[0].size < faces[0].size
+        && inside.count() > 3
+        && shows_gaps(faces)
+        && quality(faces) > PART_QUALITY * quality(smaller)
 }
 
 fn purity(faces: &Faces) -> f32 {

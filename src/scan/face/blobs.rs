@@ -5,6 +5,7 @@
 
 use super::geometry::{Basis, Point, point};
 use super::raster::{Level, Pyramid, Rgb, vividness};
+use crate::sort::CompactSort;
 
 const THRESHOLDS: [u8; 6] = [4, 7, 12, 21, 36, 64];
 /// The fewest pixels whose shape can be judged.
@@ -43,7 +44,7 @@ pub(super) fn find(pyramid: &Pyramid) -> Vec<Blob> {
     }
     // Of the many sightings of one sticker, keep a large and well shaped one.
     let merit = |blob: &Blob| blob.side() * blob.fill.min(1.0).powi(4);
-    all.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+    all.compact_sort_by(|a, b| merit(b).total_cmp(&merit(a)));
     let mut kept: Vec<Blob> = Vec::new();
     for blob in all {
         let side = blob.side();
@@ -63,7 +64,7 @@ struct Moments([f64; 6]);
 
 /// Pixels side by side in one row.
 #[derive(Clone, Copy)]
-struct Run {
+struct PixelRun {
     start: usize,
     end: usize,
     region: usize,
@@ -121,7 +122,7 @@ impl Moments {
 /// joined another is left empty.
 fn regions(gradient: &[u8], width: usize, threshold: u8) -> Vec<Moments> {
     let (mut moments, mut parents) = (Vec::<Moments>::new(), Vec::<usize>::new());
-    let (mut above, mut runs) = (Vec::<Run>::new(), Vec::<Run>::new());
+    let (mut above, mut runs) = (Vec::<PixelRun>::new(), Vec::<PixelRun>::new());
     for (y, row) in gradient.chunks_exact(width).enumerate() {
         let (mut end, mut passed) = (0, 0);
         while let Some(gap) = row[end..].iter().position(|&it| it < threshold) {
@@ -147,7 +148,7 @@ fn regions(gradient: &[u8], width: usize, threshold: u8) -> Vec<Moments> {
                 moments.len() - 1
             });
             moments[region].add(Moments::of_run(start, end, y));
-            runs.push(Run { start, end, region });
+            runs.push(PixelRun { start, end, region });
         }
         std::mem::swap(&mut above, &mut runs);
         runs.clear();

@@ -5,6 +5,7 @@ use super::geometry::{Basis, Homography, Point, point};
 use super::lattice::{Lattice, Window};
 use super::outline::{self, Outline};
 use super::raster::{Level, Pyramid, Rgb, brightness, contrast, difference, gain, saturation};
+use crate::sort::CompactSort;
 
 /// The quality of a plain face without gaps.
 pub(super) const GAPLESS: f32 = 0.65;
@@ -312,7 +313,7 @@ fn look(level: Level, cell: &Homography) -> Option<Look> {
             let changes = (8..19u8).map(|it| change(start + step * f32::from(it)));
             gain * f32::from(changes.fold(0, u8::max))
         });
-        rays.sort_by(f32::total_cmp);
+        rays.compact_sort_by(f32::total_cmp);
         let rise = ((rays[1] - 1.5 * noise).max(0.0) / FAINT).powi(2);
         *edge = rise / (1.0 + rise);
         outward = outward.turned();

@@ -7,6 +7,7 @@ use super::SIZES;
 use super::blobs::Blob;
 use super::geometry::{Basis, Homography, Point, point};
 use super::raster::{Pyramid, contrast};
+use crate::sort::CompactSort;
 
 /// How far apart neighbours may be, in their own widths.
 const PITCH: std::ops::Range<f32> = 0.85..1.9;
@@ -141,7 +142,7 @@ impl Lattice {
                 found.push((gap, miss, cell, index));
             }
         }
-        found.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        found.compact_sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         for &(gap, _, cell, index) in &found {
             if gap == found[0].0 && self.members.iter().all(|it| it.0 != cell) {
                 self.members.push((cell, index));
@@ -201,7 +202,7 @@ impl Lattice {
                     windows.push((window, inside - 0.5 * self.beside(window, blobs)));
                 }
             }
-            windows.sort_by(|a, b| b.1.total_cmp(&a.1));
+            windows.compact_sort_by(|a, b| b.1.total_cmp(&a.1));
             all.extend(windows.into_iter().take(OF_EACH_SIZE));
         }
         all

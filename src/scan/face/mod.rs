@@ -14,6 +14,7 @@ mod outline;
 mod raster;
 mod sample;
 
+use crate::sort::CompactSort;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -64,6 +65,12 @@ impl Sighting {
         outline::side(&self.outline())
     }
 
+    /// Whether its middle is on `other`.
+    pub(super) fn is_within(&self, other: &Self) -> bool {
+        let [own, its] = [self, other].map(|it| outline::middle(&it.outline()));
+        (own - its).length() < 0.6 * other.extent()
+    }
+
     /// Whether `other` is the same thing in the picture, however divided.
     pub(super) fn is_at(&self, other: &Self) -> bool {
         outline::is_near(&self.outline(), &other.outline(), 0.15)
@@ -83,14 +90,14 @@ pub(super) fn find(picture: &Raster) -> Vec<Sighting> {
         let weighed = |(window, count)| (lattice, window, count * weight);
         windows.extend(lattice.windows(&blobs).into_iter().map(weighed));
     }
-    windows.sort_by(|a, b| b.2.total_cmp(&a.2));
+    windows.compact_sort_by(|a, b| b.2.total_cmp(&a.2));
     let mut grids: Vec<(Grid, Evidence)> = Vec::new();
     for size in SIZES {
         let likeliest = windows.iter().filter(|it| it.1.size == size).take(JUDGED);
         grids.extend(likeliest.filter_map(|it| Grid::judged(it.0, it.1, &blobs, &pyramid)));
     }
     let by_score = |a: &(Grid, Evidence), b: &(Grid, Evidence)| b.1.score.total_cmp(&a.1.score);
-    grids.sort_by(by_score);
+    grids.compact_sort_by(by_score);
     let mut outlines = outline::find(&pyramid);
     for own in grids.iter().take(SUBDIVIDED).map(|it| it.0.outline()) {
         if !outlines.iter().any(|it| outline::is_near(it, &own, 0.04)) {
@@ -101,7 +108,7 @@ pub(super) fn find(picture: &Raster) -> Vec<Sighting> {
         grids.extend(SIZES.filter_map(|size| Grid::within(&outline, size, &blobs, &pyramid)));
     }
     grids.retain(|(_, evidence)| evidence.quality >= MIN_QUALITY && evidence.score > MIN_SCORE);
-    grids.sort_by(by_score);
+    grids.compact_sort_by(by_score);
 
     let mut kept: Vec<(Grid, Evidence)> = Vec::new();
     for (grid, evidence) in grids {

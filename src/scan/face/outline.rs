@@ -8,6 +8,7 @@ use std::array::from_fn;
 
 use super::geometry::{Point, point};
 use super::raster::{Level, Pyramid, vividness};
+use crate::sort::CompactSort;
 
 /// Clockwise, in the pixels of the pyramid's base.
 pub(super) type Outline = [Point; 4];
@@ -196,7 +197,7 @@ impl<'a> Edges<'a> {
                     .extend(Some(Segment::through(&pixels)).filter(|it| 2.0 * it.1 >= MIN_SEGMENT));
             }
         }
-        segments.sort_by(|a, b| b.1.total_cmp(&a.1));
+        segments.compact_sort_by(|a, b| b.1.total_cmp(&a.1));
         segments.truncate(MAX_SEGMENTS);
         segments
     }
@@ -221,7 +222,7 @@ impl<'a> Edges<'a> {
                 });
             }
         }
-        corners.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+        corners.compact_sort_by(|a, b| b.merit.total_cmp(&a.merit));
         corners.truncate(MAX_CORNERS);
         corners
     }
@@ -250,7 +251,7 @@ impl<'a> Edges<'a> {
                 }
             }
         }
-        rough.sort_by(|a, b| b.0.total_cmp(&a.0));
+        rough.compact_sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut found: Vec<Outline> = Vec::new();
         for (_, outline) in rough {
             if found.len() < MAX_OUTLINES && !found.iter().any(|it| is_near(it, &outline, 0.08)) {

@@ -9,6 +9,7 @@ mod learn;
 use std::array::from_fn;
 
 use super::face::Sample;
+use crate::sort::CompactSort;
 
 pub(super) type Vector = [f32; 3];
 type Matrix = [Vector; 3];
@@ -56,7 +57,7 @@ impl Observation {
 pub(super) fn observe(samples: &[Sample], size: usize) -> Vec<Observation> {
     let brightness = |it: &Sample| it.rgb.into_iter().fold(0.0, f32::max);
     let mut levels: Vec<f32> = samples.iter().map(brightness).collect();
-    levels.sort_by(f32::total_cmp);
+    levels.compact_sort_by(f32::total_cmp);
     let ceiling = 0.85 / levels[levels.len() * 3 / 4].max(1e-3);
     let along = |place: usize| (2 * place + 1) as f32 / size as f32 - 1.0;
     let observation = |(index, sample): (usize, &Sample)| Observation {

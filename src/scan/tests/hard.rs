@@ -1,4 +1,4 @@
-//! Cubes without gaps, white ones, small ones among other squares, and faulty ones.
+//! Cubes without gaps, white ones, small ones among other squares, and faulty or nearly solved ones.
 
 use super::*;
 use crate::api::ScanRequest;
@@ -95,4 +95,26 @@ fn tiles_alone_are_called_no_cube() {
     let photo = Photo::from_pixels(200, 160, &Vec::from_iter((0..200 * 160).flat_map(pixel)));
     let error = Scan::of_photos(&vec![photo.unwrap(); 6]).unwrap_err();
     assert!(error.message().starts_with("no cube was found"), "{error}");
+}
+
+#[test]
+fn a_nearly_solved_cube_is_read_in_any_order() {
+    let mut random = Random::seeded(10);
+    for (size, alg) in [
+        (3, "R U' R U R U R U' R' U' R2"),
+        (3, "M2 U M2 U2 M2 U M2"),
+        (3, "M' U2 M U2"),
+        (4, "[2R, U 2L' U']"),
+        (4, "[2R 2U 2R', U]"),
+    ] {
+        let puzzle = Puzzle::named(&format!("{size}x{size}")).unwrap();
+        let cube = numbers(&puzzle.parse_position(alg).unwrap().sticker_text().unwrap());
+        let faces = shuffled(&cube, &mut random);
+        let scan = Scan::of_photos(&photos(&faces, &mut random)).expect(alg);
+        assert_eq!(scan.facelets().len(), cube.len(), "{alg}");
+        assert!(
+            is_same(size, &cube, scan.facelets()) || scan.is_ambiguous(),
+            "{alg}"
+        );
+    }
 }
