@@ -1,4 +1,5 @@
 import pickle
+from typing import Any
 
 import numpy as np
 import pytest
@@ -82,3 +83,16 @@ def test_a_list_of_numbers_is_one_goal_and_a_bad_value_has_its_index() -> None:
     assert Position([0, 1, 2, 3, 5, 4], LX).apply(solution) == Position(goal, LX)
     with pytest.raises(Error, match="index 5"):
         turnwise.solve("[0,1,2,3,5,x]", puzzle=LX)
+
+
+@pytest.mark.parametrize("options", [{}, {"metric": "qtm"}, {"directed": True}])
+def test_a_walk_never_undoes_a_turn_by_another_generator(options: dict[str, Any]) -> None:
+    ring = np.arange(6)
+    puzzle = Puzzle.from_generators({"L": np.roll(ring, -1), "R": np.roll(ring, 1), "X": [1, 0, 2, 3, 4, 5]})
+    assert not (Graph(puzzle, **options).random_walks(500, 2, seed=1) == ring).all(axis=1).any()
+
+
+def test_walks_stay_put_without_moves_and_within_the_memory() -> None:
+    assert Graph(Puzzle.from_generators({"a": [0, 1]})).random_walks(2, 3).tolist() == [[0, 1]] * 2
+    with pytest.raises(Error, match="memory"):
+        Graph(LX).random_turns(10**7, 10**7)

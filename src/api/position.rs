@@ -159,7 +159,7 @@ impl ReadJob {
         if self.reader.reads_images(text) && !self.has_remarked.swap(true, Relaxed) {
             solver.context().control.note(
                 "a list is read as where each square has gone, which is the inverse of the usual state \
-                 array; for what stands on each square, use --from array",
+                 array; for what stands on each square, use --from array, or in Python `from_=\"array\"`",
             );
         }
     }

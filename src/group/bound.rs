@@ -16,6 +16,7 @@ use super::perm::{self, Orbits, Perm};
 use crate::Result;
 use crate::fingerprint::fingerprint;
 use crate::runtime::{Context, Deadline};
+use crate::sort::CompactSort;
 
 /// An orbit of fewer pieces is often not arranged in every way, like a cube's centres.
 const MANY_PIECES: usize = 8;
@@ -187,7 +188,7 @@ pub(super) fn restricted(generators: &[Perm], points: &[u16]) -> Vec<Perm> {
 pub(super) fn twins(generators: &[Perm], deadline: Deadline) -> Result<Vec<Vec<Vec<u16>>>> {
     let mut matcher = Matcher::new(generators, deadline);
     let mut all = moved_sets(&Orbits::of(generators[0].len(), generators));
-    all.sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
+    all.compact_sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
     // Only orbits that the same generators move are compared.
     let (mut sets, mut by_movers) = (Vec::<Vec<Perm>>::new(), HashMap::<u64, Vec<usize>>::new());
     'orbits: for orbit in all {

@@ -10,6 +10,7 @@ use super::Group;
 use super::mixer::Mixer;
 use super::perm::{self, Perm};
 use crate::puzzle::{Mask, Transform};
+use crate::sort::CompactSort;
 use crate::{Random, Result};
 
 /// With fewer slots than this, the chain is small.
@@ -115,7 +116,7 @@ impl Giant {
         let mut counts = vec![0; mask.class.len()];
         (mask.class.iter()).for_each(|&class| counts[usize::from(class)] += 1);
         let mut base = self.slots.clone();
-        base.sort_by_key(|&slot| counts[usize::from(mask.class[slot])]);
+        base.compact_sort_by_key(|&slot| counts[usize::from(mask.class[slot])]);
         let forced = 1 + usize::from(self.alternating);
         let (mut images, mut left) = (perm::identity(counts.len()), self.slots.clone());
         for &slot in &base {

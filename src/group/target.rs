@@ -15,6 +15,7 @@ use super::transporter::Transporter;
 use crate::fingerprint::fingerprint;
 use crate::puzzle::{Mask, Transform, gcd};
 use crate::runtime::{Counted, Reservation, Slot, lock};
+use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Position, Result};
 
 /// A group's remembered targets are dropped when they take more than this.
@@ -152,7 +153,7 @@ impl Group {
         let mut counts = vec![0u16; want.len()];
         want.iter().for_each(|&it| counts[usize::from(it)] += 1);
         let mut order = perm::identity(want.len());
-        order.sort_by_key(|&point| counts[usize::from(want[usize::from(point)])]);
+        order.compact_sort_by_key(|&point| counts[usize::from(want[usize::from(point)])]);
         let sibling = (lock(&self.targets).iter())
             .filter(|(key, _)| key.0 == action)
             .find_map(|(_, slot)| slot.get());

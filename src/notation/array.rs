@@ -169,6 +169,12 @@ pub(super) fn read(puzzle: &Puzzle, text: &str) -> Result<Position> {
         let advice = format!(", index {index}, {cause}");
         error_at(kind, text, spans[index].clone(), "the value", &advice)
     };
+    if text.matches('[').count() > text.matches(']').count() {
+        return Err(Error::new(
+            ErrorKind::Syntax,
+            "the list is not closed by `]`, so it may be cut short",
+        ));
+    }
     let value = |(index, span): (usize, &Range<usize>)| {
         let value = text[span.clone()].parse();
         value.map_err(|_| fault(ErrorKind::Syntax, index, "is not a whole number from 0"))

@@ -91,7 +91,16 @@ fn a_malformed_array_has_its_index_and_the_cause() {
         ),
         (
             r#"{"generators": {"a": [1, 0]}, "solved": [0, 1, 1]}"#,
-            "expected 3 numbers, found 2",
+            "`solved` has length 3, and the generators have 2",
+        ),
+        (
+            r#"{"generators": {"a": [1, 0, 2], "b": [1, 0]}}"#,
+            "the move `b`: expected 3 numbers, found 2",
+        ),
+        (
+            r#"{"orbits": [{"orbitName": "A", "numPieces": 2, "numOrientations": 1}],
+                "moves": {"a": {"B": {"permutation": [1, 0]}}}}"#,
+            "the move `a`: `B` is none of the `orbits`",
         ),
         (
             r#"{"generators": {"a": [1, 0]}, "solved": [0, "b"]}"#,
@@ -117,6 +126,7 @@ fn a_malformed_array_has_its_index_and_the_cause() {
         [2, 1, 3, 4, 5, 0]
     );
     assert!(puzzle.parse_position("[]").is_err());
+    assert!(puzzle.parse_position("[0, 1, 2, 3, 4, 5").is_err());
     let error = puzzle.parse_position("[0, 1, 2, 3, 4, 4]").unwrap_err();
     assert!(
         error.message().contains("index 5") && error.span() == Some(16..17),

@@ -1,7 +1,7 @@
 //! Puzzles of hundreds of points and more, which are solved by 3-cycles.
 
 use num_bigint::BigUint;
-use turnwise::{Group, Position, Problem, Puzzle, Random};
+use turnwise::{Group, Metric, Position, Problem, Puzzle, Random};
 
 use super::solver;
 
@@ -138,4 +138,39 @@ fn a_globe_is_solved_though_its_middle_ring_has_no_three_cycles_for_all() {
 fn an_orbit_too_large_for_a_table_of_triples_is_solved_by_pairs() {
     assert_solved(&torus(24), 1);
     assert_solved(&torus(24), 24);
+}
+
+#[test]
+fn a_long_ring_with_one_swap_is_not_searched_for_minutes() {
+    let shift = |by: usize| Vec::from_iter((0..100).map(|it| (it + by) % 100));
+    let swap = [1, 0].into_iter().chain(2..100).collect();
+    let arrays = [("L", shift(1)), ("R", shift(99)), ("X", swap)];
+    let arrays = Vec::from_iter(arrays.map(|(name, array)| (name.to_string(), array)));
+    let (puzzle, state) = (puzzle(&arrays, 1), scrambled(&arrays, 1));
+    let (problem, start) = (
+        Problem::new(&puzzle).metric(Metric::Qtm),
+        at(&puzzle, &state),
+    );
+    let solution = solver().solve(&problem, &start).unwrap();
+    assert!(start.apply(solution.alg()).unwrap().is_solved());
+}
+
+#[test]
+fn a_tall_stack_of_pancakes_needs_no_table_of_words() {
+    let flip = |count: usize| {
+        (
+            format!("p{count}x"),
+            (0..count).rev().chain(count..300).collect(),
+        )
+    };
+    let arrays = Vec::from_iter((2..=300).map(flip));
+    let puzzle = puzzle(&arrays, 1);
+    let start = at(&puzzle, &scrambled(&arrays, 1));
+    let solution = solver()
+        .memory(200 << 20)
+        .solve(&Problem::new(&puzzle), &start)
+        .unwrap();
+    assert!(start.apply(solution.alg()).unwrap().is_solved());
+    // Gates and Papadimitriou's bound is 5/3 of the stack.
+    assert!(solution.length() < 500);
 }

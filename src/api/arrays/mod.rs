@@ -2,7 +2,7 @@
 
 mod slots;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use self::slots::SlotTables;
 use super::GroupJob;
@@ -140,14 +140,21 @@ impl ArrayJob {
         Ok(())
     }
 
-    /// What `draw` makes for each of `count` rows, end to end.
+    /// What `draw` makes for each of `count` rows of `width`, end to end.
     fn draw<T: Send + Clone>(
         &self,
         solver: &Solver,
-        count: usize,
+        [count, width]: [usize; 2],
         random: &mut Random,
         draw: impl Fn(&mut Random, &mut Vec<T>) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
+        // The shares, and their copy in one piece.
+        let bytes = (count as u64)
+            .saturating_mul(width.max(1) as u64)
+            .saturating_mul(2 * size_of::<T>() as u64);
+        let _memory = solver
+            .context()
+            .reserve("the array", bytes.min(u64::MAX / 4))?;
         let shares = Vec::from_iter(
             (0..count)
                 .step_by(SHARE)
@@ -172,13 +179,34 @@ impl ArrayJob {
         random: &mut Random,
     ) -> Result<Vec<i16>> {
         let are_steps = self.problem.is_directed() || self.problem.get_metric() == Metric::Qtm;
+        // Generators that share a turn, such as one and its inverse, have one family's number here.
+        let (mut firsts, mut families) = (
+            HashMap::new(),
+            Vec::from_iter(self.powers.iter().map(|it| it.0)),
+        );
+        for (turn, sources) in self.sources.iter().enumerate() {
+            let (own, other) = (
+                families[turn],
+                families[*firsts.entry(sources).or_insert(turn)],
+            );
+            (families.iter_mut().filter(|it| **it == own)).for_each(|it| *it = other);
+        }
+        let undoes = |a: usize, b: usize| {
+            (self.sources[a].iter().enumerate()).all(|(to, &from)| self.sources[b][from] == to)
+        };
         let followers = Vec::from_iter((0..self.turns.len()).map(|last| {
-            let family = self.powers[last].0;
-            let repeats = are_steps && self.group.moves().generators()[family].order > 2;
-            let may = |&next: &usize| self.powers[next].0 != family || repeats && next == last;
+            let may = |&next: &usize| {
+                !undoes(last, next)
+                    && (families[next] != families[last]
+                        || are_steps && self.sources[next] == self.sources[last])
+            };
             Some(Vec::from_iter((0..self.turns.len()).filter(may))).filter(|it| !it.is_empty())
         }));
-        self.draw(solver, count, random, |random, out| {
+        self.draw(solver, [count, length], random, |random, out| {
+            if self.turns.is_empty() {
+                out.resize(out.len() + length, -1);
+                return Ok(());
+            }
             let mut choices = None::<&Vec<usize>>;
             for _ in 0..length {
                 let turn = match choices {
@@ -196,7 +224,7 @@ impl ArrayJob {
     pub fn random(&self, solver: &Solver, count: usize, random: &mut Random) -> Result<Vec<u16>> {
         let group = within(&self.group, solver);
         let sample = group.sampler()?;
-        self.draw(solver, count, random, |random, out| {
+        self.draw(solver, [count, self.width()], random, |random, out| {
             let (arrangement, first) = (sample(random), out.len());
             match &self.slots {
                 Some(slots) => {

@@ -306,6 +306,10 @@ impl Group {
         context.cached_sized(&format!("cycles-{name:x}"), || Cycles::find(self), bytes)
     }
 
+    pub(super) fn has_cycles(&self) -> bool {
+        self.cycles().is_ok_and(|it| it.is_some())
+    }
+
     /// Whether it is of a puzzle from a file whose several orbits would make a large chain.
     pub(super) fn has_large_chain(&self) -> bool {
         let slots = self.puzzle.slots();

@@ -13,6 +13,7 @@ use crate::group::perm::{self, Perm, then};
 use crate::moves::{Families, Letter, Word};
 use crate::puzzle::gcd;
 use crate::runtime::{Deadline, parallel};
+use crate::sort::CompactSort;
 use crate::{Random, Result};
 
 /// The most points that are looked at for elements that share one.
@@ -136,7 +137,7 @@ fn by_overlaps(
     deadline: Deadline,
 ) -> Result<()> {
     let mut supports = Vec::from_iter(edges.iter().map(|it| (it, perm::support(&it.perm))));
-    supports.sort_by_key(|it| it.1.len());
+    supports.compact_sort_by_key(|it| it.1.len());
     let mut movers = vec![Vec::new(); found.places.len()];
     for (number, (_, support)) in supports.iter().enumerate() {
         (support.iter()).for_each(|&point| movers[point].push(number));

@@ -5,14 +5,18 @@
 //! a table over the colours of two neighbours. The tables count broken adjacencies, or else are fitted
 //! to the number of steps that the walks have taken.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Graph;
+use crate::group::perm;
 use crate::runtime::{Buffer, Context, Spec};
+use crate::sort::CompactSort;
 use crate::{Control, Random, Result};
 
 /// The most weights in a guide.
 const MAX_WEIGHTS: usize = 1 << 23;
+/// With more points than this, the walks are too few to tell all neighbours rightly.
+const MANY_POINTS: usize = 128;
 /// A step is worth this much in a guide's score.
 const UNIT: f32 = 64.0;
 /// The positions that weights are fitted to, and how many of them are shuffled together.
@@ -125,7 +129,7 @@ impl Closeness {
         }
         close
             .iter_mut()
-            .for_each(|own| own.sort_by(|a, b| b.0.total_cmp(&a.0)));
+            .for_each(|own| own.compact_sort_by(|a, b| b.0.total_cmp(&a.0)));
         Ok(Self(close))
     }
 
@@ -151,6 +155,9 @@ impl Guide {
         let (want, pairs) = (&graph.wants[0], closeness.pairs(kind));
         let colours = want.iter().max().map_or(1, |&it| usize::from(it) + 1);
         let tables: Vec<Vec<[u16; 2]>> = match kind {
+            Kind::Adjacencies if want.len() > MANY_POINTS => {
+                alike_pairs(graph, &by_majority(graph, &pairs))
+            }
             Kind::Adjacencies => alike_pairs(graph, &pairs),
             _ => pairs
                 .into_iter()
@@ -253,6 +260,23 @@ impl Guide {
             gain - lost.iter().map(|&it| values[it]).sum::<i32>()
         })
     }
+}
+
+/// The pairs that at least half of the edges that move them take to one of `pairs`. That mends what
+/// the walks have seen too little of, such as the bottom of a tall stack of pancakes.
+fn by_majority(graph: &Graph, pairs: &BTreeSet<[u16; 2]>) -> BTreeSet<[u16; 2]> {
+    let (mut votes, mut movers) = (HashMap::new(), vec![0; graph.points()]);
+    for edge in &graph.back {
+        (perm::support(&edge.perm).into_iter()).for_each(|point| movers[point] += 1);
+        for pair in pairs {
+            let [a, b] = pair.map(|it| edge.perm[usize::from(it)]);
+            if [a, b] != *pair {
+                *votes.entry([a.min(b), a.max(b)]).or_insert(0) += 1;
+            }
+        }
+    }
+    votes.retain(|pair, votes| pair.iter().all(|&it| 2 * *votes >= movers[usize::from(it)]));
+    votes.into_keys().collect()
 }
 
 /// `pairs`, each the way round that makes the moves take those of one list to each other.

@@ -13,6 +13,7 @@ use crate::group::complete::ColouringBall;
 use crate::group::perm::Orbits;
 use crate::group::{Effort, Group};
 use crate::runtime::{Deadline, parallel};
+use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Metric, Move, Position, Random, Result};
 
 /// A table of words gives way to 3-cycles if it takes longer than this even at a low level of effort.
@@ -20,6 +21,9 @@ const SLOW_TABLE: Duration = Duration::from_secs(2);
 const LOW_LEVEL: u8 = 2;
 /// A puzzle with more points gets no beam.
 const MAX_BEAM_POINTS: usize = 512;
+/// Or with more than these, if nothing else gives a word soon.
+const MAX_FIRST_BEAM_POINTS: usize = 1024;
+const LEAST_WIDTH: usize = 16;
 /// From this time or this level of effort, guides are fitted and the perimeter is large.
 const THOROUGH_TIME: Duration = Duration::from_secs(1);
 const THOROUGH_LEVEL: u8 = 6;
@@ -73,7 +77,11 @@ impl Group {
             let (mut perimeter, mut growth) = (graph.ball(most, bytes, deadline)?, 2.0);
             let mut last = perimeter.len();
             while let Some(count @ 1..) = perimeter.grow(&graph.back, context.threads, deadline)? {
-                (growth, last) = (count as f64 / last as f64, count);
+                // Stored guides go by the distance, which must not depend on the time given.
+                if perimeter.len() as u64 <= PERIMETERS[1] / 2 {
+                    growth = count as f64 / last as f64;
+                }
+                last = count;
             }
             let distance =
                 ((log_arrangements(graph) / f64::max(growth, 1.5).ln()) as usize).clamp(4, 400);
@@ -142,6 +150,14 @@ impl Group {
         self.good_word(route.start, route.goals, metric, effort)
     }
 
+    /// Whether [`any_word`](Self::any_word) would wait long for its table.
+    fn lacks_quick_word(&self, route: &WordProblem) -> Result<bool> {
+        Ok(!self.puzzle.is_bandaged()
+            && self.cycles_for_chain()?.is_none()
+            && self.word_time(&route.goals[0], LOW_LEVEL)? > SLOW_TABLE
+            && !self.has_cycles())
+    }
+
     /// Moves along `route`: few, but with no promise of how few. `known` is a way that needs no search.
     pub(crate) fn short_word(
         &self,
@@ -164,13 +180,21 @@ impl Group {
             start: graph.node(route.start),
             graph: &graph,
             best: Path::new(),
+            has_table: true,
             route,
             effort,
         };
-        let has_beams = known.is_none() && graph.points() <= MAX_BEAM_POINTS;
-        search.best = match known {
-            Some(moves) => search.read(&moves)?,
-            None => search.finished(Path::new(), None)?,
+        let may_have_beams = |points| known.is_none() && graph.points() <= points;
+        let beamed = match may_have_beams(MAX_FIRST_BEAM_POINTS) && self.lacks_quick_word(route)? {
+            true => (self.guides(&graph, effort).ok()).and_then(|it| search.by_beam_alone(&it)),
+            false => None,
+        };
+        search.has_table = beamed.is_none();
+        let has_beams = beamed.is_some() || may_have_beams(MAX_BEAM_POINTS);
+        search.best = match (known, beamed) {
+            (Some(moves), _) => search.read(&moves)?,
+            (None, Some(path)) => path,
+            (None, None) => search.finished(Path::new(), None)?,
         };
         let guides = (has_beams && !search.has_enough()).then(|| self.guides(&graph, effort));
         let deadline = Deadline::new(&self.limits.control, effort.time);
@@ -199,6 +223,8 @@ struct WordSearch<'a> {
     effort: Effort,
     start: Vec<u16>,
     best: Path,
+    /// Whether a beam that gets lost can be [`finished`](Self::finished) soon.
+    has_table: bool,
 }
 
 /// What a guide's last beam gave.
@@ -250,6 +276,25 @@ impl WordSearch<'_> {
         Ok([path, self.read(&rest)?].concat())
     }
 
+    /// The path of the first guide whose narrowest beam gets to a goal.
+    fn by_beam_alone(&self, all: &Guides) -> Option<Path> {
+        let endings = all.guides.iter().map(|(guide, ceiling)| {
+            let beam = Beam {
+                graph: self.graph,
+                perimeter: &all.perimeter,
+                ceiling: *ceiling,
+                patience: all.distance / 2 + 10,
+                deadline: Deadline::new(&self.group.limits.control, None),
+                guide,
+                width: LEAST_WIDTH,
+                levels: None,
+                most_levels: usize::MAX,
+            };
+            beam.search(&self.start)
+        });
+        { endings }.find(|it| it.is_solved).map(|it| it.path)
+    }
+
     fn offer(&mut self, path: Path) {
         if self.graph.cost(&path) < self.graph.cost(&self.best) {
             self.best = path;
@@ -292,7 +337,8 @@ impl WordSearch<'_> {
         let mut trials = Vec::new();
         for (ending, &(guide, _)) in endings.into_iter().zip(guides) {
             let (levels, is_lost) = (ending.path.len(), !ending.is_solved);
-            let path = match is_lost && !self.group.limits.control.is_cancelled() {
+            let path = match is_lost && self.has_table && !self.group.limits.control.is_cancelled()
+            {
                 true => self.finished(ending.path, None)?,
                 false if is_lost => continue,
                 false => ending.path,
@@ -319,10 +365,10 @@ impl WordSearch<'_> {
         if guides.is_empty() {
             return Ok(());
         }
-        let mut trials = self.race(all, &guides, width.max(16), deadline)?;
+        let mut trials = self.race(all, &guides, width.max(LEAST_WIDTH), deadline)?;
         // A guide that gets lost and gains nothing by the way sees too little of this puzzle.
         trials.retain(|it| !it.is_lost || it.cost < unguided);
-        trials.sort_by_key(|it| it.cost);
+        trials.compact_sort_by_key(|it| it.cost);
         let Some(time) = self.effort.time else {
             // A length that was asked for, and is not far off, is worth wider beams.
             for wider in WIDER {
@@ -338,7 +384,7 @@ impl WordSearch<'_> {
                 self.race(
                     all,
                     &[(trials[0].guide, None)],
-                    width.max(16) * wider,
+                    width.max(LEAST_WIDTH) * wider,
                     deadline,
                 )?;
             }
@@ -355,7 +401,7 @@ impl WordSearch<'_> {
             );
             self.race(all, &guides, usize::MAX, deadline)?;
         }
-        if trials.is_empty() && !self.has_enough() && !deadline.reached() {
+        if trials.is_empty() && self.has_table && !self.has_enough() && !deadline.reached() {
             self.offer(self.finished(Path::new(), deadline.time_left())?);
         }
         Ok(())

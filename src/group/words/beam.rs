@@ -11,6 +11,7 @@ use super::table::Entry;
 use crate::fingerprint::fingerprint;
 use crate::moves::Word;
 use crate::runtime::Deadline;
+use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone)]
@@ -66,7 +67,7 @@ impl Words {
                 }));
             }
         }
-        choices.sort_by_key(|choice| choice.cost);
+        choices.compact_sort_by_key(|choice| choice.cost);
         choices
     }
 

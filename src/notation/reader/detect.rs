@@ -113,8 +113,8 @@ impl PositionReader {
         if matches!(*self.puzzle.origin, Origin::Squares { .. }) {
             let advice = self.advise(Setting::Form, Form::Array);
             let message = format!(
-                "a list in brackets is ambiguous: if it says what stands on each square, {advice}; \
-                 without its brackets it says where each square has gone"
+                "a list in brackets is ambiguous: if it says what stands on each square, {advice} \
+                 or, where that cannot be given, invert it; without its brackets it says where each square has gone"
             );
             return moves.map_err(|_| Error::new(ErrorKind::Syntax, message));
         }

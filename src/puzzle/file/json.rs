@@ -135,6 +135,16 @@ fn generated(name: &str, file: &Value) -> Result<Puzzle> {
         return Err(bad("the arrays are empty"));
     }
     let count = list.map_or(1, Vec::len);
+    let mut arrays = file["generators"]
+        .as_object()
+        .into_iter()
+        .flat_map(Map::values);
+    let length = first.and_then(Value::as_array).map_or(count, Vec::len);
+    if length != count && arrays.all(|it| it.as_array().is_some_and(|it| it.len() == length)) {
+        return Err(bad(format!(
+            "`solved` has length {count}, and the generators have {length}"
+        )));
+    }
     check_points(count)?;
     let values = match &file["solved"] {
         Value::Null => (0..count).collect(),
@@ -178,6 +188,12 @@ fn orbits(file: &Value) -> Result<Vec<Orbit>> {
                 "`orbits`, index {index}: expected `orbitName`, `numPieces` from 1 and `numOrientations` from 1 to 127"
             )));
         };
+        if orbits.iter().any(|orbit| orbit.name == name) {
+            return Err(bad(format!(
+                "`orbits`, index {index}: there is already an orbit {}",
+                quote(name)
+            )));
+        }
         points += size.min(u32::MAX.into()) * ways;
         check_points(points.min(u32::MAX.into()) as usize)?;
         let start = orbits.last().map_or(0, |orbit| orbit.slots.end);
@@ -192,6 +208,15 @@ fn orbits(file: &Value) -> Result<Vec<Orbit>> {
             "expected `generators`, or a KPuzzle's list of `orbits`",
         )),
         false => Ok(orbits),
+    }
+}
+
+/// An orbit that is left out stays as it is, so a mistyped name would make another puzzle.
+fn check_orbit_names(data: &Value, orbits: &[Orbit]) -> Result<()> {
+    let mut names = data.as_object().into_iter().flat_map(Map::keys);
+    match names.find(|&name| orbits.iter().all(|orbit| orbit.name != *name)) {
+        Some(name) => Err(bad(format!("{} is none of the `orbits`", quote(name)))),
+        None => Ok(()),
     }
 }
 
@@ -220,6 +245,8 @@ fn row(data: &Value, orbit: &Orbit, key: &str, bound: usize) -> Result<Vec<usize
 
 fn kpuzzle(name: &str, file: &Value, notes: &mut Vec<String>) -> Result<Puzzle> {
     let orbits = orbits(file)?;
+    check_orbit_names(&file["defaultPattern"], &orbits)
+        .map_err(|it| it.within("`defaultPattern`"))?;
     let (mut solved, mut mask) = (Vec::new(), Mask::exact(&orbits));
     for orbit in &orbits {
         let ways = usize::from(orbit.orientations);
@@ -243,6 +270,7 @@ fn kpuzzle(name: &str, file: &Value, notes: &mut Vec<String>) -> Result<Puzzle> 
         }
     };
     let mut moves = moves((file, "moves"), &orbits, layers, |data| {
+        check_orbit_names(data, &orbits)?;
         let mut out = Transform::identity(solved.len());
         for orbit in &orbits {
             let twists = row(data, orbit, "orientationDelta", orbit.orientations.into())?;
