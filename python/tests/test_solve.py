@@ -172,6 +172,14 @@ def test_an_impossible_cube_carries_its_repairs() -> None:
     assert Cube(caught.value.repairs[0].facelets).is_solved
 
 
+def test_a_faulty_goal_has_repairs_that_are_not_the_positions() -> None:
+    solved = str(Cube())
+    with pytest.raises(turnwise.Error) as caught:
+        turnwise.solve("R", goal=solved.replace("LB", "LU"))
+    assert caught.value.goal_repairs[0].typed == solved
+    assert not caught.value.repairs
+
+
 def test_a_limit_that_cannot_be_met_is_no_solution() -> None:
     with pytest.raises(turnwise.NoSolution) as caught:
         turnwise.solve("R U F", max_length=2)

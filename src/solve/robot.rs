@@ -58,7 +58,12 @@ pub(super) fn in_moves(robot: &Robot, problem: &Problem) -> Result<Problem> {
         |turn: &&Move| (turn.name().parse::<Face>()).is_ok_and(|face| faces >> face as u8 & 1 == 1);
     let turns: Vec<Move> = given.turns().iter().filter(is_possible).cloned().collect();
     let mut plain = problem.unpriced();
-    if turns.is_empty() {
+    if problem.moves.is_none() && turns.len() < given.turns().len() {
+        // The 2x2x2's usual moves leave out three faces, which this robot needs.
+        let faces = Face::ALL.map(|face| Move::new(face.name(), 1));
+        let faces = Vec::from_iter(faces.iter().filter(is_possible).cloned());
+        plain.moves = Some(MoveSet::generated(puzzle, &faces)?);
+    } else if turns.is_empty() {
         return Err(Error::usage("the robot can make none of the moves allowed"));
     } else if turns.len() < given.turns().len() {
         plain.moves = Some(MoveSet::generated(puzzle, &turns)?);

@@ -172,6 +172,7 @@ fn near_solved_no_actions_at_all_are_quicker() {
         ("2x2x2", FLIP_AND_SWING, &["U", "R F2", "y L U' B"]),
         ("2x2x2", TWO_GRIPPER, &["U F'", "R2 U"]),
         ("2x2x2", &motors("RU"), &["R", "R U'"]),
+        ("2x2x2", &motors("RFLB"), &["U"]),
     ] {
         let puzzle = Puzzle::named(puzzle).unwrap();
         let problem = problem(&puzzle, file);

@@ -41,7 +41,7 @@ enum Cell {
 
 /// Rows that are cut alike, and where their position is.
 #[derive(Clone, Copy)]
-struct Shape {
+struct Columns {
     delimiter: u8,
     width: usize,
     /// `None` for the whole line.
@@ -59,9 +59,9 @@ pub(super) struct Table {
     reader: PositionReader,
     pub(super) chosen: Option<Column>,
     header: Option<Vec<String>>,
-    shape: Option<Shape>,
+    shape: Option<Columns>,
     /// The shape of a later row, which settles a first row that is unclear.
-    foreseen: Option<Shape>,
+    foreseen: Option<Columns>,
     started: bool,
     cutter: Cutter,
 }
@@ -281,7 +281,7 @@ impl Table {
             return None;
         }
         if form.is_some() && !self.has_column() && cells.len() >= 6 {
-            self.shape = Some(Shape {
+            self.shape = Some(Columns {
                 delimiter,
                 width: cells.len(),
                 column: None,
@@ -416,7 +416,7 @@ impl Table {
         let is_lone = cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
         let is_slip = || cells.get(column).is_some_and(|cell| self.is_text(cell));
         if self.header.is_some() || self.chosen.is_some() || !is_lone && !is_slip() {
-            self.shape = Some(Shape {
+            self.shape = Some(Columns {
                 delimiter,
                 width: cells.len(),
                 column: Some(column),

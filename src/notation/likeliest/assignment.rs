@@ -10,13 +10,13 @@ const NONE: u8 = u8::MAX;
 
 /// What each choice of piece and twist costs in each slot.
 #[derive(Clone)]
-pub(super) struct Costs {
+pub(super) struct CostMatrix {
     pub(super) slots: usize,
     pub(super) twists: usize,
     pub(super) table: Rc<[f32]>,
 }
 
-impl Costs {
+impl CostMatrix {
     pub(super) fn row(&self, slot: usize) -> &[f32] {
         let width = self.slots * self.twists;
         &self.table[slot * width..][..width]
@@ -42,7 +42,7 @@ pub(super) struct Assignment {
 
 impl Assignment {
     /// `None` if every assignment has an infinite cost.
-    pub(super) fn new(costs: &Costs) -> Option<Self> {
+    pub(super) fn new(costs: &CostMatrix) -> Option<Self> {
         let mut assignment = Self {
             choices: [NONE; MAX_SLOTS],
             allowed: [u64::MAX; MAX_SLOTS],
@@ -58,7 +58,7 @@ impl Assignment {
     /// as they are. Costs only rise, so the potentials hold and one path is enough.
     pub(super) fn narrowed(
         &self,
-        costs: &Costs,
+        costs: &CostMatrix,
         kept: usize,
         slot: usize,
         allowed: u64,
@@ -78,7 +78,7 @@ impl Assignment {
     }
 
     /// At least how much more it costs to choose otherwise in `slot`, with those before it kept.
-    pub(super) fn least_rise(&self, costs: &Costs, slot: usize) -> f32 {
+    pub(super) fn least_rise(&self, costs: &CostMatrix, slot: usize) -> f32 {
         let (row, others) = (
             costs.row(slot),
             self.allowed[slot] & !(1 << self.choices[slot]),
@@ -92,7 +92,7 @@ impl Assignment {
     }
 
     /// Gives the empty slot `start` a piece, moving others along the cheapest path to a spare one.
-    fn fill(&mut self, costs: &Costs, start: usize) -> Option<()> {
+    fn fill(&mut self, costs: &CostMatrix, start: usize) -> Option<()> {
         let mut distance = [f32::INFINITY; MAX_SLOTS];
         // For each piece, the slot that would take it and that slot's choice.
         let mut taker = [(NONE, NONE); MAX_SLOTS];

@@ -16,6 +16,7 @@ mod tests;
 
 pub(crate) use laws::{Laws, permutations};
 
+use crate::sort::CompactSort;
 use laws::Term;
 use ranking::{Filling, Ranking};
 
@@ -172,7 +173,7 @@ impl Search<'_> {
             let rival = self.without(sticker, colour, limit);
             rivals.extend(rival.filter(|new| rivals.iter().all(|it| it.colours != new.colours)));
         }
-        rivals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        rivals.compact_sort_by(|a, b| a.cost.total_cmp(&b.cost));
         rivals
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use super::TOLERANCE;
-use super::assignment::{Assignment, Costs, MAX_SLOTS};
+use super::assignment::{Assignment, CostMatrix, MAX_SLOTS};
 use super::laws::{Orbit, Signature};
 
 /// Blanks can make millions of assignments tie that all break one law. After this many, the best
@@ -43,7 +43,7 @@ struct Branch {
 
 pub(super) struct Ranking<'a> {
     orbit: &'a Orbit,
-    costs: Costs,
+    costs: CostMatrix,
     /// The cheapest of all first, and then that of each branch that has been taken.
     assignments: Vec<Assignment>,
     branches: BinaryHeap<Reverse<Branch>>,
@@ -57,7 +57,7 @@ pub(super) struct Ranking<'a> {
 impl<'a> Ranking<'a> {
     /// `table` has the cost of each choice, slot by slot.
     pub(super) fn new(orbit: &'a Orbit, table: Rc<[f32]>) -> Self {
-        let costs = Costs {
+        let costs = CostMatrix {
             slots: orbit.slots.len(),
             twists: orbit.twists,
             table,
@@ -72,7 +72,7 @@ impl<'a> Ranking<'a> {
         Self::from_root(self.orbit, root, self.costs.clone())
     }
 
-    fn from_root(orbit: &'a Orbit, root: Option<Assignment>, costs: Costs) -> Self {
+    fn from_root(orbit: &'a Orbit, root: Option<Assignment>, costs: CostMatrix) -> Self {
         let signatures = if orbit.is_bound { Signature::COUNT } else { 1 };
         let mut ranking = Self {
             orbit,

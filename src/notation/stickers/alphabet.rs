@@ -76,13 +76,13 @@ impl Spelling {
 
 /// What a sheet's symbols mean.
 #[derive(Clone)]
-pub(super) struct Alphabet {
+pub(super) struct SymbolSet {
     pub(super) spelling: Spelling,
     /// For each colour of the palette, the face that usually has it.
     pub(super) faces: Vec<u8>,
 }
 
-impl Alphabet {
+impl SymbolSet {
     pub(super) fn of_face_letters() -> Self {
         Self {
             spelling: Spelling::Faces,

@@ -123,14 +123,14 @@ impl Written<'_> {
         self.symbols.chunk_by(same_line).collect()
     }
 
-    fn net_shape(&self, rows: &[&[Symbol]]) -> Option<Shape> {
+    fn net_shape(&self, rows: &[&[Symbol]]) -> Option<TextLayout> {
         let total = self.net.stickers.len();
         if rows.len() < 6 || self.symbols.len().abs_diff(total) > 4 || super::is_svg(self.text) {
             return None;
         }
         let shapes = match self.cube_size() {
             Some(size) => Vec::from(CROSSES.map(|cross| {
-                Shape {
+                TextLayout {
                     rows: cross
                         .iter()
                         .flat_map(|faces| vec![faces * size; size])
@@ -138,7 +138,7 @@ impl Written<'_> {
                     cross: Some(cross),
                 }
             })),
-            None => vec![Shape {
+            None => vec![TextLayout {
                 rows: self.net.text_layout().row_lengths(),
                 cross: None,
             }],
@@ -200,7 +200,7 @@ impl Written<'_> {
 }
 
 /// A net as lines of text.
-struct Shape {
+struct TextLayout {
     /// The stickers on each line.
     rows: Vec<usize>,
     cross: Option<&'static [usize]>,

@@ -103,6 +103,7 @@ impl Profile {
         let values: Vec<char> = values.collect();
         let count = |test: fn(char) -> bool| values.iter().filter(|&&c| test(c)).count();
         let has_faces = !written.by_word && count(|c| "URFDLB".contains(c)) > 0;
+        let digits = count(|c| c.is_ascii_digit());
         let mut punctuation = count(|c| PRIMES.contains(&c) || "()[],;+-".contains(c));
         if written.labels.is_empty() && !written.by_word {
             // Marks that were passed over, in a conjugate or a Megaminx's `R++`.
@@ -124,8 +125,9 @@ impl Profile {
                 .collect(),
             unknown: count(|c| c == UNKNOWN),
             punctuation,
-            amounts: if has_faces {
-                count(|c| c.is_ascii_digit())
+            // Where most symbols are digits, they are colours.
+            amounts: if has_faces && 3 * digits <= 2 * values.len() {
+                digits
             } else {
                 0
             },

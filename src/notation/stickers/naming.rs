@@ -4,6 +4,7 @@ use super::alphabet::Spelling;
 use super::sheet::{Sheet, fixed_slots};
 use super::{BLANK, STRAY, centre};
 use crate::notation::likeliest::Laws;
+use crate::sort::CompactSort;
 use crate::text::quote;
 use crate::{Error, ErrorKind, Result};
 
@@ -27,7 +28,7 @@ impl Sheet {
     pub(super) fn usual_naming(&self) -> Option<Naming> {
         let faces = &self.alphabet.as_ref()?.faces;
         let mut naming: Naming = (0..faces.len() as u8).collect();
-        naming.sort_by_key(|&colour| faces[usize::from(colour)]);
+        naming.compact_sort_by_key(|&colour| faces[usize::from(colour)]);
         Some(naming)
     }
 

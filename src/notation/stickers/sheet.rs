@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::alphabet::Alphabet;
+use super::alphabet::SymbolSet;
 use super::place::Unplaced;
 use super::written::{Symbol, UNKNOWN};
 use super::{BLANK, STRAY};
 use crate::puzzle::Net;
+use crate::sort::CompactSort;
 use crate::{Face, Position, Puzzle};
 
 /// How the stickers were written down, which decides the slips that are possible.
@@ -30,7 +31,7 @@ pub(crate) struct Sheet {
     pub(super) colours: Vec<u8>,
     /// How each of the puzzle's colours is written. One that is never given may be `?`.
     pub(super) palette: Vec<String>,
-    pub(super) alphabet: Option<Alphabet>,
+    pub(super) alphabet: Option<SymbolSet>,
     pub(super) source: Source,
     /// The text that held just these stickers, if there was one, and where each is in it.
     pub(super) text: String,
@@ -48,7 +49,7 @@ impl Sheet {
             puzzle: Puzzle::cube(),
             colours: faces.map(|face| face.map_or(BLANK, |it| it as u8)).into(),
             palette: Face::ALL.map(|face| face.name().into()).into(),
-            alphabet: Some(Alphabet::of_face_letters()),
+            alphabet: Some(SymbolSet::of_face_letters()),
             source,
             text: String::new(),
             symbols: Vec::new(),
@@ -89,7 +90,7 @@ impl Sheet {
             text[symbols[first].span.clone()].to_owned()
         };
         let mut palette: Vec<String> = known.iter().map(word).collect();
-        let alphabet = Alphabet::complete(net, &known, &mut palette);
+        let alphabet = SymbolSet::complete(net, &known, &mut palette);
         palette.resize(net.faces.len(), UNKNOWN.into());
         let spans: Vec<_> = symbols.iter().map(|symbol| symbol.span.clone()).collect();
         Self {
@@ -152,7 +153,7 @@ impl Sheet {
         }
         let differs = |&sticker: &usize| colours[sticker] != self.colours[sticker];
         let mut changed: Vec<usize> = (0..colours.len()).filter(differs).collect();
-        changed.sort_by_key(|&sticker| Reverse(self.symbols[sticker].start));
+        changed.compact_sort_by_key(|&sticker| Reverse(self.symbols[sticker].start));
         let mut text = self.text.clone();
         for sticker in changed {
             text.replace_range(self.symbols[sticker].clone(), self.word(colours[sticker]));
@@ -215,6 +216,6 @@ pub(super) fn tally(symbols: impl IntoIterator<Item = char>) -> Vec<(char, usize
             None => counts.push((symbol, 1)),
         }
     }
-    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts.compact_sort_by_key(|&(_, count)| Reverse(count));
     counts
 }

@@ -83,10 +83,32 @@ impl Sheet {
         let others = list(others.map(|other| net.face_words(other)));
         let (name, noun) = (net.face_words(face), self.noun(slot));
         match net.slots[slot].len() {
+            1 if self.slots_like(slot).count() > 1 => {
+                let corner = self.place(self.nearest_corner(sticker));
+                corner.replacen(", the ", ", the centre next to the ", 1)
+            }
             1 => format!("{name} face, centre"),
             2 => format!("{name} face, the edge by the {others} face"),
             _ => format!("{name} face, the {noun} by the {others} faces"),
         }
+    }
+
+    /// The sticker of a corner that is nearest to `sticker` on its face.
+    fn nearest_corner(&self, sticker: usize) -> usize {
+        let net = self.net();
+        let apart = |&other: &usize| {
+            let ([x, y], [u, v]) = (net.offset(sticker), net.offset(other));
+            (x - u).hypot(y - v)
+        };
+        let corners = net
+            .slots
+            .iter()
+            .filter(|it| it.len() > 2)
+            .flatten()
+            .copied();
+        (corners.filter(|&it| net.stickers[it].face == net.stickers[sticker].face))
+            .min_by(|a, b| apart(a).total_cmp(&apart(b)))
+            .expect("a face has corners")
     }
 
     /// A sticker with its place: `` `w` (top face, centre) ``.

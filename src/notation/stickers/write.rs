@@ -23,7 +23,7 @@ impl Puzzle {
             return Error::new(ErrorKind::Unsupported, message);
         }
         let message = format!(
-            "the {} has no stickers; its positions are shown as cycles",
+            "the {} has no stickers; it is shown as `cycles` or as an `array`",
             self.name()
         );
         Error::new(ErrorKind::Unsupported, message)

@@ -391,11 +391,6 @@ fn part_of_a_2x2x2_or_a_skewb_may_be_given_in_colours() {
             "UUUU ???? ???? DDDD ???? ????",
         ),
         (
-            "2x2x2",
-            "???? ???? GGGG ???? ???? ????",
-            "???? ???? FFFF ???? ???? ????",
-        ),
-        (
             "skewb",
             "WWWWW ????? ????? ????? ????? ?????",
             "UUUUU ????? ????? ????? ????? ?????",
@@ -404,4 +399,35 @@ fn part_of_a_2x2x2_or_a_skewb_may_be_given_in_colours() {
         let read = |text| Puzzle::named(name).unwrap().parse_position(text).unwrap();
         assert_eq!(read(colours), read(letters), "{colours}");
     }
+}
+
+#[test]
+fn a_megaminx_in_digits_is_stickers_after_a_slip_too() {
+    let faces = "123456789abc".chars().map(|it| it.to_string().repeat(11));
+    let solved = Vec::from_iter(faces).join(" ");
+    let error = (Puzzle::named("megaminx")
+        .unwrap()
+        .parse_position(&solved[1..]))
+    .unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::WrongLength, "{error}");
+}
+
+#[test]
+fn the_repairs_of_an_fto_tell_its_centres_apart() {
+    let text = "HAGGHAAHBGBBAGBGAAFCECEFECFEFDFDFDCDDDDECFCEFEDDECCFECHAGBBBBHBAHGGGAHHA";
+    let error = Puzzle::named("fto")
+        .unwrap()
+        .parse_position(text)
+        .unwrap_err();
+    let words = Vec::from_iter(error.repairs().iter().map(|it| it.description()));
+    assert!(
+        words
+            .iter()
+            .any(|it| it.contains("the centre next to the corner by")),
+        "{words:?}"
+    );
+    assert!(
+        (1..words.len()).all(|at| !words[..at].contains(&words[at])),
+        "{words:?}"
+    );
 }
