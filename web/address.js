@@ -53,6 +53,6 @@ export function onChange(listener) {
 
 /** The changes that drop what belongs to one puzzle. */
 export function withoutPuzzle() {
-  const keys = ["position", "mode", "goal", "painted", "colour", "moves", "metric", "solution", "step", "proof", "length", "alg", "from"];
+  const keys = ["position", "mode", "goal", "painted", "colour", "moves", "metric", "solution", "step", "proof", "length", "unsure", "fits", "alg", "from"];
   return Object.fromEntries(keys.map((key) => [key, ""]));
 }

@@ -25,7 +25,7 @@ import { call } from "./transport.js";
  * @typedef {{moves: string[], frames: string[], as_typed?: string, start?: string}} Frames
  * @typedef {{puzzle: string, setup?: string, solves?: boolean}} Start Where moves start: after a setup, or at what they solve.
  * @typedef {{name: string, moves: string, explanation?: string}} Stage
- * @typedef {{solution: string, length: number, metric: string, optimal: boolean, lower_bound?: number, stages?: Stage[]}} Solution
+ * @typedef {{solution: string, length: number, metric: string, optimal: boolean, lower_bound?: number, stages?: Stage[], goal?: string, colour?: string}} Solution
  * @typedef {{task?: string, done?: number, total?: number, solution?: string, length?: number, lower_bound?: number}} Progress
  * @typedef {{name: string, facelets: string, algs?: {moves: string, length: number}[]}} Case
  * @typedef {{photo: string, face?: {size: number, corners: Point[], colours: number[][], clear: boolean}}} Sight

@@ -1,8 +1,8 @@
 // The form that says what kind of solution is wanted. Its state lives in the address.
 
 import * as address from "./address.js";
-import { button, capitalised, find, html, sentence } from "./dom.js";
-import { ON_A_CROSS, heldLike, onColour } from "./goals.js";
+import { button, capitalised, find, html, onClick, sentence } from "./dom.js";
+import { COLOURED, heldLike, onColour } from "./goals.js";
 import { Painter } from "./painter.js";
 import { BLANK } from "./sticker.js";
 import { typedStickers } from "./typed.js";
@@ -41,6 +41,10 @@ export class Choices {
     this.#method.addEventListener("change", () => this.#change({ method: this.#method.value }));
     this.#metric.addEventListener("change", () => this.#change({ metric: this.#metric.value }));
     this.#colour.addEventListener("change", () => this.#change({ colour: this.#colour.value }));
+    onClick("clear-goal", () => {
+      const blank = this.#painter?.blanked() ?? "";
+      this.#change({ goal: blank, painted: blank });
+    });
     this.#goal.addEventListener("change", () => {
       this.#change({ goal: this.#goal.value === PAINTED ? address.get("painted") || this.#net.solved : this.#goal.value });
     });
@@ -119,6 +123,7 @@ export class Choices {
     const { moves, size } = this.#net;
     const offered = moves.filter((move) => (move.standard && !this.#net.pictures) || (size === 3 && /^[MES]$|^Rw$/.test(move.name)));
     const halved = offered.filter((move) => move.order === 4);
+    find("allowed-title", HTMLElement).hidden = !offered.length;
     find("allowed", HTMLElement).replaceChildren(...offered.map(({ name }) => toggle(name)));
     find("allowed-halves", HTMLElement).replaceChildren(...halved.map(({ name }) => toggle(`${name}2`)));
   }
@@ -157,10 +162,10 @@ export class Choices {
     this.#goal.value = painted ? PAINTED : address.get("goal");
     this.#metric.value = address.get("metric");
     this.#colour.value = address.get("colour");
-    find("colour-field", HTMLElement).hidden = !ON_A_CROSS.includes(this.#goal.value);
+    find("colour-field", HTMLElement).hidden = !COLOURED.includes(this.#goal.value);
     const step = this.#info.goals.find(({ name }) => name === this.#goal.value);
     find("goal-hint", HTMLElement).replaceChildren(...(step ? sentence(step.summary) : []));
-    find("goal-painter", HTMLElement).hidden = !painted;
+    for (const id of ["goal-painter", "clear-goal"]) find(id, HTMLElement).hidden = !painted;
     if (painted) this.#painter?.show(painted);
 
     const allowed = this.#allowed().size ? this.#allowed() : new Set(this.#usualMoves());

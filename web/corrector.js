@@ -8,23 +8,35 @@ import { BLANK, levelsOf, stickerAt } from "./sticker.js";
 
 /** @import { Net, Sight } from "./api.js" */
 
-/** A colour is taken for white if its dimmest channel has this share of its brightest. */
-const PALE = 0.55;
 /** The pixels along a face that is drawn for the scanner. */
 const SIDE = 280;
 
-/** In degrees. @param {number[]} levels */
+/** From red through green to blue, in turns. @param {number[]} levels */
 function hueOf([red, green, blue]) {
-  return (Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180) / Math.PI;
+  return (Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) / (2 * Math.PI) + 7 / 6) % 1;
 }
 
-/** A first guess at a sticker's colour, for a person to check. @param {Net} net @param {number[]} levels */
-function guessed(net, levels) {
-  const isPale = (/** @type {number[]} */ colour) => Math.min(...colour) >= PALE * Math.max(...colour);
-  const gaps = net.colours.map(levelsOf).map((colour) => {
-    return isPale(colour) === isPale(levels) ? 180 - Math.abs(Math.abs(hueOf(colour) - hueOf(levels)) - 180) : Infinity;
-  });
-  return net.colours[gaps.indexOf(Math.min(...gaps))].symbol;
+/** In six equal parts: the palest, and then the others by hue. @param {number[][]} colours */
+function sixths(colours) {
+  const paleness = (/** @type {number[]} */ levels) => Math.min(...levels) / (Math.max(...levels) || 1);
+  const [byPaleness, each] = [colours.toSorted((a, b) => paleness(b) - paleness(a)), colours.length / 6];
+  const sorted = [...byPaleness.slice(0, each), ...byPaleness.slice(each).sort((a, b) => hueOf(a) - hueOf(b))];
+  return [0, 1, 2, 3, 4, 5].map((part) => sorted.slice(part * each, (part + 1) * each));
+}
+
+/**
+ * A first guess at each sticker's colour, for a person to check. Lamps differ, so it goes by the other stickers.
+ * @param {Net} net @param {number[][]} all
+ */
+function guesser(net, all) {
+  const shares = (/** @type {number[]} */ levels) => levels.map((level) => level / (levels[0] + levels[1] + levels[2] || 1));
+  const usual = net.colours.map(levelsOf);
+  const symbols = sixths(usual).map(([levels]) => net.colours[usual.indexOf(levels)].symbol);
+  const typical = sixths(all.length < 12 ? usual : all).map((part) => shares(part[part.length >> 1]));
+  return (/** @type {number[]} */ levels) => {
+    const gaps = typical.map((own) => Math.hypot(...shares(levels).map((share, at) => share - own[at])));
+    return symbols[gaps.indexOf(Math.min(...gaps))];
+  };
 }
 
 /** The size that most of the faces have. @param {Sight[]} sights */
@@ -90,7 +102,8 @@ export class Corrector {
     this.#latest.run(async (signal) => {
       const net = await netOf(`${size}x${size}x${size}`, signal);
       this.net = net;
-      this.faces = this.#sights.map(({ face }) => (face?.size === size ? face.colours.map((levels) => guessed(net, levels)) : Array(size * size).fill(BLANK)));
+      const guessed = guesser(net, this.#sights.flatMap(({ face }) => (face?.size === size ? face.colours : [])));
+      this.faces = this.#sights.map(({ face }) => (face?.size === size ? face.colours.map(guessed) : Array(size * size).fill(BLANK)));
       this.#flat = new Flat(this.#drawing, net, net.stickers.slice(0, size * size));
       this.#palette = new Palette(net, "corrector", "blank");
       find("corrector-palette", HTMLElement).replaceChildren(this.#palette.element);
@@ -102,6 +115,15 @@ export class Corrector {
   /** The first face that has a blank, or -1. */
   unfinished() {
     return this.faces.findIndex((face) => face.includes(BLANK));
+  }
+
+  /** Why the faces as they are painted make no cube. */
+  fault() {
+    const [painted, each] = [this.faces.flat(), this.faces[0].length];
+    const counts = (this.net?.colours ?? []).map(({ name, symbol }) => ({ name, count: painted.filter((own) => own === symbol).length }));
+    const wrong = counts.filter(({ count }) => count !== each).map(({ name, count }) => `${name} on ${count}`);
+    if (!wrong.length) return "these faces make no cube that can be solved; compare each with your cube again, and see that none is there twice";
+    return `each colour belongs on ${each} stickers, but there is ${wrong.join(", ")}`;
   }
 
   /** @param {number} face */

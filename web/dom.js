@@ -149,3 +149,12 @@ export function prefersStillness() {
  * @type {Record<string, [number, number] | undefined>}
  */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Nothing if the user has switched storage off. @param {"localStorage" | "sessionStorage"} kind */
+export function storage(kind) {
+  try {
+    return window[kind];
+  } catch {
+    return undefined;
+  }
+}

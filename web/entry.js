@@ -18,6 +18,8 @@ const REPAIRS_SHOWN = 3;
 const HOW_TO_PAINT = "Pick a colour and paint, or type the colours’ letters.";
 /** What the address says of a solution. */
 export const SOLUTION_KEYS = ["solution", "step", "proof", "length"];
+/** And what it says of a scan's doubts: the uncertain stickers, and whether several cubes fit. */
+const NO_DOUBTS = { unsure: "", fits: "" };
 
 export class Entry {
   /** The position, as `solve` reads it. */
@@ -34,7 +36,7 @@ export class Entry {
   #history = [];
   /** The whole puzzle that is being painted over, if one is. @type {string | undefined} */
   #beneath;
-  /** The latest scan, whose doubts stand until its stickers are changed. @type {Scanned | undefined} */
+  /** The latest scan. @type {Scanned | undefined} */
   #scanned;
   /** Whether the stage shows the position, as it does until there is a solution to follow. */
   staged = true;
@@ -63,10 +65,12 @@ export class Entry {
     });
     onClick("scramble", () => this.#scramble());
     const scanner = new Scanner((scanned) => {
-      const { net: { puzzle }, stickers } = scanned;
+      const { net: { puzzle }, stickers, uncertain, isOpen } = scanned;
+      const doubts = { unsure: uncertain.join("."), fits: isOpen ? "several" : "" };
       this.#scanned = scanned;
-      if (puzzle === this.#net.puzzle) return this.#change(spelled(scanned.net, stickers));
-      address.go({ ...address.withoutPuzzle(), puzzle, position: spelled(scanned.net, stickers) });
+      if (puzzle === this.#net.puzzle) return this.#change(spelled(scanned.net, stickers), false, false, doubts);
+      this.keep();
+      address.go({ ...address.withoutPuzzle(), puzzle, position: spelled(scanned.net, stickers), ...doubts });
       onAddress();
     }, () => this.#blank());
     for (const id of ["scan", "start-scanning"]) onClick(id, () => scanner.open());
@@ -105,7 +109,6 @@ export class Entry {
     if (net !== this.#net) {
       this.#net = net;
       this.#painter = this.#newPainter();
-      this.#history = [];
     }
     this.staged = true;
     for (const id of ["scan", "start-scanning"]) find(id, HTMLElement).hidden = !net.size;
@@ -123,6 +126,17 @@ export class Entry {
     this.#stage.onTap = undefined;
   }
 
+  /** Keeps the puzzle, its position and its solution for Undo. */
+  keep() {
+    const keys = ["puzzle", "position", ...SOLUTION_KEYS, ...Object.keys(NO_DOUBTS)];
+    this.#history.push(Object.fromEntries(keys.map((key) => [key, address.get(key)])));
+  }
+
+  /** Takes the painting to be finished, so that a fault in it gets its repairs. */
+  finish() {
+    if (this.#verdict.querySelector(".unfinished")) this.#take(this.text);
+  }
+
   /** Puts the position back on the stage. */
   restage() {
     this.staged = true;
@@ -134,10 +148,10 @@ export class Entry {
    * @param {boolean} sameEdit Whether one Undo takes back this change and the last.
    * @param {boolean} painted
    */
-  #change(text, sameEdit = false, painted = false) {
-    if (!sameEdit) this.#history.push(Object.fromEntries(["position", ...SOLUTION_KEYS].map((key) => [key, address.get(key)])));
+  #change(text, sameEdit = false, painted = false, doubts = NO_DOUBTS) {
+    if (!sameEdit) this.keep();
     if (!painted) this.#beneath = undefined;
-    address.put({ position: text });
+    address.put({ position: text, ...doubts });
     this.#onChange();
     this.#take(text, painted);
   }
@@ -199,13 +213,14 @@ export class Entry {
   /** @param {string} form @param {string} shown @param {string} known The stickers with all that they decide. */
   #accept(form, shown, known) {
     const blanks = shown.split(BLANK).length - 1;
-    const scanned = this.#scanned?.stickers === shown ? this.#scanned : undefined;
-    this.#show(shown, scanned?.uncertain);
+    const scanned = this.#scanned?.stickers === shown;
+    const uncertain = address.get("unsure").match(/\d+/g)?.map(Number);
+    this.#show(shown, uncertain);
     this.#judged(false);
     if (scanned && this.staged && !address.get("solution")) requestAnimationFrame(() => find("solve", HTMLElement).scrollIntoView({ block: "nearest" }));
     if (!this.text.trim()) this.#verdict.replaceChildren();
-    else if (scanned?.uncertain.length) {
-      const doubt = scanned.isOpen ? "The faces fit together in more than one way" : "The marked stickers were hard to make out";
+    else if (uncertain) {
+      const doubt = address.get("fits") ? "The faces fit together in more than one way" : "The marked stickers were hard to make out";
       this.#verdict.replaceChildren(html("p", { class: "notice doubt" }, `${doubt}. Compare the picture with your cube before you solve it.`));
     } else if (!blanks) {
       const how = scanned ? "Scanned. " : form === "moves" ? "Read as moves. " : "";
@@ -232,6 +247,7 @@ export class Entry {
     const notice = paintingOver
       ? html("div", { class: "notice unfinished" }, html("p", {}, `This is no real puzzle yet. ${repairs.length ? "If you have finished, there is a slip:" : "Keep painting."}`))
       : faultNotice({ ...fault, message: inColours(this.#net, text, fault.message) }, typed ? undefined : text);
+    if (paintingOver && !repairs.length) notice.append(button({}, () => this.finish(), "I have finished: show what is wrong"));
     for (const repair of repairs.slice(0, REPAIRS_SHOWN)) {
       const choice = offer(inColours(this.#net, text, repair.description), "Repair", () => {
         this.#change(repair.typed);

@@ -39,6 +39,7 @@ export class FmcView {
       return lines.map((line) => button({}, () => this.#write(`${this.#attempt.value}\n${written(line)}`), written(line)));
     }));
     onClick("fmc-insert", () => this.#search(async (signal) => {
+      if (!this.#attempt.value.trim()) return [html("p", {}, "First write an attempt that leaves only a few pieces unsolved.")];
       const { insertions = [], solution, length } = await this.#ask({ verb: "insert", skeleton: this.#attempt.value }, signal);
       const stages = insertions.map(({ skeleton, marker, moves, leaves, total }) => html("p", {}, skeleton, html("br"), `${marker} = ${moves} // ${leaves} (${total})`));
       return [...stages, button({}, () => this.#write(solution ?? ""), `${solution} // solved (${length})`)];
@@ -61,7 +62,7 @@ export class FmcView {
 
   /** @param {Record<string, unknown>} options @param {AbortSignal} signal @returns {Promise<Routes["fmc"]>} */
   #ask(options, signal) {
-    return ask("fmc", { scramble: this.#scramble.value, ...options }, signal);
+    return ask("fmc", { scramble: this.#scramble.value || " ", ...options }, signal);
   }
 
   /** @param {string} attempt */
@@ -86,7 +87,7 @@ export class FmcView {
     this.#lines.replaceChildren();
     this.#checking.run(async (signal) => {
       this.#stage.setNet(await netOf("3x3x3", signal));
-      const { solution = "", length, leaves, solved, reached = [], subset } = await this.#ask({ verb: "check", attempt }, signal);
+      const { solution = "", length, leaves, solved, reached = [], subset } = await this.#ask({ verb: "check", attempt: attempt || " " }, signal);
       const state = solved ? ["solved"] : [...reached, subset, `leaves ${leaves}`].filter(Boolean);
       this.#status.replaceChildren(scramble.trim() ? `Length ${length}: ${state.join(", ")}` : "");
       const playback = await ask("frames", { position: scramble, alg: solution }, signal);

@@ -7,8 +7,9 @@ import { colourName } from "./words.js";
 
 /** @import { Net } from "./api.js" */
 
-/** The named goals that are built on a cross, and so have a colour. */
+/** The named goals that are built on a cross, and all those that have a colour. */
 export const ON_A_CROSS = ["cross", "xcross", "xxcross", "pair", "layer", "f2l", "oll"];
+export const COLOURED = [...ON_A_CROSS, "eoline", "eocross", "first-block"];
 
 /** Rotations that pass through every hold of a cube. */
 const TOUR = "(y y y y x)4 z y y y y z2 y y y";
@@ -31,10 +32,10 @@ export async function heldLike(net, goal, position, signal) {
   return [...held].map((symbol, at) => (centres.includes(at) ? position[at] : symbol)).join("");
 }
 
-/** A named goal, narrowed to the cross of one colour. @param {Net} net @param {string} goal @param {string} symbol @param {string} position */
+/** A named goal, narrowed to one colour. @param {Net} net @param {string} goal @param {string} symbol @param {string} position */
 export function onColour(net, goal, symbol, position) {
   const face = centresOf(net).findIndex((at) => position[at] === symbol);
-  return ON_A_CROSS.includes(goal) && face >= 0 ? `${goal}:${"urfdlb"[(face + (goal === "oll" ? 3 : 0)) % 6]}` : goal;
+  return COLOURED.includes(goal) && face >= 0 ? `${goal}:${"urfdlb"[(face + (goal === "oll" ? 3 : 0)) % 6]}` : goal;
 }
 
 /** The colours of a 3x3x3's finished crosses. @param {Net} net @param {string} stickers @param {AbortSignal} signal */

@@ -2,7 +2,7 @@
 
 import * as address from "./address.js";
 import { Latest, ask, netOf } from "./api.js";
-import { copy, faultNotice, find, html, onClick, set, toast } from "./dom.js";
+import { copy, faultNotice, find, html, onClick, set, storage, toast } from "./dom.js";
 import { ExploreView } from "./explore.js";
 import { FmcView } from "./fmc.js";
 import { Player } from "./player.js";
@@ -25,19 +25,12 @@ function preference(id, usual, apply) {
     set(element, { "aria-pressed": on });
     apply(on, chosen);
   };
-  /** @type {Storage | undefined} */
-  let storage;
-  try {
-    storage = localStorage;
-  } catch {
-    // With storage switched off, a choice lasts as long as the page.
-  }
-  const saved = storage?.getItem(id);
+  const saved = storage("localStorage")?.getItem(id);
   show(saved ? saved === "true" : usual, Boolean(saved));
   onClick(id, () => {
     const on = element.getAttribute("aria-pressed") !== "true";
     show(on, true);
-    storage?.setItem(id, String(on));
+    storage("localStorage")?.setItem(id, String(on));
   });
 }
 
@@ -45,9 +38,10 @@ function preference(id, usual, apply) {
 function start(info, first) {
   const stage = new Stage(first);
   const player = new Player(stage);
+  const solve = new SolveView(info, first, stage, player, show);
   /** @type {Record<string, {open: (net: Net) => void, close: () => void}>} */
   const views = {
-    solve: new SolveView(info, first, stage, player, show),
+    solve,
     explore: new ExploreView(first, stage, player),
     sets: new SetsView(info, stage, player),
     fmc: new FmcView(stage, player),
@@ -78,7 +72,10 @@ function start(info, first) {
   }
 
   menu.replaceChildren(...info.puzzles.map((name) => html("option", { value: name }, titleOf(name))));
-  menu.addEventListener("change", () => go({ ...address.withoutPuzzle(), puzzle: menu.value }));
+  menu.addEventListener("change", () => {
+    if (address.get("position")) solve.keep();
+    go({ ...address.withoutPuzzle(), puzzle: menu.value });
+  });
   for (const tab of tabs) tab.addEventListener("click", () => go({ view: tab.getAttribute("data-view") ?? "" }));
   address.onChange(show);
   show();

@@ -3,7 +3,7 @@
 import { Latest, ask, netOf } from "./api.js";
 import { FRAME_PIXELS, PHOTO_PIXELS, cameraFault, isSteady, showSameFace, sightIn } from "./camera.js";
 import { Corrector } from "./corrector.js";
-import { button, counted, faultNotice, find, html, onClick, set, svg } from "./dom.js";
+import { button, counted, faultNotice, find, html, onClick, set, storage, svg } from "./dom.js";
 import { PRIVACY } from "./transport.js";
 
 /** @import { Fault, Net, Sight } from "./api.js" */
@@ -12,6 +12,8 @@ import { PRIVACY } from "./transport.js";
 /** Milliseconds for which a face must be steady, and between frames. */
 const STEADY = 450;
 const PAUSE = 60;
+/** Where the faces of an unfinished scan outlast a reload. */
+const TAKEN = "scanned faces";
 
 export class Scanner {
   #dialog = find("scanner", HTMLDialogElement);
@@ -21,7 +23,7 @@ export class Scanner {
   #corrector = new Corrector(() => this.#draw());
   #onScanned;
   /** @type {Sight[]} */
-  #taken = [];
+  #taken = JSON.parse(storage("sessionStorage")?.getItem(TAKEN) ?? "[]");
   /** The latest frame. @type {Sight | undefined} */
   #seen;
   /** A face that was taken back is not taken again while it stays in view. @type {Sight | undefined} */
@@ -35,7 +37,7 @@ export class Scanner {
     onClick("close-scanner", () => this.#dialog.close());
     onClick("take", () => this.#seen?.face && this.#take([this.#seen]));
     onClick("retake", () => this.#retake(this.#corrector.current));
-    onClick("use-corrected", () => this.#reading.run((signal) => this.#readCorrected(signal), (fault) => this.#refuse(fault)));
+    onClick("use-corrected", () => this.#reading.run((signal) => this.#readCorrected(signal), (fault) => this.#refuse({ ...fault, message: this.#corrector.fault() })));
     onClick("paint-instead", () => {
       this.#dialog.close();
       onPaint();
@@ -120,20 +122,23 @@ export class Scanner {
   async #open(files, signal) {
     if (files.length > 6) return this.#refuse({ code: "usage", message: `a cube has six faces, and these are ${files.length} files` });
     const sights = [];
+    const unread = [];
     for (const file of files) {
       const bitmap = await createImageBitmap(file).catch(() => undefined);
-      if (!bitmap) return this.#refuse({ code: "bad-file", message: `the file ${file.name} is no picture that this browser can read` });
-      sights.push(await sightIn(bitmap, [bitmap.width, bitmap.height], PHOTO_PIXELS, signal));
-      bitmap.close();
+      if (!bitmap) unread.push(file.name);
+      else sights.push(await sightIn(bitmap, [bitmap.width, bitmap.height], PHOTO_PIXELS, signal));
+      bitmap?.close();
     }
     if (this.#taken.length + sights.length > 6) this.#taken = [];
     this.#take(sights);
+    if (unread.length) this.#refuse({ code: "bad-file", message: `the file ${unread[0]} is no picture that this browser can read` });
   }
 
   /** @param {Sight[]} sights */
   #take(sights) {
     this.#corrector.close();
     this.#taken = [...this.#taken, ...sights].slice(0, 6);
+    storage("sessionStorage")?.setItem(TAKEN, JSON.stringify(this.#taken));
     this.#draw();
     this.#say(this.#taken.length < 6 ? `${counted(6 - this.#taken.length, "face")} to go.` : "All six faces are taken.");
     if (this.#taken.length === 6) this.#reading.run((signal) => this.#read(this.#taken, undefined, signal), (fault) => this.#refuse(fault));
@@ -184,6 +189,7 @@ export class Scanner {
     const net = await netOf(puzzle, signal);
     const symbolOf = (/** @type {string} */ letter) => net.colours.find(({ name }) => name === colours?.[letter])?.symbol ?? letter;
     this.#taken = [];
+    storage("sessionStorage")?.removeItem(TAKEN);
     this.#corrector.close();
     this.#dialog.close();
     this.#onScanned({ net, stickers: [...facelets].map(symbolOf).join(""), uncertain, isOpen: Boolean(ambiguous) });

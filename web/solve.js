@@ -41,6 +41,7 @@ export class SolveView {
       const proved = Number(address.get("proof")) || 0;
       this.#forget();
       this.#proved = proved;
+      this.#entry.finish();
       this.#present((reading, signal) => this.#search(reading, signal), true);
     });
     onClick("cancel", () => {
@@ -57,6 +58,11 @@ export class SolveView {
     this.#stage.hint(TYPED[net.puzzle]?.picture ?? "Drag to look round. Tap a sticker to paint it.");
     this.#choices.open(net);
     this.#reopen();
+  }
+
+  /** Lets Undo come back from another puzzle. */
+  keep() {
+    this.#entry.keep();
   }
 
   /** Shows the position and the solution that the address holds. */
@@ -154,7 +160,9 @@ export class SolveView {
         const [step, end] = [Number(address.get("step")), frames[moves.length]];
         const crosses = ON_A_CROSS.includes(this.#choices.goal) ? await crossColours(this.#net, end, signal) : [];
         const solved = blanks ? "Painted stickers done" : "Solved";
-        const remarks = [crosses.length === 1 && `${crosses[0]} cross`, remarkOn(this.#net, found, moves.length), blanks && solves && "blank stickers may not end solved"];
+        const met = metInWords(found) || (crosses.length === 1 && `${crosses[0]} cross`);
+        const claims = solves && !looksSolved(this.#net, end) ? "these moves do not solve it" : remarkOn(this.#net, found, moves.length);
+        const remarks = [met, claims, blanks && solves && "blank stickers may not end solved"];
         this.#entry.staged = false;
         remember(found);
         this.#player.load(
@@ -213,6 +221,13 @@ export class SolveView {
 function remember({ solution, length, optimal, lower_bound: bound }) {
   const isCount = length === undefined || length === (solution.match(/\S+/g)?.length ?? 0);
   address.put({ solution, length: isCount ? "" : String(length), proof: optimal ? "shortest" : String(bound || "") });
+}
+
+/** Which form of a named goal was reached, as `red cross` or `dr:ud`. @param {Found} found */
+function metInWords({ goal = "", colour }) {
+  const [name] = goal.split(":");
+  if (!colour) return name === goal ? "" : goal;
+  return name.endsWith("cross") ? `${colour} ${name}` : `${name} on ${colour}`;
 }
 
 /** @param {Net} net @param {Found} found @param {number} count */

@@ -219,7 +219,7 @@ impl LinkRequest {
 
 pub(super) fn check_length(alg: &Alg, most: u64) -> Result<()> {
     if alg.move_count() > most {
-        let message = format!("written out, this alg is past the server's limit of {most} moves");
+        let message = format!("written out, this alg is past the limit of {most} moves");
         return Err(Error::new(ErrorKind::Limit, message));
     }
     Ok(())

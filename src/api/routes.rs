@@ -95,7 +95,7 @@ impl<'a> Call<'a> {
 
 fn check_count(count: usize) -> Result<()> {
     if !(1..=MAX_ITEMS).contains(&count) {
-        let message = format!("`n` must be from 1 to the server's limit of {MAX_ITEMS}");
+        let message = format!("`n` must be from 1 to the limit of {MAX_ITEMS}");
         return Err(Error::new(ErrorKind::Limit, message));
     }
     Ok(())

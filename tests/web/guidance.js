@@ -137,3 +137,26 @@ visit("a Megaminx's colours go by letters of their names, on the stickers and in
   await page.getByRole("button", { name: "Top face, sticker 1: grey" }).waitFor();
   await page.getByText("No fault so far").waitFor();
 });
+
+visit("a repainted sticker gets its repair once the user has finished", { position: "R U F" }, async (page) => {
+  await page.getByText("It can be solved").waitFor();
+  await page.locator('#start-painter [data-index="0"]').focus();
+  await page.keyboard.type("r");
+  await page.getByText("Keep painting").waitFor();
+  await page.locator("#solve").click();
+  await page.locator("#verdict .repair").first().click();
+  await page.getByText("It can be solved").waitFor();
+});
+
+visit("a scan's doubt survives a reload, and Undo comes back from another puzzle", { position: AFTER_R_U, unsure: "3.17" }, async (page) => {
+  await page.getByText("hard to make out").waitFor();
+  await page.locator("#puzzle").selectOption("2x2x2");
+  await settles(async () => (await stickers(page, "#start-painter")).length, 24);
+  await press(page, "Undo");
+  await page.getByText("hard to make out").waitFor();
+  assert.equal(await stickers(page, "#start-painter"), AFTER_R_U);
+});
+
+visit("a link's moves that solve nothing are not called shortest", { position: "R U F", solution: "D", proof: "shortest" }, async (page) => {
+  await settles(() => text(page, "#summary"), "1 move these moves do not solve it");
+});

@@ -259,6 +259,7 @@ visit("a Square-1 and a Clock are drawn, solved and followed", { puzzle: "square
 visit("a fewest-moves attempt is built from listed steps, and checked as it grows", {}, async (page) => {
   await press(page, "Fewest moves");
   await page.locator("#fmc-scramble").fill("U R F");
+  await settles(async () => /^Length 0/.test(await page.locator("#fmc-status").textContent()), true);
   await press(page, "List this step");
   await page.getByRole("button", { name: "F // eo:fb (1/1)", exact: true }).click();
   await settles(async () => /^Length 1: eo:fb/.test(await page.locator("#fmc-status").textContent()), true);

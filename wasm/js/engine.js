@@ -92,7 +92,7 @@ export class Engine {
   }
 
   /**
-   * The route's object, which may be an `error`. It fails only if the signal aborts it.
+   * The route's object, which may be an `error`. It fails only if the signal aborts it or `onProgress` throws.
    * @param {string} route
    * @param {string} options As JSON.
    * @param {AbortSignal} [signal]
@@ -103,15 +103,22 @@ export class Engine {
     const queue = SEARCHES.includes(route) ? this.#searches : this.#others;
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const abort = () => {
+      const fail = (/** @type {unknown} */ reason) => {
         queue.drop(job, queue === this.#searches);
-        reject(signal?.reason);
+        reject(reason);
       };
+      const abort = () => fail(signal?.reason);
       /** @type {Job} */
       const job = {
         route,
         options,
-        onProgress,
+        onProgress(progress) {
+          try {
+            onProgress?.(progress);
+          } catch (error) {
+            fail(error);
+          }
+        },
         resolve(answer) {
           signal?.removeEventListener("abort", abort);
           resolve(answer);

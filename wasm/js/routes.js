@@ -31,7 +31,9 @@ export function answering(module, tables, memory, send) {
       routes ??= new Routes({ ...tables, progress }, memory);
       send({ answer: routes.call(route, options) });
     } catch (error) {
-      send({ crash: String(error) });
+      // Only the settings can keep a module that has loaded from starting.
+      const isUsage = !routes && !(error instanceof WebAssembly.RuntimeError || error instanceof RangeError);
+      send(isUsage ? { answer: JSON.stringify({ error: { code: "usage", message: `configure: ${error instanceof Error ? error.message : error}`, repairs: [] } }) } : { crash: String(error) });
     }
   };
 }
