@@ -72,6 +72,8 @@ class Alg:
         """The alg that undoes it."""
         return self._changed("invert")
 
+    inverse = invert
+
     def simplify(self) -> "Alg":
         """With turns cancelled and merged, also across turns that commute with them."""
         return self._changed("simplify")
@@ -127,6 +129,12 @@ class Alg:
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._written_out())
+
+    def __contains__(self, moves: object) -> bool:
+        """Whether it has this move, or an alg's moves in a row."""
+        if isinstance(moves, Alg):
+            return not moves or f" {moves.show()} " in f" {self.show()} "
+        return moves in self._written_out()
 
     def __len__(self) -> int:
         return len(self._written_out())

@@ -3,7 +3,7 @@
 import json
 import string
 from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import TYPE_CHECKING, Any, TypeVar, Union
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
 from ._algs import Alg, moves_text
@@ -15,9 +15,6 @@ from ._words import Form, Path, ShowForm
 
 if TYPE_CHECKING:
     from typing_extensions import Self
-
-PositionLike = Union[str, bytes, "Position", Alg, Iterable[Any]]
-"""Text as the command takes it, a value of this package, or stickers in lists, an array or a dict."""
 
 P = TypeVar("P", bound="Position")
 
@@ -39,13 +36,16 @@ class Position:
 
     def __init__(
         self,
-        position: PositionLike = "",
+        position: "PositionLike" = "",
         puzzle: Puzzle | Path | None = None,
         *,
         from_: Form | None = None,
         face_order: str | None = None,
     ) -> None:
         self._puzzle, self._written = puzzle_of(puzzle, position), None
+        if isinstance(position, Position) and position._puzzle == self._puzzle and not (from_ or face_order):
+            self._native: _native.Position = position._native
+            return
         reading = {"from_": from_, "face_order": face_order}
         reader = _native.Reader(self._puzzle._native, as_json(reading))
         self._native = reader.read(text_of(position, self._puzzle, reading))
@@ -109,6 +109,12 @@ class Position:
     def __hash__(self) -> int:
         return hash(str(self))
 
+    def __copy__(self) -> "Self":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Self":
+        return self
+
     def __reduce__(self) -> tuple[object, ...]:
         return trusted, (type(self), self._puzzle, str(self))
 
@@ -133,7 +139,7 @@ class Cube(Position):
     __slots__ = ()
 
     def __init__(
-        self, position: PositionLike = "", *, from_: Form | None = None, face_order: str | None = None
+        self, position: "PositionLike" = "", *, from_: Form | None = None, face_order: str | None = None
     ) -> None:
         super().__init__(position, CUBE, from_=from_, face_order=face_order)
         if "?" in str(self):
@@ -141,6 +147,10 @@ class Cube(Position):
 
     def __repr__(self) -> str:
         return f"Cube({str(self)!r})"
+
+
+PositionLike = str | bytes | Position | Alg | Iterable[Any]
+"""Text as the command takes it, a value of this package, or stickers in lists, an array or a dict."""
 
 
 def trusted(kind: type[P], puzzle: Puzzle, text: str) -> P:

@@ -27,7 +27,7 @@ pub struct Effect {
 
 /// Pieces that take each other's places, or one that turns where it is. It displays as a line of its
 /// [`Effect`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Cycle<'a> {
     position: &'a Position,
     orbit: &'a Orbit,
@@ -215,6 +215,12 @@ impl<'a> Cycle<'a> {
             },
             (steps, _) => format!("twisted by {steps}/{ways}"),
         }
+    }
+}
+
+impl fmt::Debug for Cycle<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Cycle").field(&self.to_string()).finish()
     }
 }
 

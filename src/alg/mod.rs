@@ -346,8 +346,20 @@ impl Add<&Self> for Alg {
     }
 }
 
+impl Add for &Alg {
+    type Output = Alg;
+
+    fn add(self, next: Self) -> Alg {
+        self.clone() + next
+    }
+}
+
+#[expect(clippy::recursive_format_impl, reason = "the inner call has no width")]
 impl fmt::Display for Alg {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.width().is_some() {
+            return f.pad(&self.to_string());
+        }
         let mut speller = name::Speller::default();
         for item in &self.items {
             if !matches!(item, Item::Move(_)) {

@@ -62,8 +62,12 @@ impl Move {
     }
 }
 
+#[expect(clippy::recursive_format_impl, reason = "the inner call has no width")]
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.name.write(f, self.amount)
+        match f.width() {
+            Some(_) => f.pad(&self.to_string()),
+            None => self.name.write(f, self.amount),
+        }
     }
 }

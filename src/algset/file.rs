@@ -12,6 +12,7 @@ use super::{AlgSet, Contents, masks};
 use crate::puzzle::pieces::{PieceNames, Spelling};
 use crate::puzzle::{Mask, Transform};
 use crate::runtime::system;
+use crate::sort::CompactSort;
 use crate::text::{bad_file_at, list, parse_toml, quote, read_toml};
 use crate::{Error, ErrorKind, MoveSet, Puzzle, Result, Solver};
 
@@ -320,7 +321,7 @@ impl Source<'_> {
         is_own_free: bool,
     ) -> Result<Vec<Named>> {
         let mut entries: Vec<_> = table.iter().collect();
-        entries.sort_by_key(|(_, alg)| alg.span().start);
+        entries.compact_sort_by_key(|(_, alg)| alg.span().start);
         let (solved, mut owners) = (space.solved_looks(), HashMap::new());
         let mut named = Vec::new();
         for (name, alg) in entries {

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::Options;
 use crate::notation::parse_face_order;
+use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Face, Photo, Puzzle, Result, Scan};
 
 /// The options of `scan`.
@@ -58,7 +59,7 @@ impl ScanRequest {
         if let Some(object) = value.as_object() {
             let mut entries = Vec::from_iter(object);
             if object.keys().all(|key| key.parse::<u32>().is_ok()) {
-                entries.sort_by_key(|(key, _)| key.parse::<u32>().ok());
+                entries.compact_sort_by_key(|(key, _)| key.parse::<u32>().ok());
             } else {
                 order = object.keys().map(String::as_str).collect();
                 let message =

@@ -84,7 +84,7 @@ impl SolveRequest {
             names: options.parsed("as")?,
             goals: options.words("goal")?.unwrap_or_default(),
             moves: options.spelled("moves")?,
-            free: options.spelled("free")?.filter(|list| !list.is_empty()),
+            free: options.spelled("free")?,
             metric: options.parsed("metric")?,
             directed: options.flag("directed")?,
             wildcards: options.take("wildcards")?,
@@ -182,7 +182,8 @@ impl SolveRequest {
         };
         problem.moves = named_move_set(puzzle, "--moves", self.moves.as_deref(), naming)?;
         check_directed(puzzle, self.directed, self.moves.as_deref())?;
-        problem.free = named_move_set(puzzle, "--free", self.free.as_deref(), naming)?;
+        let free = self.free.as_deref().filter(|list| !list.is_empty());
+        problem.free = named_move_set(puzzle, "--free", free, naming)?;
         for text in &self.goals {
             let goal = self.goal(puzzle, text);
             problem = problem.goal(goal.map_err(Error::in_goal)?);

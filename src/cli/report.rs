@@ -83,9 +83,9 @@ fn excerpt<T: Clone>((source, span): (&str, Span)) -> Option<(Snippet<'_, T>, Sp
     Some((snippet, span.start - start..span.end.min(end) - start))
 }
 
-/// Tells what work the engines did, if `TURNWISE_COUNTS` is set.
+/// Tells what work the engines did, if `TURNWISE_COUNTS` is set to anything but 0.
 pub(super) fn counts() {
-    if system::variable("TURNWISE_COUNTS").is_some() {
+    if system::variable("TURNWISE_COUNTS").is_some_and(|it| it != "0") {
         for (name, total) in Count::totals().filter(|&(_, total)| total > 0) {
             note(format!("{total} {name}"));
         }

@@ -14,6 +14,7 @@ use super::slices::{insert_slices, with_one_slice};
 use super::turns::{axis, extend};
 use crate::cube::Turn;
 use crate::runtime::Context;
+use crate::sort::CompactSort;
 use crate::{Alg, Cube, Error, ErrorKind, Face, Move, Result};
 
 const MAX_PIECES: u32 = 12;
@@ -111,7 +112,7 @@ impl Beam {
 
     fn trim(&mut self) {
         self.skeletons
-            .sort_by(|a, b| (a.turns.len(), &a.turns).cmp(&(b.turns.len(), &b.turns)));
+            .compact_sort_by(|a, b| (a.turns.len(), &a.turns).cmp(&(b.turns.len(), &b.turns)));
         self.skeletons.dedup_by(|a, b| a.turns == b.turns);
         let shortest = self.skeletons.first().map_or(0, |it| it.turns.len());
         self.skeletons.truncate(

@@ -10,6 +10,7 @@ use super::step::{LONGEST, StepSearch, Switch};
 use super::target::{KeepingMoves, StepKind, StepTarget};
 use super::turns::ordered;
 use crate::runtime::{Context, Deadline};
+use crate::sort::CompactSort;
 use crate::{Cube, Result};
 
 /// The DRs that are finished: in a first round, which has no deadline, and when no time is given.
@@ -103,7 +104,7 @@ fn best_steps(
             }
         }
     }
-    found.sort_by_key(WrittenAttempt::total);
+    found.compact_sort_by_key(WrittenAttempt::total);
     Ok(found)
 }
 
@@ -147,7 +148,7 @@ fn finish(
             .all(|old| ordered(old.attempt.skeleton()) != ordered(new.attempt.skeleton()))
     });
     best.extend(solutions);
-    best.sort_by_key(WrittenAttempt::total);
+    best.compact_sort_by_key(WrittenAttempt::total);
     best.truncate(count);
     Ok(())
 }

@@ -123,6 +123,17 @@ impl Position {
         self
     }
 
+    /// Whether it is a whole position whose moves tell which piece is which.
+    fn is_from_moves(&self) -> bool {
+        let leads_here = |alg| {
+            self.puzzle
+                .alg_transform(alg)
+                .is_ok_and(|it| it == self.arrangement)
+        };
+        self.mask == self.puzzle.definition.mask
+            && (self.arrangement.is_identity() || self.scramble().is_some_and(leads_here))
+    }
+
     /// This position after `transform`, which `moves` make if they are known.
     fn after_moves(&self, transform: &Transform, moves: Option<&Alg>) -> Self {
         let short =
@@ -178,16 +189,21 @@ impl Position {
     /// ```
     /// let skewb = turnwise::Puzzle::named("skewb")?;
     /// assert_eq!(skewb.parse_position("R U")?.inverse()?, skewb.parse_position("U' R'")?);
+    /// let big = turnwise::Puzzle::named("4x4x4")?;
+    /// assert_eq!(big.parse_position("Rw U")?.inverse()?, big.parse_position("U' Rw'")?);
     /// # Ok::<(), turnwise::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// If pieces that look alike, such as a 4x4x4's centres, leave it with several. Invert the
-    /// [`Alg`] that leads to it instead.
+    /// If pieces that look alike, such as a 4x4x4's centres, leave it with several, and it was not
+    /// made by moves.
     pub fn inverse(&self) -> Result<Self> {
         self.puzzle.refuse_bandaged("the inverse of a position")?;
         let (puzzle, mask, mut undone) = (&self.puzzle, &self.mask, self.undone());
+        if self.is_from_moves() {
+            return Ok(undone);
+        }
         let mut moved = Mask::exact(puzzle.orbits());
         for (slot, &piece) in self.arrangement.piece.iter().enumerate() {
             let piece = usize::from(piece);
@@ -215,7 +231,7 @@ impl Position {
     /// # Errors
     ///
     /// If they are of different puzzles, or the result depends on something that `next` hides,
-    /// such as which of a 4x4x4's white centres is which. [`apply`](Self::apply) an alg instead.
+    /// such as which of a 4x4x4's white centres is which, and `next` was not made by moves.
     pub fn then(&self, next: &Self) -> Result<Self> {
         if self.puzzle != next.puzzle {
             let (own, other) = (&self.puzzle, &next.puzzle);
@@ -235,7 +251,7 @@ impl Position {
             next.mask.modulus[slot].is_multiple_of(modulus)
                 && look(slot) == look(next.mask.class[slot].into())
         };
-        if !(0..self.puzzle.slots()).all(is_decided) {
+        if !(0..self.puzzle.slots()).all(is_decided) && !next.is_from_moves() {
             return Err(alike_pieces("these positions without one product"));
         }
         Ok(self.after_moves(&next.arrangement, next.scramble()))

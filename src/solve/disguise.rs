@@ -14,6 +14,7 @@ use crate::fingerprint::fingerprint;
 use crate::notation::Cells;
 use crate::puzzle::{Generator, Layers, Mask, Transform, conjugator};
 use crate::runtime::Context;
+use crate::sort::CompactSort;
 use crate::{Alg, ErrorKind, Group, Metric, Move, MoveSet, Position, Puzzle, Result};
 
 /// Those whose engines do better than a table of all positions or a beam.
@@ -103,7 +104,7 @@ impl Disguise {
             .map(sources)
             .collect::<Result<Vec<_>>>()?;
         // The faces come first, and leave the inner layers little choice.
-        generators.sort_by_key(|it| std::cmp::Reverse(moved(&it.1)));
+        generators.compact_sort_by_key(|it| std::cmp::Reverse(moved(&it.1)));
         for name in WITH_ENGINES {
             let puzzle = Puzzle::named(name)?;
             for cells in [Cells::new(&puzzle), Cells::points(&puzzle)] {
@@ -225,7 +226,7 @@ fn spellings(
         for (generator, transform) in generators.extract_if(.., shares_axis).chain([first]) {
             let layers = file.move_def(&generator.name)?.layers;
             let mut known = Vec::from_iter(axis.clone());
-            known.sort_by(|a, b| a.0.piece.cmp(&b.0.piece));
+            known.compact_sort_by(|a, b| a.0.piece.cmp(&b.0.piece));
             for (times, (product, (cost, moves))) in
                 (1..generator.order).flat_map(|times| known.iter().map(move |it| (times, it)))
             {

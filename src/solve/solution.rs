@@ -126,6 +126,15 @@ impl fmt::Display for Solution {
     }
 }
 
+impl IntoIterator for &Solution {
+    type Item = crate::Move;
+    type IntoIter = crate::Moves;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.alg.iter()
+    }
+}
+
 impl Stage {
     /// The moves of all `stages`, end to end.
     pub(crate) fn joined(stages: &[Self]) -> Alg {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub(super) use vector::Vector;
 
 use super::{Definition, Layers, Mask, MoveDef, Net, NetFace, Orbit, Transform};
+use crate::sort::CompactSort;
 
 pub(super) struct Shape {
     /// From the middle of the solid to each face.
@@ -81,9 +82,9 @@ impl Shape {
                 let sine = middle.dot(first.cross(across(it)));
                 sine.atan2(first.dot(across(it))).rem_euclid(TAU)
             };
-            piece[1..].sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+            piece[1..].compact_sort_by(|a, b| angle(a).total_cmp(&angle(b)));
         }
-        pieces.sort_by_key(|piece| std::cmp::Reverse(piece.len()));
+        pieces.compact_sort_by_key(|piece| std::cmp::Reverse(piece.len()));
         pieces
     }
 
