@@ -145,12 +145,6 @@ fn optimal_axial() {
 
 #[test]
 #[ignore = "slow, and takes 2 GB"]
-fn huge_optimal_with_a_cache_line_for_each_cell() {
+fn huge_optimal() {
     check_optimal(Metric::Htm, 1900);
-}
-
-#[test]
-#[ignore = "slow, and takes 2.6 GB"]
-fn huge_optimal_with_two_cache_lines_for_each_cell() {
-    check_optimal(Metric::Htm, 2500);
 }
