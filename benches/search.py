@@ -85,7 +85,7 @@ def cases(seed: int, full: bool) -> list[Case]:
         Case("Megaminx <R,U>", scrambles("R U", 30, 4 + 20 * more, seed, " 2 2' '"), "R,U", "megaminx"),
         Case(
             f"4x4x4, {11 + more} moves",
-            scrambles("U,D,Uw R,L,Rw F,B,Fw", 11 + more, 1, seed),
+            scrambles("U,D,Uw R,L,Rw F,B,Fw", 11 + more, 4, seed),
             FACES + ",Uw,Rw,Fw",
             "4x4x4",
         ),
