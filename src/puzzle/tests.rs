@@ -15,14 +15,14 @@ fn positions_obey_the_group_laws_where_they_are_a_group() {
         let after = |alg: &Alg| puzzle.solved().apply(alg).unwrap();
         let [a, b] = [(); 2].map(|()| scramble(&puzzle, &mut random));
         let (inverse, product) = (after(&a).inverse(), after(&a).then(&after(&b)));
-        if ["4x4x4", "5x5x5", "6x6x6", "7x7x7", "fto"].contains(name) {
-            assert_eq!(inverse.unwrap_err().kind(), ErrorKind::Unsupported);
-            assert_eq!(product.unwrap_err().kind(), ErrorKind::Unsupported);
-        } else {
-            assert_eq!(inverse.unwrap(), after(&a.inverse()), "{name}");
-            assert_eq!(product.unwrap(), after(&(a + &b)), "{name}");
-        }
+        assert_eq!(inverse.unwrap(), after(&a.inverse()), "{name}");
+        assert_eq!(product.unwrap(), after(&(a + &b)), "{name}");
     }
+    // Stickers do not tell which of the like pieces is which.
+    let big = Puzzle::named("4x4x4").unwrap();
+    let stickers = big.parse_position("Rw U").unwrap().sticker_text().unwrap();
+    let seen = big.parse_position(&stickers).unwrap();
+    assert_eq!(seen.inverse().unwrap_err().kind(), ErrorKind::Unsupported);
 }
 
 #[test]
