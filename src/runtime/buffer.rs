@@ -79,7 +79,13 @@ impl Buffer {
 
     #[inline]
     pub(crate) fn as_slice<T: Pod>(&self) -> &[T] {
-        bytemuck::cast_slice(self)
+        const { assert!(align_of::<T>() <= 64) };
+        // SAFETY: `allocate` gave `len` initialised bytes from `start`, aligned to a cache line, and any
+        // bits are a `T`. Searches call this for every look-up, and checking would take a tenth of their time.
+        unsafe {
+            let first = self.map.as_ptr().add(self.start);
+            std::slice::from_raw_parts(first.cast(), self.len / size_of::<T>())
+        }
     }
 
     pub(crate) fn as_mut_slice<T: Pod>(&mut self) -> &mut [T] {
@@ -100,7 +106,7 @@ impl Deref for Buffer {
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.map[self.start..][..self.len]
+        self.as_slice()
     }
 }
 
@@ -110,6 +116,10 @@ impl DerefMut for Buffer {
         &mut self.map[self.start..][..self.len]
     }
 }
+
+/// The prefetches that should stand together: enough to find their pages at once, and few enough that
+/// their lines arrive while the next ones' places are worked out.
+pub(crate) const BURST: usize = 8;
 
 /// Starts to fetch `table[index]` into the cache. An index out of range is harmless.
 ///

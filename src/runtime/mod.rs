@@ -21,7 +21,7 @@ mod table_file;
 mod tests;
 mod units;
 
-pub(crate) use buffer::{Buffer, prefetch};
+pub(crate) use buffer::{BURST, Buffer, prefetch};
 pub(crate) use cache::{Cache, Reservation};
 pub(crate) use checkpoint::{Checkpoint, Saved};
 pub(crate) use context::Context;

@@ -17,9 +17,9 @@ use crate::{Result, Solution};
 
 /// The longest solution that is looked for, in `htm`.
 const MOST: u32 = 14;
-/// The look-ups allowed for each length. A random cube needs a quarter of this for the last, and
+/// The look-ups allowed for each length. A random cube needs a tenth of this for the last, and
 /// only one that is in or near the domino groups of several axes needs more.
-const EFFORT: u64 = 8_000_000;
+const EFFORT: u64 = 24_000_000;
 /// After a length that took so many, the next is worth threads and will not take long.
 /// It gets no limit, which threads would reach in different places.
 const ORDINARY: RangeInclusive<u64> = 50_000..=300_000;

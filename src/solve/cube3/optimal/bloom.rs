@@ -1,25 +1,23 @@
 //! A Bloom filter of [`Keys`]: it knows every key that was put in, and mistakes some others for those.
 //!
-//! A key sets a few bits of one word. Its cell picks a block of words, which is one cache line
-//! unless the filter is huge, so cubes that differ by a move of H cost one miss together.
+//! A key sets a few bits of one word. In the deepest filter its cell picks a block of words, which is
+//! one cache line unless the filter is huge, so cubes that differ by a move of H cost one miss together.
+//!
+//! The blocks of cells near H are then nearly full. What they let through has children in such cells
+//! too, so the lesser filters scatter each cell's keys, and are as good there as anywhere.
 
-use std::array::from_fn;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use super::double_cosets::{DoubleCosets, Keys};
-use crate::Random;
-use crate::runtime::prefetch;
 
 /// The words of a cache line.
 const LINE: usize = 8;
 /// Up to this many cells in a block, neighbours share it, and every block has about as many.
 /// More neighbours would be too much alike, some rich in keys and others poor.
 const MOST_NEIGHBOURS: usize = 256;
-/// The most bits that a key sets.
-const MOST_BITS: u32 = 3;
-/// 2⁶⁴ over the golden ratio, whose multiples spread most evenly.
-const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+/// 2³² over the golden ratio, whose multiples spread most evenly, and other odd numbers that mix well.
+const GOLDEN: u32 = 0x9e37_79b9;
+const MIXERS: [u32; 3] = [0x85eb_ca6b, 0xc2b2_ae35, 0x27d4_eb2f];
 
 /// How large a filter is.
 #[derive(Clone, Copy)]
@@ -48,11 +46,6 @@ impl BloomLayout {
         self.blocks << self.block_bits
     }
 
-    /// How many bits a key sets.
-    fn hashes(self) -> u32 {
-        if self.bits_a_key < 6.0 { 2 } else { MOST_BITS }
-    }
-
     /// About what share of the keys that are not in the filter it lets through, as measured from
     /// one bit a key to fifteen. Keys crowd into few cells: half have under two fifths of the mean. So
     /// the mistakes are mostly those of full cells, and fall only in proportion to the bits.
@@ -61,12 +54,19 @@ impl BloomLayout {
     }
 }
 
-/// Where two keys of one cell are in a filter.
+/// Where a key is in the table.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Probe {
-    /// The first word of their block.
-    pub(super) block: usize,
-    hashes: [u32; 2],
+    pub(super) word: usize,
+    pub(super) bits: u64,
+}
+
+impl Probe {
+    /// Whether its key may have been put in.
+    #[inline(always)]
+    pub(super) fn is_in(self, words: &[u64]) -> bool {
+        self.bits & !words[self.word] == 0
+    }
 }
 
 /// Where keys go in a filter that is a part of a larger array of words.
@@ -74,37 +74,25 @@ pub(super) struct Probe {
 pub(super) struct Bloom {
     shape: BloomLayout,
     start: usize,
-    /// What takes a cell to a fraction of 2⁶⁴, which is its place in the filter.
-    stride: u64,
-    patterns: &'static [u64; 256],
-}
-
-/// With their rotations, the sets of so many bits that a key may get.
-fn patterns(bits: u32) -> &'static [u64; 256] {
-    static ALL: LazyLock<[[u64; 256]; MOST_BITS as usize]> = LazyLock::new(|| {
-        let mut random = Random::seeded(0);
-        let mut pattern = |fewer: usize| {
-            let mut bits = 0u64;
-            while bits.count_ones() as usize <= fewer {
-                bits |= 1 << random.below(64);
-            }
-            bits
-        };
-        from_fn(|fewer| from_fn(|_| pattern(fewer)))
-    });
-    &ALL[bits as usize - 1]
+    /// What take a cell and its colours to a fraction of 2³², which is their block's place in the filter.
+    cell_stride: u32,
+    colour_stride: u32,
+    /// Where in a hash a key's last bit is chosen. With few bits to a key, that is where the second is.
+    last_shift: u32,
 }
 
 impl Bloom {
-    pub(super) fn new(shape: BloomLayout, start: usize) -> Self {
+    pub(super) fn new(shape: BloomLayout, start: usize, is_scattered: bool) -> Self {
+        let has_neighbours = DoubleCosets::CELLS / MOST_NEIGHBOURS <= shape.blocks as usize;
         Self {
             shape,
             start,
-            stride: match DoubleCosets::CELLS / MOST_NEIGHBOURS <= shape.blocks as usize {
-                true => u64::MAX / DoubleCosets::CELLS as u64,
+            cell_stride: match has_neighbours && !is_scattered {
+                true => u32::MAX / DoubleCosets::CELLS as u32,
                 false => GOLDEN,
             },
-            patterns: patterns(shape.hashes()),
+            colour_stride: if is_scattered { MIXERS[0] } else { 0 },
+            last_shift: if shape.bits_a_key < 6.0 { 20 } else { 14 },
         }
     }
 
@@ -112,43 +100,32 @@ impl Bloom {
         self.start..self.start + self.shape.words() as usize
     }
 
+    pub(super) fn is_scattered(&self) -> bool {
+        self.colour_stride != 0
+    }
+
+    /// How many cache lines two keys of one cell may be in.
+    pub(super) fn lines(&self) -> usize {
+        1 + usize::from(self.is_scattered() || 1 << self.shape.block_bits > LINE)
+    }
+
+    /// All of it is arithmetic that a loop can do in vector registers.
     #[inline(always)]
-    pub(super) fn probe(&self, keys: Keys) -> Probe {
-        let cell = u64::from(keys.cell);
-        let block = ((cell.wrapping_mul(self.stride) >> 32) * self.shape.blocks) >> 32;
-        let hash = |colours: u32| {
-            ((cell << 32 | u64::from(colours)).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
-        };
+    pub(super) fn probe(&self, cell: u32, colours: u32) -> Probe {
+        let mix = |[a, b]: [u32; 2]| cell.wrapping_mul(a).wrapping_add(colours.wrapping_mul(b));
+        let fraction = mix([self.cell_stride, self.colour_stride]);
+        let block = (u64::from(fraction) * u64::from(self.shape.blocks as u32)) >> 32;
+        let (hash, block_bits) = (mix([MIXERS[1], MIXERS[2]]), self.shape.block_bits);
+        let word = block << block_bits | u64::from(hash >> (32 - block_bits));
+        let bit = |shift: u32| 1 << (hash << block_bits >> shift & 63);
         Probe {
-            block: self.start + ((block as usize) << self.shape.block_bits),
-            hashes: [hash(keys.colours[0]), hash(keys.colours[1])],
+            word: self.start + word as usize,
+            bits: bit(26) | bit(20) | bit(self.last_shift),
         }
     }
 
-    /// The word of one of a probe's keys, and its bits there.
     #[inline(always)]
-    pub(super) fn bits(&self, probe: &Probe, which: usize) -> (usize, u64) {
-        let hash = probe.hashes[which];
-        let word = probe.block + (hash >> (32 - self.shape.block_bits)) as usize;
-        (
-            word,
-            self.patterns[hash as usize / 256 % 256].rotate_left(hash),
-        )
-    }
-
-    /// Starts to get a probe's words into the cache.
-    #[inline(always)]
-    pub(super) fn fetch<T>(&self, words: &[T], probe: &Probe) {
-        match 1 << self.shape.block_bits {
-            LINE => prefetch(words, probe.block),
-            _ => (0..2).for_each(|which| prefetch(words, self.bits(probe, which).0)),
-        }
-    }
-
-    /// Whether one of a probe's keys may have been put in.
-    #[inline(always)]
-    pub(super) fn admits(&self, words: &[u64], probe: &Probe, which: usize) -> bool {
-        let (word, bits) = self.bits(probe, which);
-        bits & !words[word] == 0
+    pub(super) fn probes(&self, Keys { cell, colours }: Keys) -> [Probe; 2] {
+        [self.probe(cell, colours[0]), self.probe(cell, colours[1])]
     }
 }

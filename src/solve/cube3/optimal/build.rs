@@ -11,7 +11,7 @@ use super::double_cosets::{DoubleCosets, StandardForm};
 use super::join::{BATCH, Join};
 use super::prefixes::ProverMoves;
 use super::view::undoing;
-use crate::runtime::{Buffer, Context, lock, parallel};
+use crate::runtime::{Buffer, Context, lock, parallel, prefetch};
 use crate::simd::{Lanes, with_lanes};
 use crate::solve::cube3::domino::Weights;
 use crate::{Cube, Result, Symmetry};
@@ -37,7 +37,7 @@ struct Filler<'a> {
     moves: &'a ProverMoves,
     filter: Bloom,
     words: &'a [AtomicU64],
-    /// A batch's words lie close together, so locking their stripes costs far less than a locked
+    /// Unless they are scattered, a batch's words lie close together. So locking their stripes costs far less than a locked
     /// instruction for each word would.
     stripes: &'a [Mutex<()>],
 }
@@ -147,7 +147,7 @@ impl Filler<'_> {
     }
 
     #[inline(always)]
-    fn insert<L: Lanes>(&self, lanes: L, forms: &[StandardForm], probes: &mut Vec<Probe>) {
+    fn insert<L: Lanes>(&self, lanes: L, forms: &[StandardForm], probes: &mut Vec<[Probe; 2]>) {
         let Self {
             cosets,
             filter,
@@ -155,10 +155,9 @@ impl Filler<'_> {
             ..
         } = *self;
         let (mut symmetric, mut count) = ([0u8; BATCH], 0);
-        probes.resize(forms.len(), Probe::default());
+        probes.resize(forms.len(), Default::default());
         for (index, (form, probe)) in forms.iter().zip(&mut *probes).enumerate() {
-            *probe = filter.probe(cosets.keys(lanes, form));
-            filter.fetch(words, probe);
+            *probe = filter.probes(cosets.keys(lanes, form));
             symmetric[count % BATCH] = index as u8;
             count += usize::from(cosets.has_twins(lanes, form));
         }
@@ -171,25 +170,28 @@ impl Filler<'_> {
                 #[inline(always)]
                 |keys| {
                     if !std::mem::take(&mut is_first) {
-                        let probe = filter.probe(keys);
-                        filter.fetch(words, &probe);
-                        probes.push(probe);
+                        probes.push(filter.probes(keys));
                     }
                 },
             );
         }
-        let (least, most) = (probes.iter().map(|probe| probe.block))
-            .fold((usize::MAX, 0), |(least, most), block| {
-                (least.min(block), most.max(block))
-            });
-        // Every thread takes its locks in the same order. Two probes of one word have one block.
+        let probes = probes.as_flattened();
+        probes.iter().for_each(|probe| prefetch(words, probe.word));
+        if filter.is_scattered() {
+            for probe in probes {
+                words[probe.word].fetch_or(probe.bits, Relaxed);
+            }
+            return;
+        }
+        let (least, most) = (probes.iter()).fold((usize::MAX, 0), |(least, most), probe| {
+            (least.min(probe.word), most.max(probe.word))
+        });
+        // Every thread takes its locks in the same order.
         let stripe = words.len().div_ceil(STRIPES);
         let stripes = &self.stripes[least / stripe..=most / stripe];
         let _held: Vec<_> = stripes.iter().map(lock).collect();
-        for probe in &*probes {
-            for (word, bits) in [filter.bits(probe, 0), filter.bits(probe, 1)] {
-                words[word].store(words[word].load(Relaxed) | bits, Relaxed);
-            }
+        for &Probe { word, bits } in probes {
+            words[word].store(words[word].load(Relaxed) | bits, Relaxed);
         }
     }
 }

@@ -15,14 +15,16 @@ use super::join::{BATCH, Join, origin};
 use super::openings::{Branch, Prover, Sink};
 use super::prefixes::{Held, List, Prefix, ProverMoves};
 use super::runs::{HEAVIEST, Outline};
-use super::view::undoing;
 use crate::Result;
-use crate::runtime::Context;
+use crate::runtime::{BURST, Context, prefetch};
 use crate::simd::{Lanes, with_lanes};
 use crate::solve::cube3::domino::{Step, Weights};
 
 /// The branches of two single turns that fill a [`Join`], if the lists just reach through them.
 const BRANCHES: usize = 8;
+
+/// The look-ups that are hashed together, in vector registers, and then sent for.
+const CHUNK: usize = 2 * BURST;
 
 pub(crate) struct Deep {
     pub(crate) table: Arc<CosetTable>,
@@ -100,8 +102,7 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
         if prefix.is_some_and(|prefix| prefix > moves.reach) {
             for run in (moves.weights.allowed()).filter(|run| run.axis() != usize::from(axis)) {
                 let mut next = *node;
-                next.product = *undoing(run) * node.product;
-                next.inverse = node.inverse * Step::cubes()[run.index()];
+                next.cube = node.cube * Step::cubes()[run.index()];
                 next.left -= moves.weights.of(run);
                 self.path.push(run);
                 self.start(branch, &next, run.axis() as u8);
@@ -113,6 +114,7 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
             return;
         }
         let parent = self.descent.add_start(branch, &self.path);
+        let product = node.cube.inverse();
         for (first, last) in (0..9).map(|both| (both / 3, both % 3)) {
             let outline = Outline {
                 first,
@@ -132,7 +134,7 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
             let list = moves.prefixes(held, axis, prefix);
             lanes.enter(
                 #[inline(always)]
-                || self.join.add(lanes, &node.product, &held.view, list),
+                || self.join.add(lanes, &product, &held.view, list),
             );
             self.operands.push(Operand { node, held, list });
         }
@@ -153,18 +155,20 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
                     lanes,
                     #[inline(always)]
                     |forms| {
-                        for &hit in hits.look_up(lanes, table, forms) {
+                        let hits = hits.look_up(lanes, table, forms);
+                        let origin = |hit: u16| {
                             let (operand, pair) = origin(&forms[usize::from(hit / 2)]);
-                            let (operand, which) = (&operands[operand], usize::from(hit % 2));
-                            let prefixes = &operand.list.prefixes[pair];
-                            if which == 0 || prefixes[1] != prefixes[0] {
-                                let depth = table.size.depth;
-                                admitted.extend(operand.after(
-                                    lanes,
-                                    &prefixes[which],
-                                    weights,
-                                    depth,
-                                ));
+                            (&operands[operand], pair, usize::from(hit % 2))
+                        };
+                        for (operand, pair, _) in hits.iter().map(|&hit| origin(hit)) {
+                            prefetch(&operand.list.prefixes, pair);
+                        }
+                        for (operand, pair, which) in hits.iter().map(|&hit| origin(hit)) {
+                            let (prefixes, depth) =
+                                (&operand.list.prefixes[pair], table.size.depth);
+                            if (which == 0) | (prefixes[1] != prefixes[0]) {
+                                let node = operand.after(lanes, &prefixes[which], weights, depth);
+                                admitted.extend(node);
                             }
                         }
                         descent.look_ups += forms.len() as u64;
@@ -198,16 +202,14 @@ impl Operand<'_> {
     ) -> Option<Node> {
         let (start, cubes) = (&self.node, Step::cubes());
         let runs = prefix.map(|run| self.held.unheld[run.index()]);
-        let (mut product, mut inverse, mut left) = (start.product, start.inverse, start.left);
+        let (mut cube, mut left) = (start.cube, start.left);
         for run in runs {
-            product = lanes.mul(&cubes[run.inverse().index()], &product);
-            inverse = lanes.mul(&inverse, &cubes[run.index()]);
+            cube = lanes.mul(&cube, &cubes[run.index()]);
             left -= weights.of(run);
         }
         let weight = left - depth - 1;
         (usize::from(weight) <= HEAVIEST).then_some(Node {
-            product,
-            inverse,
+            cube,
             outline: Outline {
                 weight,
                 ..start.outline
@@ -219,16 +221,18 @@ impl Operand<'_> {
     }
 }
 
-/// Room for a batch of look-ups in the deepest filter.
+/// Room for a batch of look-ups in the deepest filter, in columns.
 struct Hits {
-    probes: [Probe; BATCH],
+    words: [[usize; BATCH]; 2],
+    bits: [[u64; BATCH]; 2],
     hits: [u16; 2 * BATCH],
 }
 
 impl Default for Hits {
     fn default() -> Self {
         Self {
-            probes: [Probe::default(); BATCH],
+            words: [[0; BATCH]; 2],
+            bits: [[0; BATCH]; 2],
             hits: [0; 2 * BATCH],
         }
     }
@@ -243,22 +247,36 @@ impl Hits {
         table: &CosetTable,
         forms: &[StandardForm],
     ) -> &[u16] {
-        let (filter, words) = (
-            table.filters[usize::from(table.size.depth)],
-            table.words.as_slice(),
-        );
-        let cosets = &*table.cosets;
-        for (form, probe) in forms.iter().zip(&mut self.probes) {
-            *probe = filter.probe(cosets.keys(lanes, form));
-            filter.fetch(words, probe);
-        }
-        let mut count = 0;
-        for (index, probe) in self.probes[..forms.len()].iter().enumerate() {
-            for which in 0..2 {
-                self.hits[count % (2 * BATCH)] = (2 * index + which) as u16;
-                count += usize::from(filter.admits(words, probe, which));
+        let filter = table.filters[usize::from(table.size.depth)];
+        let (cosets, words) = (&*table.cosets, table.words.as_slice::<u64>());
+        let count = forms.len().min(BATCH);
+        for (chunk, forms) in (0..BATCH / CHUNK).zip(forms.chunks(CHUNK)) {
+            let (mut cells, mut colours) = ([0; CHUNK], [[0; CHUNK]; 2]);
+            for (index, form) in (0..CHUNK).zip(forms) {
+                let keys = cosets.keys(lanes, form);
+                cells[index] = keys.cell;
+                [colours[0][index], colours[1][index]] = keys.colours;
+            }
+            for (which, colours) in colours.iter().enumerate() {
+                for index in 0..CHUNK {
+                    let probe = filter.probe(cells[index], colours[index]);
+                    self.words[which][chunk * CHUNK + index] = probe.word;
+                    self.bits[which][chunk * CHUNK + index] = probe.bits;
+                }
+            }
+            for which in 0..filter.lines() {
+                let burst = &self.words[which][chunk * CHUNK..][..CHUNK];
+                burst.iter().for_each(|&word| prefetch(words, word));
             }
         }
-        &self.hits[..count]
+        let mut found = 0;
+        for which in 0..2 {
+            for index in 0..count {
+                let (word, bits) = (self.words[which][index], self.bits[which][index]);
+                self.hits[found % (2 * BATCH)] = (2 * index + which) as u16;
+                found += usize::from(Probe { word, bits }.is_in(words));
+            }
+        }
+        &self.hits[..found]
     }
 }

@@ -5,21 +5,20 @@
 
 use super::CosetTable;
 use super::bloom::{Bloom, Probe};
-use super::double_cosets::StandardForm;
+use super::double_cosets::{Sorted, StandardForm};
 use super::openings::Sink;
 use super::prefixes::Prefix;
 use super::runs::{Outline, Pair, Runs};
-use super::view::undoing;
 use crate::Cube;
+use crate::runtime::prefetch;
 use crate::simd::Lanes;
 use crate::solve::cube3::domino::Step;
 
 /// What is left of a cube after some runs.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    /// What the rest of the solution must do, and what it must undo.
-    pub(super) product: Cube,
-    pub(super) inverse: Cube,
+    /// What the rest of the solution must undo. What it must do is the inverse.
+    pub(super) cube: Cube,
     pub(super) outline: Outline,
     /// What the rest of the solution weighs.
     pub(super) left: u8,
@@ -31,8 +30,7 @@ pub(super) struct Node {
 impl Node {
     pub(super) fn new(cube: Cube, left: u8) -> Self {
         Self {
-            product: cube.inverse(),
-            inverse: cube,
+            cube,
             outline: Outline::default(),
             left,
             runs: Prefix::default(),
@@ -44,10 +42,11 @@ impl Node {
 /// Two children of a node, or its inverse, on their way to the table.
 #[derive(Clone, Copy)]
 struct LookUp<'a> {
+    held: Cube,
+    twists: Sorted,
     filter: &'a Bloom,
     pair: &'a Pair,
     node: usize,
-    probe: Probe,
 }
 
 /// A batch of nodes, and those that they came from.
@@ -65,6 +64,9 @@ pub(super) struct Descent<'a, 'b, L> {
     starts: Vec<(usize, Vec<Step>)>,
     waiting: Vec<LookUp<'a>>,
     forms: Vec<StandardForm>,
+    probes: Vec<[Probe; 2]>,
+    /// The keys that were admitted, each as twice its look-up's place, plus one for the second.
+    hits: Vec<u16>,
     spare: Vec<Vec<Node>>,
     pub(super) look_ups: u64,
     pub(super) stopped: bool,
@@ -72,7 +74,7 @@ pub(super) struct Descent<'a, 'b, L> {
 
 impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
     /// The look-ups that are in flight at once, and the nodes that are worth descending for.
-    pub(super) const BATCH: usize = 128;
+    pub(super) const BATCH: usize = 256;
 
     pub(super) fn new(lanes: L, table: &'a CosetTable, runs: &'a Runs, sink: Sink<'b>) -> Self {
         Self {
@@ -83,6 +85,8 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
             starts: Vec::new(),
             waiting: Vec::new(),
             forms: Vec::new(),
+            probes: Vec::new(),
+            hits: Vec::new(),
             spare: Vec::new(),
             look_ups: 0,
             stopped: false,
@@ -139,78 +143,99 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
     fn check_inverses(&mut self, nodes: &mut Vec<Node>) {
         for (index, node) in nodes.iter().enumerate() {
             let pairs = std::slice::from_ref(&self.runs.of(node.outline).inverted);
-            self.enqueue(node.left - node.outline.weight, pairs, &node.inverse, index);
+            self.enqueue(node.left - node.outline.weight, pairs, &node.cube, index);
         }
-        self.fetch();
-        let (words, mut kept) = (self.table.words.as_slice(), 0);
-        for look_up in self.waiting.drain(..) {
-            if look_up.filter.admits(words, &look_up.probe, 0) {
-                nodes[kept] = nodes[look_up.node];
-                kept += 1;
-            }
+        self.look_up::<1>();
+        for (place, &hit) in self.hits.iter().enumerate() {
+            nodes[place] = nodes[usize::from(hit / 2)];
         }
-        nodes.truncate(kept);
+        nodes.truncate(self.hits.len());
+        self.waiting.clear();
     }
 
     /// Adds the children that the table admits of some nodes from `next` on, and says where it stopped.
     #[inline(always)]
     fn expand(&mut self, trail: &Trail, mut next: usize, children: &mut Vec<Node>) -> usize {
-        let (nodes, words) = (trail.nodes, self.table.words.as_slice());
+        let (nodes, cubes) = (trail.nodes, Step::cubes());
         while next < nodes.len() && self.waiting.len() < Self::BATCH {
             let (node, choices) = (&nodes[next], self.runs.of(nodes[next].outline));
             match (node.left - node.outline.weight).checked_sub(1) {
-                Some(left) => self.enqueue(left, &choices.pairs, &node.product, next),
+                Some(left) => self.enqueue(left, &choices.pairs, &node.cube.inverse(), next),
                 None => self.try_last_runs(trail, next, &choices.runs),
             }
             next += 1;
         }
-        self.fetch();
-        for look_up in self.waiting.drain(..) {
+        self.look_up::<2>();
+        for &hit in &self.hits {
+            let (look_up, which) = (&self.waiting[usize::from(hit / 2)], usize::from(hit % 2));
             let (pair, node) = (look_up.pair, &nodes[look_up.node]);
-            for which in 0..1 + usize::from(pair.runs[0] != pair.runs[1]) {
-                if look_up.filter.admits(words, &look_up.probe, which) {
-                    let (run, mut runs) = (pair.runs[which], Prefix::default());
-                    runs[0] = run;
-                    children.push(Node {
-                        product: self.lanes.mul(undoing(run), &node.product),
-                        inverse: self.lanes.mul(&node.inverse, &Step::cubes()[run.index()]),
-                        outline: pair.next,
-                        left: node.left - u8::from(run != Step::NONE) * node.outline.weight,
-                        runs,
-                        parent: look_up.node as u16,
-                    });
-                }
+            if which == 0 || pair.runs[0] != pair.runs[1] {
+                let (run, mut runs) = (pair.runs[which], Prefix::default());
+                runs[0] = run;
+                children.push(Node {
+                    cube: self.lanes.mul(&node.cube, &cubes[run.index()]),
+                    outline: pair.next,
+                    left: node.left - u8::from(run != Step::NONE) * node.outline.weight,
+                    runs,
+                    parent: look_up.node as u16,
+                });
             }
         }
+        self.waiting.clear();
         next
     }
 
     /// Adds a look-up for each pair, with so much `left` after the first run that follows it.
     #[inline(always)]
     fn enqueue(&mut self, left: u8, pairs: &'a [Pair], cube: &Cube, node: usize) {
-        let (lanes, filter, probe) = (self.lanes, self.filter(left), Probe::default());
+        let (lanes, filter, cosets) = (self.lanes, self.filter(left), &*self.table.cosets);
         for pair in pairs {
             let held = lanes.mul(&lanes.mul(&pair.before, cube), &pair.after);
-            (self.forms).push(self.table.cosets.form_of(lanes, &held, pair.ends, 0));
             self.waiting.push(LookUp {
+                held,
+                twists: cosets.twists(lanes, &held, pair.ends),
                 filter,
                 pair,
                 node,
-                probe,
             });
         }
     }
 
-    /// Finds the words of the waiting look-ups, and sends for them.
+    /// Finds which of the first `KEYS` keys of each waiting look-up the table admits. Each loop waits
+    /// for one table only, so that many of its rounds overlap.
     #[inline(always)]
-    fn fetch(&mut self) {
-        let (cosets, words) = (&*self.table.cosets, self.table.words.as_slice::<u64>());
-        for (look_up, form) in self.waiting.iter_mut().zip(&self.forms) {
-            look_up.probe = look_up.filter.probe(cosets.keys(self.lanes, form));
+    fn look_up<const KEYS: usize>(&mut self) {
+        let (lanes, cosets, count) = (self.lanes, &*self.table.cosets, self.waiting.len());
+        let words = self.table.words.as_slice();
+        self.forms.resize(count, StandardForm::default());
+        for (form, it) in self.forms.iter_mut().zip(&self.waiting) {
+            *form = cosets.form(
+                lanes,
+                cosets.untwisted(lanes, &it.held, it.twists),
+                it.twists,
+                0,
+            );
         }
-        (self.waiting.iter()).for_each(|it| it.filter.fetch(words, &it.probe));
-        self.forms.clear();
-        self.look_ups += self.waiting.len() as u64;
+        self.probes.resize(count, Default::default());
+        for ((probes, form), it) in self.probes.iter_mut().zip(&self.forms).zip(&self.waiting) {
+            let keys = cosets.keys(lanes, form);
+            for (probe, colours) in probes[..KEYS].iter_mut().zip(keys.colours) {
+                *probe = it.filter.probe(keys.cell, colours);
+            }
+        }
+        for probes in &self.probes {
+            (probes[..KEYS].iter()).for_each(|probe| prefetch(words, probe.word));
+        }
+        self.hits.resize(KEYS * count, 0);
+        let (hits, mut found) = (&mut self.hits[..], 0);
+        for (index, probes) in self.probes.iter().enumerate() {
+            for (which, probe) in probes[..KEYS].iter().enumerate() {
+                hits[found] = (2 * index + which) as u16;
+                found += usize::from(probe.is_in(words));
+            }
+        }
+        self.hits.truncate(found);
+        self.look_ups += count as u64;
     }
 
     /// Reports the solution, if one of `runs` completes one.
@@ -219,7 +244,7 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
         let node = &trail.nodes[index];
         let last = runs
             .iter()
-            .find(|run| Step::cubes()[run.index()] == node.product);
+            .find(|run| node.cube * Step::cubes()[run.index()] == Cube::SOLVED);
         let Some(&last) = last.filter(|_| node.outline.first == node.outline.last) else {
             return;
         };

@@ -325,7 +325,7 @@ impl DoubleCosets {
     }
 
     /// The form of a labelled cube as a view with these `ends` shows it.
-    #[inline(always)]
+    #[cfg(test)]
     pub(super) fn form_of<L: Lanes>(
         &self,
         lanes: L,

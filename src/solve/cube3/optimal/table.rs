@@ -21,7 +21,7 @@ impl CosetTable {
     pub(crate) fn spec(size: Size) -> Spec {
         Spec {
             name: size.name(),
-            version: 1,
+            version: 2,
         }
     }
 
@@ -32,7 +32,7 @@ impl CosetTable {
             let mut filters: Vec<Bloom> = Vec::new();
             for depth in 0..=size.depth {
                 let start = filters.last().map_or(0, |before| before.words().end);
-                filters.push(Bloom::new(size.shape(depth), start));
+                filters.push(Bloom::new(size.shape(depth), start, depth < size.depth));
             }
             let words = context.stored(&spec, || {
                 let (bytes, seconds) = (size.bytes(), size.building_seconds());
@@ -61,7 +61,6 @@ impl CosetTable {
         let (view, filter) = (View::new(first, last), &self.filters[usize::from(depth)]);
         let held = labelled([view.before * *cube * view.after; 2]);
         let form = self.cosets.form_of(Plain, &held, view.ends, 0);
-        let probe = filter.probe(self.cosets.keys(Plain, &form));
-        filter.admits(self.words.as_slice(), &probe, 0)
+        filter.probes(self.cosets.keys(Plain, &form))[0].is_in(self.words.as_slice())
     }
 }

@@ -24,6 +24,10 @@ fn a_lone_cube_within_fourteen_moves_gets_a_shortest_solution() {
         &after("R U R' U' R' F R2 U' R' U' R U R' F'"),
     );
     assert!(solution.length() <= 11 && solution.is_optimal());
+    // An N perm, of which the table says least.
+    let stickers = "UUUUUUUUURLLRRRRRRBFFFFFFFFDDDDDDDDDLRRLLLLLLFBBBBBBBB";
+    let solution = solved(&solver, &problem(), &stickers.parse().unwrap());
+    assert_eq!((solution.length(), solution.is_optimal()), (14, true));
 }
 
 #[test]

@@ -35,27 +35,23 @@ fn a_proof_goes_on_from_its_saved_place_and_ignores_a_damaged_one() {
             .map(|entry| entry.unwrap().path())
             .find(|path| path.extension().unwrap() == "progress")
     };
-    let save = || {
+    let save = |depth| {
         attempt(&problem(), &start, solver.context(), |job| {
-            ProofCheckpoint::new(job).save(Cursor {
-                depth: 15,
-                openings: 7,
-            });
+            ProofCheckpoint::new(job).save(Cursor { depth, openings: 7 });
             Ok(())
         })
     };
-    let bound = |problem: Problem| {
+    let bound = || {
         solver
-            .solve(&problem.optimal(true).max_length(14), &start)
+            .solve(&problem().optimal(true).max_length(14), &start)
             .unwrap_err()
             .lower_bound()
             .unwrap()
     };
-    save();
-    // Searching length 14 on these tables would take far longer than this.
-    assert_eq!(bound(problem().time(Duration::from_secs(5))), 15);
+    save(17);
+    assert_eq!(bound(), 17);
     assert_eq!(saved(), None);
-    save();
+    save(15);
     let text = std::fs::read_to_string(saved().unwrap()).unwrap();
     // Files that the first release saved must go on opening.
     assert!(
@@ -68,7 +64,7 @@ fn a_proof_goes_on_from_its_saved_place_and_ignores_a_damaged_one() {
         include_str!("../../../../tests/formats/optimal-progress-1.json")
     );
     std::fs::write(saved().unwrap(), text.replace("15", "16")).unwrap();
-    assert!(bound(problem().time(Duration::from_millis(300))) < 15);
+    assert_eq!(bound(), 15);
 }
 
 #[test]
