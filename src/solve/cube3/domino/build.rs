@@ -17,7 +17,7 @@ const UNKNOWN: u8 = u8::MAX;
 const CHUNK: usize = 32;
 
 /// Where each step takes each row.
-struct Neighbours<'a> {
+pub(super) struct Neighbours<'a> {
     classes: &'a Classes,
     steps: Vec<Step>,
     cubes: Vec<Cube>,
@@ -35,8 +35,8 @@ struct Neighbour<'a> {
 }
 
 impl<'a> Neighbours<'a> {
-    fn new(classes: &'a Classes, steps: impl Iterator<Item = Step>) -> Self {
-        let steps: Vec<Step> = steps.collect();
+    pub(super) fn new(classes: &'a Classes, weights: Weights) -> Self {
+        let steps: Vec<Step> = weights.steps().collect();
         let twisted: Vec<Cube> = (0..TWISTS).map(with_twist).collect();
         let mut maps = vec![[[0; TWISTS]; 2]; 16 * steps.len()];
         for (step, maps) in steps.iter().zip(maps.chunks_mut(16)) {
@@ -75,12 +75,12 @@ impl<'a> Neighbours<'a> {
 
 /// The distances, a byte each.
 pub(super) fn distances(
-    classes: &Classes,
+    neighbours: &Neighbours,
     weights: Weights,
     task: &str,
     context: Context,
 ) -> Result<Buffer> {
-    let neighbours = Neighbours::new(classes, weights.steps());
+    let classes = neighbours.classes;
     let rows = classes.members.len();
     let total = (rows * TWISTS) as u64;
     let mut table = Buffer::zeroed(rows * TWISTS)?;
@@ -143,6 +143,7 @@ pub(super) fn distances(
 }
 
 /// Fills in a row's entries at `level`, lists them in `new` and returns how many there are.
+#[inline(never)]
 fn fill_from_lists<'a>(
     row: &[AtomicU8],
     level: u8,
@@ -164,6 +165,7 @@ fn fill_from_lists<'a>(
 }
 
 /// Fills in a row's entries at `level`, and returns how many there are. `open` is working space.
+#[inline(never)]
 fn fill_from_rows<'a>(
     row: &[AtomicU8],
     level: u8,
@@ -203,13 +205,12 @@ pub(super) fn nibbles(distances: &[u8]) -> Result<Buffer> {
 
 /// The entries that say which turns lead closer, as [`Distances`](super::Distances) reads them.
 pub(super) fn guides(
-    classes: &Classes,
+    neighbours: &Neighbours,
     weights: Weights,
     distances: &[u8],
     task: &str,
     context: Context,
 ) -> Result<Buffer> {
-    let neighbours = Neighbours::new(classes, weights.steps());
     let total = distances.len() as u64;
     let mut table = Buffer::zeroed(4 * distances.len())?;
     let done = AtomicU64::new(total);
@@ -220,7 +221,7 @@ pub(super) fn guides(
     parallel::for_each(context.build_threads, chunks, |(chunk, entries)| {
         if !context.control.is_cancelled() {
             for (class, row) in (chunk * CHUNK..).zip(entries.chunks_mut(TWISTS)) {
-                with_lanes!(|_lanes| guide_row(&neighbours, weights, distances, class, row));
+                with_lanes!(|_lanes| guide_row(neighbours, weights, distances, class, row));
             }
             context.control.step(
                 task,

@@ -62,8 +62,10 @@ pub(crate) struct Classes {
     /// How much of `classes` is in use.
     used: usize,
     products: [u8; 256],
-    /// By symmetry: what the corners twisted once, and those twisted twice, add to the twists' number.
-    twists: [[[u16; 256]; 2]; 16],
+    /// By symmetry: what the corners of a mask, twisted once, add to the twists' number.
+    twists: [[u16; 256]; 16],
+    /// By symmetry: what those twisted once and twice count for. A mirror exchanges the two.
+    amounts: [[u16; 2]; 16],
     /// A cube in each class's first member, with its corners solved.
     pub(crate) members: Vec<Cube>,
 }
@@ -131,7 +133,8 @@ impl Classes {
             classes: super::boxed(u16::MAX),
             used: FLIPS,
             products: [0; 256],
-            twists: [[[0; 256]; 2]; 16],
+            twists: [[0; 256]; 16],
+            amounts: [[0; 2]; 16],
             members: Vec::new(),
         };
         for (flips, class) in (0..).zip(&mut this.classes[..FLIPS]) {
@@ -144,18 +147,8 @@ impl Classes {
             // The last corner's twist follows from the rest, and has no digit.
             let digit =
                 |slot: usize| 3u16.pow(s.relocation().corners[slot].0 as u32) % TWISTS as u16;
-            for corners in 0..256 {
-                let once: u16 = ones(corners as u64).map(digit).sum();
-                let (ones, twos) = if s.is_mirror() {
-                    (2 * once, once)
-                } else {
-                    (once, 2 * once)
-                };
-                (
-                    this.twists[s.index()][0][corners],
-                    this.twists[s.index()][1][corners],
-                ) = (ones, twos);
-            }
+            this.twists[s.index()] = std::array::from_fn(|it| ones(it as u64).map(digit).sum());
+            this.amounts[s.index()] = if s.is_mirror() { [2, 1] } else { [1, 2] };
             if edges != Edges::Slice {
                 let moved =
                     |flips: usize| edges_of(&with_edges(0xf00, flips).transformed(s)).1 as u16;
@@ -258,10 +251,9 @@ impl Classes {
     /// The number of the cube's twists after a symmetry: those of seven corners, as digits in base 3.
     #[inline(always)]
     pub(super) fn twist_after<L: Lanes>(&self, lanes: L, cube: &Cube, symmetry: usize) -> usize {
-        let [once, twice] = &self.twists[symmetry % 16];
-        let corners = |plane: u32| plane as usize >> 16 & 0xff;
-        usize::from(once[corners(lanes.plane::<4>(cube))])
-            + usize::from(twice[corners(lanes.plane::<5>(cube))])
+        let (digits, [once, twice]) = (&self.twists[symmetry % 16], self.amounts[symmetry % 16]);
+        let number = |plane: u32| digits[plane as usize >> 16 & 0xff];
+        usize::from(once * number(lanes.plane::<4>(cube)) + twice * number(lanes.plane::<5>(cube)))
     }
 }
 

@@ -5,6 +5,7 @@
 //! is set, the others mark the turns with no waste, and the rest may waste as little as 1. If not,
 //! they mark the turns that waste 1, and the rest waste more.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::{Classes, Edges, Step, TWISTS, Weights, boxed, build};
@@ -80,14 +81,16 @@ struct DistanceTable {
     guided: bool,
 }
 
+/// By waste allowed (0 or 1) and symmetry, face, and that face's four bits: the steps of its axis that
+/// those do not rule out. It is another axis if the symmetry exchanges the two.
+type StepMasks = [[[u16; 16]; 8]; 32];
+
 /// The tables of one tier for one set of weights.
 pub(crate) struct Distances {
     pub(crate) tier: Tier,
     main: DistanceTable,
     second: Option<DistanceTable>,
-    /// By waste allowed (0 or 1), symmetry, axis and that axis's byte: the steps of the axis that it
-    /// stands for, which is the other one if the symmetry exchanges the two.
-    steps: Box<[[u16; 256]; 128]>,
+    steps: Box<StepMasks>,
 }
 
 impl DistanceTable {
@@ -115,9 +118,10 @@ impl DistanceTable {
                 (&context.control.silent(), None)
             };
             let context = Context { control, ..context };
-            let distances = build::distances(&classes, weights, &spec.name, context)?;
+            let neighbours = build::Neighbours::new(&classes, weights);
+            let distances = build::distances(&neighbours, weights, &spec.name, context)?;
             let table = if guided {
-                build::guides(&classes, weights, &distances, &spec.name, context)
+                build::guides(&neighbours, weights, &distances, &spec.name, context)
             } else {
                 build::nibbles(&distances)
             };
@@ -233,41 +237,35 @@ impl Distances {
 
     #[inline(always)]
     fn decode(&self, entry: [u8; 4], at: EntryIndex, budget: u8) -> u64 {
-        let slack = budget.wrapping_sub(entry[3]);
-        if slack > 1 {
-            return if entry[3] > budget { 0 } else { u64::MAX };
-        }
-        let symmetry = usize::from(at.symmetry % 16);
-        let rows = usize::from(slack) * 64 + symmetry * 4;
-        let axis = |axis: usize| u64::from(self.steps[rows + axis][usize::from(entry[axis])]);
+        let (slack, symmetry) = (budget.wrapping_sub(entry[3]), usize::from(at.symmetry % 16));
+        let faces = &self.steps[usize::from(slack % 2) * 16 + symmetry];
+        let axis = |axis: usize| {
+            let byte = usize::from(entry[axis]);
+            u64::from(faces[2 * axis][byte % 16] & faces[2 * axis + 1][byte / 16])
+        };
         let exchanged = symmetry / 8 * 16;
-        axis(0) | axis(1) << (16 + exchanged) | axis(2) << (32 - exchanged)
+        let guided = axis(0) | axis(1) << (16 + exchanged) | axis(2) << (32 - exchanged);
+        let steps = select_unpredictable(slack > 1, u64::MAX, guided);
+        select_unpredictable(entry[3] > budget, 0, steps)
     }
 }
 
-fn step_masks() -> Box<[[u16; 256]; 128]> {
-    let mut masks: Box<[[u16; 256]; 128]> = boxed([0; 256]);
+fn step_masks() -> Box<StepMasks> {
+    let mut masks: Box<StepMasks> = boxed([[0; 16]; 8]);
     for symmetry in Symmetry::all().take(16) {
         for step in Step::all() {
             let image = step.transformed(symmetry);
-            let (first, second) = (image.index() % 4, image.index() / 4 % 4);
-            for slack in 0..2 {
-                let allows = |bits: usize, quarters: usize| {
-                    quarters == 0 || {
-                        let (closer, marked) = (bits & 8 != 0, bits >> (quarters - 1) & 1 == 1);
-                        if slack == 0 {
-                            closer && marked
-                        } else {
-                            closer || marked
-                        }
-                    }
-                };
-                for (byte, mask) in masks[slack * 64 + symmetry.index() * 4 + image.axis()]
-                    .iter_mut()
-                    .enumerate()
-                {
-                    *mask |= u16::from(allows(byte, first) && allows(byte >> 4, second))
-                        << (step.index() % 16);
+            let quarters = [image.index() % 4, image.index() / 4 % 4];
+            for (slack, face) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                let row = &mut masks[16 * slack + symmetry.index()][2 * image.axis() + face];
+                for (bits, mask) in row.iter_mut().enumerate() {
+                    let (closer, marked) = (bits & 8 != 0, bits << 1 >> quarters[face] & 1 == 1);
+                    let allows = if slack == 0 {
+                        closer && marked
+                    } else {
+                        closer || marked
+                    };
+                    *mask |= u16::from(quarters[face] == 0 || allows) << (step.index() % 16);
                 }
             }
         }

@@ -74,8 +74,15 @@ impl Step {
     }
 
     pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
-        self.turns()
-            .fold(Self::NONE, |sum, turn| sum.plus(symmetry.turn(turn).into()))
+        static IMAGES: LazyLock<Vec<[Step; 48]>> = LazyLock::new(|| {
+            let image = |step: Step, symmetry: Symmetry| {
+                let turns = step.turns().map(|turn| Step::from(symmetry.turn(turn)));
+                turns.fold(Step::NONE, Step::plus)
+            };
+            let images = |symmetry| std::array::from_fn(|it| image(Step(it as u8), symmetry));
+            Symmetry::all().map(images).collect()
+        });
+        IMAGES[symmetry.index()][self.index()]
     }
 
     pub(crate) const fn in_domino(self) -> bool {

@@ -144,7 +144,13 @@ impl Engine {
         let split_from = guided + 3 * self.model.typical;
         early.into_iter().chain(later.flat_map(move |level| {
             let share = if level < split_from { frames } else { 1 };
-            (0..=(level - guided).min(level / 2)).flat_map(move |blind| {
+            // Without a B there is but one way to leave H, so a leaf is half as likely to serve. With
+            // the longest B no guide helps, so a leaf costs most.
+            let longest = (level - guided).min(level / 2);
+            let blinds = (1..longest)
+                .chain([0])
+                .chain((longest > 0).then_some(longest));
+            blinds.flat_map(move |blind| {
                 (0..frames).step_by(share).map(move |first| Task {
                     levels: level..=level,
                     blind,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::endings::Phase1Endings;
 use crate::runtime::{Buffer, Context, Spec, prefetch};
-use crate::simd::{Lanes, with_lanes};
+use crate::simd::{Lanes, ones, with_lanes};
 use crate::solve::cube3::domino::{Step, Weights, boxed};
 use crate::{Control, Cube, Result};
 
@@ -271,9 +271,15 @@ impl Phase2Table {
         })
     }
 
+    /// The number of the order of an element's corners.
     #[inline(always)]
-    pub(super) fn corners(&self, cube: &Cube) -> Corners {
-        self.sorter.corners[self.sorter.rank(cube)]
+    pub(super) fn rank(&self, cube: &Cube) -> u16 {
+        self.sorter.rank(cube) as u16
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self, rank: u16) -> Corners {
+        self.sorter.corners[usize::from(rank)]
     }
 
     /// Finds the place of an element of H.
@@ -314,6 +320,35 @@ struct Filler<'a> {
 impl Filler<'_> {
     fn capacity(&self) -> usize {
         self.buckets.len() * LOAD
+    }
+
+    /// Adds what `step` makes of some elements. It is a function of its own because a browser
+    /// optimises none while it runs.
+    #[inline(never)]
+    fn extend<L: Lanes>(
+        &mut self,
+        lanes: L,
+        sorter: &Sorter,
+        from: &[u64],
+        step: &Cube,
+        level: u8,
+    ) {
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for &packed in from {
+                    let cube = lanes.permute(&unpack(packed), step);
+                    let rank = sorter.rank(&cube);
+                    let sorted = sorter.turned(lanes, &cube, sorter.corners[rank].symmetry.into());
+                    self.batch.push(pack(&sorted));
+                    for symmetry in ones(sorter.keeping[rank].into()) {
+                        self.batch
+                            .push(pack(&sorter.turned(lanes, &sorted, symmetry)));
+                    }
+                }
+                self.store(level);
+            },
+        );
     }
 
     /// Empties the batch into the table.
@@ -376,24 +411,13 @@ fn fill<L: Lanes>(
             control.check()?;
             let step = &Step::cubes()[step.index()];
             for chunk in levels[usize::from(from)].chunks(128) {
-                for &packed in chunk {
-                    let cube = lanes.permute(&unpack(packed), step);
-                    let rank = sorter.rank(&cube);
-                    let sorted = sorter.turned(lanes, &cube, sorter.corners[rank].symmetry.into());
-                    filler.batch.push(pack(&sorted));
-                    for symmetry in crate::simd::ones(sorter.keeping[rank].into()) {
-                        filler
-                            .batch
-                            .push(pack(&sorter.turned(lanes, &sorted, symmetry)));
-                    }
-                }
-                filler.store(level);
+                filler.extend(lanes, sorter, chunk, step, level);
                 if filler.count >= filler.capacity() {
                     return Ok(level - u8::from(2 * done < sources.len()));
                 }
             }
         }
-        filler.store(level);
+        filler.extend(lanes, sorter, &[], &Cube::SOLVED, level);
         levels.push(std::mem::take(&mut filler.added));
         if filler.count >= filler.capacity() / 2 {
             return Ok(level);

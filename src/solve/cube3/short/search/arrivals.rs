@@ -6,6 +6,7 @@
 
 use super::Node;
 use crate::Cube;
+use crate::runtime::BURST;
 use crate::simd::Lanes;
 use crate::solve::cube3::domino::Step;
 use crate::solve::cube3::short::Engine;
@@ -38,8 +39,6 @@ pub(super) struct Leaf {
 pub(super) struct Arrivals {
     nodes: Vec<Node>,
     places: Vec<EndingsIndex>,
-    /// For each entry that matches: its node, and its place in its bucket.
-    entries: [Vec<u8>; 2],
     leaves: Vec<Leaf>,
     count: usize,
 }
@@ -126,28 +125,30 @@ impl Arrivals {
             &mut self.leaves[..LEAVES],
         );
         let mut count = 0;
-        for (node, arrival) in (0..).zip(nodes) {
+        for (node, _) in (0..).zip(nodes).filter(|it| it.1.left == 0) {
             let ending = Ending::default();
             leaves[count % LEAVES] = Leaf { ending, node };
-            count += usize::from(arrival.left == 0);
+            count += 1;
         }
         self.count = count;
         let Some(endings) = &engine.phase2.endings else {
             return 0;
         };
-        for (node, place) in nodes.iter().zip(&mut *places) {
-            *place = endings.place(lanes, &node.cube, node.left);
+        for (nodes, places) in nodes.chunks(BURST).zip(places.chunks_mut(BURST)) {
+            for (node, place) in nodes.iter().zip(&mut *places) {
+                *place = endings.place(lanes, &node.cube, node.left);
+            }
+            places.iter().for_each(|&place| endings.fetch(place));
         }
-        places.iter().for_each(|&place| endings.fetch(place));
-        self.entries.iter_mut().for_each(|it| it.resize(LEAVES, 0));
-        let ([owners, entries], mut found) = (&mut self.entries, 0);
+        // For each entry that matches: its node, and its place in its bucket.
+        let ([mut owners, mut entries], mut found) = ([[0; LEAVES]; 2], 0);
         for (node, &place) in (0..).zip(&*places) {
             let matches = endings.matches(place);
             owners[found..][..8].fill(node);
             entries[found..][..8].copy_from_slice(&PLACES[usize::from(matches)].to_le_bytes());
             found += matches.count_ones() as usize;
         }
-        for (&node, &entry) in owners[..found].iter().zip(&*entries) {
+        for (&node, &entry) in owners[..found].iter().zip(&entries) {
             let (arrival, place) = (&nodes[usize::from(node)], places[usize::from(node)]);
             let (ending, reading) = (endings.at(place, entry), endings.reading(place));
             let frame = &engine.model.frames[usize::from(arrival.root.frame)];

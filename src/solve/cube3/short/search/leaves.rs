@@ -1,31 +1,15 @@
 //! Phase 2: from the nodes that have entered H, through the phase 2 table, to solutions.
 
-use std::mem::take;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::arrivals::Entered;
-use super::{BATCH, Root, TwoPhaseSearch};
+use super::probes::{Probes, Variant};
+use super::{Root, TwoPhaseSearch};
 use crate::Cube;
 use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{Centres, Step, Tier, in_domino, merged};
-use crate::solve::cube3::short::phase2::{Corners, Phase2Index};
+use crate::solve::cube3::short::phase2::Phase2Index;
 use crate::solve::cube3::short::{Found, Frame};
-
-/// The probes that are made before any is looked up.
-const PROBES: usize = 64;
-
-/// A variant of a leaf on its way to the phase 2 table.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Probe {
-    cube: Cube,
-    slot: Phase2Index,
-    corners: Corners,
-    leaf: u16,
-    lead: u16,
-    before: Step,
-    after: Step,
-    budget: u8,
-}
 
 /// What follows phase 2 in a solution: B, and where the search for it began.
 #[derive(Clone, Copy)]
@@ -37,127 +21,115 @@ struct Rest<'a> {
 impl<L: Lanes> TwoPhaseSearch<'_, L> {
     /// Takes the nodes that have arrived into H, and looks each way in up in the phase 2 table.
     pub(super) fn arrive(&mut self) {
-        let (mut probes, mut led) = (take(&mut self.scratch.probes), take(&mut self.scratch.led));
-        let (lanes, engine) = (self.lanes, self.engine);
+        let mut both = self.scratch.probes.take().unwrap_or_default();
+        let (lanes, engine, [probes, led]) = (self.lanes, self.engine, &mut *both);
         // With exact guides another leaf is a better bet than a blind start to phase 2.
         let has_leads = engine.distances.tier != Tier::Large || self.shared.params.prefer_fast;
-        // The last leaf may add 16 to a batch that is nearly full.
-        probes.resize(2 * PROBES, Probe::default());
         lanes.enter(
             #[inline(always)]
             || {
                 self.look_ups += self.scratch.arrivals.enter(lanes, engine);
                 let mut leaf = 0;
                 while leaf < self.scratch.arrivals.leaves() && !self.stopped {
-                    let count = self.vary(&mut leaf, has_leads, &mut probes);
+                    leaf = self.vary(leaf, probes);
                     match has_leads {
-                        true => self.lead(&probes[..count], &mut led),
-                        false => self.probe(&mut probes[..count]),
+                        true => self.lead(probes, led),
+                        false => self.probe(probes),
                     }
                 }
             },
         );
-        (self.scratch.probes, self.scratch.led) = (probes, led);
+        self.scratch.probes = Some(both);
         self.scratch.arrivals.clear();
         self.synchronise();
     }
 
     /// Makes a probe of each way in which some leaves from `next` on could have left and entered H,
-    /// unless its corners are too far from solved. Returns how many there are.
+    /// and says where it stopped.
     #[inline(always)]
-    fn vary(&self, next: &mut usize, has_leads: bool, probes: &mut [Probe]) -> usize {
-        let (lanes, cubes, phase2) = (self.lanes, self.pieces, &*self.engine.phase2);
-        let (arrivals, probes) = (&self.scratch.arrivals, &mut probes[..2 * PROBES]);
-        let deepest = if has_leads { u8::MAX } else { phase2.depth + 1 };
-        let mut count = 0;
-        while *next < arrivals.leaves() && count < PROBES {
-            let (leaf, number) = (arrivals.leaf(*next, self.engine), *next as u16);
-            *next += 1;
+    fn vary(&self, mut next: usize, probes: &mut Probes) -> usize {
+        let (lanes, cubes, arrivals) = (self.lanes, self.pieces, &self.scratch.arrivals);
+        while next < arrivals.leaves() && !probes.is_full() {
+            let (leaf, number) = (arrivals.leaf(next, self.engine), next as u16);
+            next += 1;
             let root = leaf.node.root;
             let Ok(budget) = u8::try_from((self.bound - i32::from(root.level)).min(255)) else {
                 continue;
             };
-            if self.shared.params.centres.is_some() && !self.may_straighten_centres(&leaf) {
+            if self.shared.params.centres.is_some() && !self.may_straighten_centres(number) {
                 continue;
             }
             let (frame, cube) = (self.frame(root), leaf.cube(lanes, cubes));
+            let afters = frame.variants(leaf.last());
             for &before in frame.variants(root.gate) {
                 let front = lanes.permute(&cubes[before.index()], &cube);
-                for &after in frame.variants(leaf.last()) {
-                    let cube = lanes.permute(&front, &cubes[after.index()]);
-                    let corners = phase2.corners(&cube);
-                    probes[count % (2 * PROBES)] = Probe {
-                        cube,
-                        corners,
+                for &after in afters {
+                    let variant = Variant {
                         leaf: number,
+                        lead: 0,
                         before,
                         after,
                         budget,
-                        ..Probe::default()
                     };
-                    count += usize::from(corners.distance <= budget.min(deepest));
+                    probes.add(lanes.permute(&front, &cubes[after.index()]), variant);
                 }
             }
         }
-        count
+        next
     }
 
     /// Looks up each of `probes` after each blind start to phase 2 that its budget leaves room for.
     #[inline(always)]
-    fn lead(&mut self, probes: &[Probe], led: &mut Vec<Probe>) {
+    fn lead(&mut self, probes: &mut Probes, led: &mut Probes) {
         let (lanes, engine) = (self.lanes, self.engine);
-        for probe in probes {
-            let frame = self.leaf(probe).node.root.frame;
-            let longest = probe.budget.saturating_sub(engine.phase2.depth);
+        for number in 0..probes.sift(&engine.phase2, u8::MAX) {
+            let (cube, variant) = probes.get(number);
+            let frame = self.leaf(variant.leaf).node.root.frame;
+            let longest = variant.budget.saturating_sub(engine.phase2.depth);
             let leads = (0..).zip(&engine.model.leads[usize::from(frame)]);
             for (number, lead) in leads.take_while(|(_, lead)| lead.weight <= longest) {
-                let cube = lanes.permute(&probe.cube, &lead.cube);
-                let (corners, budget) = (engine.phase2.corners(&cube), probe.budget - lead.weight);
-                if corners.distance <= budget.min(engine.phase2.depth + 1) {
-                    led.push(Probe {
-                        cube,
-                        corners,
-                        budget,
-                        lead: number,
-                        ..*probe
-                    });
+                let variant = Variant {
+                    lead: number,
+                    budget: variant.budget - lead.weight,
+                    ..variant
+                };
+                led.add(lanes.permute(cube, &lead.cube), variant);
+                if led.is_full() {
+                    self.probe(led);
                 }
-            }
-            if led.len() >= BATCH {
-                self.probe(led);
-                led.clear();
             }
             if self.stopped {
                 break;
             }
         }
         self.probe(led);
-        led.clear();
     }
 
-    /// Follows up the probes that promise a solution.
-    #[inline(always)]
-    fn probe(&mut self, probes: &mut [Probe]) {
+    /// Follows up the probes that promise a solution, and empties them.
+    fn probe(&mut self, probes: &mut Probes) {
         let (lanes, phase2) = (self.lanes, &*self.engine.phase2);
-        self.look_ups += probes.len() as u64;
-        for probe in probes.iter_mut() {
-            probe.slot = phase2.slot(lanes, &probe.cube, probe.corners);
-        }
-        probes.iter().for_each(|probe| phase2.fetch(probe.slot));
-        for probe in probes.iter() {
-            if let Some(distance) = phase2.within(probe.slot, probe.budget) {
-                self.follow_up(probe, distance);
-            }
-        }
+        lanes.enter(
+            #[inline(always)]
+            || {
+                let count = probes.sift(phase2, phase2.depth + 1);
+                self.look_ups += count as u64;
+                probes.locate(lanes, phase2, count);
+                for number in 0..count {
+                    if let Some(distance) = probes.distance(phase2, number) {
+                        self.follow_up(probes.get(number), distance);
+                    }
+                }
+            },
+        );
     }
 
     #[inline(always)]
-    fn leaf(&self, probe: &Probe) -> Entered<'_> {
-        self.scratch.arrivals.leaf(probe.leaf.into(), self.engine)
+    fn leaf(&self, number: u16) -> Entered<'_> {
+        self.scratch.arrivals.leaf(number.into(), self.engine)
     }
 
-    fn follow_up(&mut self, probe: &Probe, distance: u8) {
-        let leaf = self.leaf(probe);
+    fn follow_up(&mut self, (cube, probe): (&Cube, Variant), distance: u8) {
+        let leaf = self.leaf(probe.leaf);
         let node = *leaf.node;
         let lead = &self.engine.model.leads[usize::from(node.root.frame)][usize::from(probe.lead)];
         if self.stopped
@@ -200,12 +172,13 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
                 (room.min(longest.min(self.engine.phase2.depth).into()) as u8).max(distance)
             }
         };
-        self.descend(&probe.cube, distance, Step::NONE, &mut steps, rest);
+        self.descend(cube, distance, Step::NONE, &mut steps, rest);
     }
 
     /// Whether a picture cube's centres are in H as well.
     #[inline(never)]
-    fn may_straighten_centres(&self, leaf: &Entered) -> bool {
+    fn may_straighten_centres(&self, leaf: u16) -> bool {
+        let leaf = self.leaf(leaf);
         let steps = leaf.node.path.steps().chain(leaf.ending());
         (self.centres_after(self.frame(leaf.node.root), steps)).is_none_or(Centres::in_domino)
     }
@@ -248,7 +221,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
                     .map(Step::from_index)
                 {
                     let next = lanes.permute(cube, &self.cubes[step.index()]);
-                    let corners = phase2.corners(&next);
+                    let corners = phase2.corners(phase2.rank(&next));
                     if corners.distance <= left - frame.rules.weights.of(step) {
                         slots[step.index()] = phase2.slot(lanes, &next, corners);
                         open |= step.bit();

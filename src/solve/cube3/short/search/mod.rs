@@ -6,6 +6,7 @@
 
 mod arrivals;
 mod leaves;
+mod probes;
 
 use std::cell::RefCell;
 use std::mem::take;
@@ -13,10 +14,11 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::Ordering::Relaxed;
 
 use self::arrivals::Arrivals;
-use self::leaves::Probe;
+use self::probes::Probes;
 use super::frame::Frame;
 use super::{Engine, Prices, SharedBest};
 use crate::Cube;
+use crate::runtime::BURST;
 use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{EntryIndex, Step, in_domino};
 
@@ -71,7 +73,6 @@ struct Root {
 struct Node {
     cube: Cube,
     path: Path,
-    index: EntryIndex,
     root: Root,
     last: Step,
     /// The weight that A has yet to use.
@@ -80,14 +81,32 @@ struct Node {
     excess: i16,
 }
 
+impl Node {
+    /// With one more step of B in front.
+    #[inline(always)]
+    fn behind<L: Lanes>(&self, lanes: L, step: Step, cubes: &[Cube; 64]) -> Self {
+        Self {
+            cube: lanes.mul(&cubes[step.index()], &self.cube),
+            path: self.path.then(step),
+            root: Root {
+                blind: self.root.blind + 1,
+                gate: step,
+                ..self.root
+            },
+            last: Step::NONE,
+            left: self.left,
+            excess: 0,
+        }
+    }
+}
+
 /// Buffers that a thread keeps from one cube to the next.
 #[derive(Default)]
 struct Scratch {
     batches: Vec<Vec<Node>>,
     arrivals: Arrivals,
-    probes: Vec<Probe>,
-    /// The probes of one leaf's variant, each after a blind start to phase 2.
-    led: Vec<Probe>,
+    /// Those of the leaves, and the same after each blind start to phase 2.
+    probes: Option<Box<[Probes; 2]>>,
 }
 
 thread_local! {
@@ -170,12 +189,9 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                     blind: 0,
                     gate: Step::NONE,
                 };
-                let (cube, path, index) =
-                    (self.views[frame], Path::default(), EntryIndex::default());
                 let node = Node {
-                    cube,
-                    path,
-                    index,
+                    cube: self.views[frame],
+                    path: Path::default(),
                     root,
                     last: Step::NONE,
                     left: level - task.blind,
@@ -218,23 +234,9 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                 }
                 let frame = self.frame(node.root);
                 for step in ones(frame.next(node.path.last(), blind)).map(Step::from_index) {
-                    let next = Node {
-                        cube: lanes.mul(&self.cubes[step.index()], &node.cube),
-                        path: node.path.then(step),
-                        root: Root {
-                            frame: node.root.frame,
-                            level: node.root.level,
-                            blind: node.root.blind + 1,
-                            gate: step,
-                        },
-                        index: EntryIndex::default(),
-                        last: Step::NONE,
-                        left: node.left,
-                        excess: 0,
-                    };
                     match blind - frame.rules.weights.of(step) {
-                        0 => self.admit(next, roots),
-                        left => self.premove(&next, left, roots),
+                        0 => self.admit(node.behind(lanes, step, self.cubes), roots),
+                        left => self.premove(&node.behind(lanes, step, self.cubes), left, roots),
                     }
                 }
                 if roots.len() >= BATCH {
@@ -263,45 +265,62 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
             return;
         }
         let mut children = self.scratch.batches.pop().unwrap_or_default();
-        let (lanes, distances, cubes) = (self.lanes, &*self.engine.distances, self.cubes);
+        let lanes = self.lanes;
         self.look_ups += batch.len() as u64;
         if self.look_ups % 512 < batch.len() as u64 {
             self.synchronise();
         }
-        lanes.enter(
-            #[inline(always)]
-            || {
-                batch
-                    .iter_mut()
-                    .for_each(|node| node.index = distances.index(lanes, &node.cube));
-                batch.iter().for_each(|node| distances.fetch(node.index));
-                for node in batch.iter() {
-                    let frame = self.frame(node.root);
-                    let steps = distances.steps(lanes, &node.cube, node.index, node.left)
-                        & frame.next(node.last, node.left);
-                    for step in ones(steps).map(Step::from_index) {
-                        let child = Node {
-                            cube: lanes.mul(&node.cube, &cubes[step.index()]),
-                            path: node.path.then(step),
-                            last: step,
-                            left: node.left - frame.rules.weights.of(step),
-                            ..*node
-                        };
-                        self.admit(child, &mut children);
-                    }
-                    if children.len() >= BATCH {
-                        self.walk_priced(&mut children);
-                    }
-                    if self.stopped {
-                        children.clear();
-                        break;
-                    }
-                }
-            },
-        );
+        for nodes in batch.chunks(2 * BATCH) {
+            lanes.enter(
+                #[inline(always)]
+                || self.expand(nodes, &mut children),
+            );
+        }
         batch.clear();
         self.walk_priced(&mut children);
         self.scratch.batches.push(children);
+    }
+
+    /// Adds the children that the guides leave of up to two batches, and searches below those that fill one.
+    #[inline(always)]
+    fn expand(&mut self, nodes: &[Node], children: &mut Vec<Node>) {
+        let (lanes, distances, cubes) = (self.lanes, &*self.engine.distances, self.cubes);
+        let (mut indices, mut open) = ([EntryIndex::default(); 2 * BATCH], [(0, 0); 2 * BATCH]);
+        for (indices, nodes) in (indices[..nodes.len()].chunks_mut(BURST)).zip(nodes.chunks(BURST))
+        {
+            for (index, node) in indices.iter_mut().zip(nodes) {
+                *index = distances.index(lanes, &node.cube);
+            }
+            indices.iter().for_each(|&index| distances.fetch(index));
+        }
+        let mut count = 0;
+        for (place, (node, &index)) in nodes.iter().zip(&indices).enumerate() {
+            let steps = distances.steps(lanes, &node.cube, index, node.left)
+                & self.frame(node.root).next(node.last, node.left);
+            open[count % (2 * BATCH)] = (place, steps);
+            count += usize::from(steps != 0);
+        }
+        for &(place, steps) in &open[..count] {
+            let node = &nodes[place];
+            let weights = &self.frame(node.root).rules.weights;
+            for step in ones(steps).map(Step::from_index) {
+                let child = Node {
+                    cube: lanes.mul(&node.cube, &cubes[step.index()]),
+                    path: node.path.then(step),
+                    root: node.root,
+                    last: step,
+                    left: node.left - weights.of(step),
+                    excess: node.excess,
+                };
+                self.admit(child, children);
+            }
+            if children.len() >= BATCH {
+                self.walk_priced(children);
+            }
+            if self.stopped {
+                return children.clear();
+            }
+        }
     }
 
     /// [`walk`](Self::walk), without the nodes whose true cost is already too high.
