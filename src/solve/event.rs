@@ -267,14 +267,16 @@ impl Draw<'_> {
     }
 
     /// `before`, moves to a random state, and `after`, with nothing that cancels where they meet.
-    /// If something would, the same state is reached by way of another first or last move.
+    /// If something would, the same state is reached by way of another first or last move. The solver may
+    /// find the same scramble whichever that is, so after a few tries there are more such moves.
     fn between(&mut self, before: &Alg, after: &Alg) -> Result<Alg> {
+        const TRIES_A_MOVE: usize = 12;
         let (puzzle, turns) = (self.puzzle, MoveSet::standard(self.puzzle, false));
         let state = self
             .solver
             .random_position(self.problem, &mut self.random)?
             .arrangement;
-        let (mut first, mut last) = (Alg::new(), Alg::new());
+        let (mut first, mut last, mut tries) = (Alg::new(), Alg::new(), 0);
         loop {
             let [opening, closing] = [&first, &last].map(|it| puzzle.alg_transform(&it.inverse()));
             let middle = puzzle
@@ -284,14 +286,18 @@ impl Draw<'_> {
                 .after(&closing?);
             let middle = undone(puzzle, &self.solver.solve(self.problem, &middle)?.alg)?;
             let scramble = puzzle.simplify(&(first.clone() + &middle + &last))?;
-            match (
+            let end = match (
                 self.meet_on_axis(before, &scramble)?,
                 self.meet_on_axis(&scramble, after)?,
             ) {
                 (false, false) => return Ok(before.clone() + &scramble + after),
-                (true, _) => first = self.pick(turns.turns()).into(),
-                (_, true) => last = self.pick(turns.turns()).into(),
-            }
+                (true, _) => &mut first,
+                (_, true) => &mut last,
+            };
+            *end = (0..=tries / TRIES_A_MOVE)
+                .map(|_| self.pick(turns.turns()))
+                .collect();
+            tries += 1;
         }
     }
 
