@@ -103,6 +103,8 @@ pub(crate) enum Backend {
     Neon(neon::Neon),
     #[cfg(all(target_family = "wasm", target_feature = "simd128"))]
     Simd128(wasm::Simd128),
+    /// A browser that lacks the vector instructions refuses the whole module, so there this would be dead weight.
+    #[cfg(not(all(target_family = "wasm", target_feature = "simd128")))]
     Plain(Plain),
 }
 
@@ -118,6 +120,7 @@ impl Backend {
             ("neon", neon::Neon::detect().map(Self::Neon)),
             #[cfg(all(target_family = "wasm", target_feature = "simd128"))]
             ("simd128", Some(Self::Simd128(wasm::Simd128))),
+            #[cfg(not(all(target_family = "wasm", target_feature = "simd128")))]
             ("plain", Some(Self::Plain(Plain))),
         ];
         all.into_iter()
@@ -129,9 +132,8 @@ impl Backend {
         static CHOSEN: LazyLock<Backend> = LazyLock::new(|| {
             let wanted = system::variable("TURNWISE_SIMD").unwrap_or_default();
             let named = Backend::available().find(|(name, _)| *name == wanted);
-            named
-                .or_else(|| Backend::available().next())
-                .map_or(Backend::Plain(Plain), |found| found.1)
+            let found = named.or_else(|| Backend::available().next());
+            found.expect("the last needs nothing of the CPU").1
         });
         *CHOSEN
     }
@@ -164,6 +166,7 @@ macro_rules! with_lanes {
             ),
             #[cfg(all(target_family = "wasm", target_feature = "simd128"))]
             $crate::simd::Backend::Simd128($lanes) => $body,
+            #[cfg(not(all(target_family = "wasm", target_feature = "simd128")))]
             $crate::simd::Backend::Plain($lanes) => $body,
         }
     };

@@ -44,7 +44,7 @@ class Queue {
 
   /** Ends the worker once the calls so far are answered. */
   close() {
-    this.add({ route: "info", options: "{}", resolve: () => this.#end() });
+    if (this.#thread) this.add({ route: "info", options: "{}", resolve: () => this.#end() });
   }
 
   #end() {
