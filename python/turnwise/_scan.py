@@ -89,9 +89,11 @@ def scan(
     if (photos is None) == (rgb is None) or isinstance(photos, str | bytes | os.PathLike | Mapping):
         raise Error("give either a list of six `photos`, or `rgb`")
     if photos is None:
-        text = _native.scan_readings(
-            json.dumps(rgb, default=lambda array: array.tolist()), face_order, puzzle
-        )
+        try:
+            readings = json.dumps(rgb, allow_nan=False, default=lambda array: array.tolist())
+        except ValueError:
+            raise Error("a reading is not a finite number") from None
+        text = _native.scan_readings(readings, face_order, puzzle)
     else:
         read = []
         for number, photo in enumerate(photos, 1):

@@ -39,14 +39,7 @@ impl ScanRequest {
     }
 
     pub fn photos(&self, photos: &[Photo]) -> Result<ScanAnswer> {
-        let known = self
-            .size()?
-            .map(|size| Vec::from_iter(photos.iter().map(|it| it.only(size))));
-        let photos = known.as_deref().unwrap_or(photos);
-        Ok(ScanAnswer(match &self.face_order {
-            Some(order) => Scan::of_ordered_photos(photos, order)?,
-            None => Scan::of_photos(photos)?,
-        }))
+        Scan::of_photos_with(photos, self.face_order.as_deref(), self.size()?).map(ScanAnswer)
     }
 
     /// `text` is JSON: a list of `[r, g, b]`, perhaps in a list for each face or row, or an object

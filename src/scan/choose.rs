@@ -19,7 +19,7 @@ const MAX_RETRIES: usize = 6;
 
 impl Photo {
     /// The same, known to show a cube of this size.
-    pub(crate) fn only(&self, size: usize) -> Self {
+    fn only(&self, size: usize) -> Self {
         Self {
             name: self.name.clone(),
             sightings: self.of_size(size).cloned().collect(),
@@ -87,6 +87,31 @@ fn samples(faces: &Faces) -> Vec<Sample> {
         all.extend(face.samples.iter().map(|&it| Sample { faintness, ..it }));
     }
     all
+}
+
+/// [`scan`] for a cube that is said to have this size, which the gaps in the photos may gainsay.
+pub(super) fn scan_of_size(
+    photos: &[Photo],
+    given: Option<Placement>,
+    size: usize,
+) -> Result<Scan> {
+    let told = scan(
+        &Vec::from_iter(photos.iter().map(|it| it.only(size))),
+        given,
+    );
+    let seen = (photos.iter().any(|it| it.support(size) < 1.0)).then(|| scan(photos, given));
+    let is_other = |it: &Scan| it.is_sure() && it.facelets.len() != 6 * size * size;
+    let Some(seen) = seen.and_then(Result::ok).filter(is_other) else {
+        return told;
+    };
+    let doubt = format!(
+        "the photos seem to show a {}, and no {size}x{size}x{size}",
+        seen.puzzle()
+    );
+    let mut told = told.map_err(|_| Error::new(ErrorKind::NoCube, &doubt))?;
+    told.uncertain = (0..told.facelets.len()).collect();
+    told.doubts.insert(0, doubt);
+    Ok(told)
 }
 
 pub(super) fn scan(photos: &[Photo], given: Option<Placement>) -> Result<Scan> {

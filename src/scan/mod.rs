@@ -82,10 +82,20 @@ impl Scan {
     ///
     /// As for [`of_photos`](Self::of_photos), and if the order does not have each face once.
     pub fn of_ordered_photos(photos: &[Photo], face_order: &str) -> Result<Self> {
-        choose::scan(
-            photos,
-            Some(Placement::upright(parse_face_order(face_order)?)),
-        )
+        Self::of_photos_with(photos, Some(face_order), None)
+    }
+
+    /// Either of those, for a cube whose size may be known.
+    pub(crate) fn of_photos_with(
+        photos: &[Photo],
+        face_order: Option<&str>,
+        size: Option<usize>,
+    ) -> Result<Self> {
+        let given = face_order.map(parse_face_order).transpose()?;
+        match (size, given.map(Placement::upright)) {
+            (Some(size), given) => choose::scan_of_size(photos, given, size),
+            (None, given) => choose::scan(photos, given),
+        }
     }
 
     /// Reads a sensor's red, green and blue for each sticker, on any one scale, with the faces in

@@ -128,6 +128,11 @@ pub(super) fn resolve(
         resolver.round(&all[0].palette, &shares, 0.0);
         return resolver.conclude(false);
     }
+    // Nor does it explain a faulty cube that two of its colours could be taken for one.
+    let has_six = |it: &Clustering| !are_twins(&it.palette.means(), ALIKE);
+    if (all.iter()).any(|it| has_six(it) && it.cost < all[0].cost + PALETTES_WITHIN) {
+        all.retain(has_six);
+    }
     for clustering in all {
         let has_hope = is_whole || tried.len() < 2;
         if has_hope

@@ -63,6 +63,33 @@ fn only_gaps_or_the_user_make_the_size_sure() {
 }
 
 #[test]
+fn a_size_that_the_gaps_gainsay_is_not_sure() {
+    let mut random = Random::seeded(11);
+    for (size, said) in [(2, 4), (3, 6), (4, 2), (5, 3)] {
+        let photos = photos(&scrambled(size, &mut random), &mut random);
+        let doubt = match Scan::of_photos_with(&photos, None, Some(said)) {
+            Ok(scan) => scan.doubts()[0].clone(),
+            Err(error) => error.message().into(),
+        };
+        assert!(doubt.contains(&format!("show a {size}x")), "{doubt}");
+    }
+}
+
+#[test]
+fn a_solved_cube_with_a_flipped_edge_is_not_blamed_on_the_light() {
+    let mut random = Random::seeded(12);
+    let mut cube = Vec::from_iter((0..54).map(|it| it / 9));
+    cube.swap(7, 19);
+    for _ in 0..3 {
+        let doubt = match Scan::of_photos(&photos(&shuffled(&cube, &mut random), &mut random)) {
+            Ok(scan) => scan.doubts().concat(),
+            Err(error) => error.message().into(),
+        };
+        assert!(!doubt.is_empty() && !doubt.contains("light"), "{doubt}");
+    }
+}
+
+#[test]
 fn a_2x2x2_with_a_twisted_corner_is_not_sure_of_another_fit() {
     let (mut random, mut warned) = (Random::seeded(9), 0);
     let names = std::array::from_fn(|it| it.to_string());
