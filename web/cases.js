@@ -33,6 +33,6 @@ export function matching(cases, typed) {
 /** The set that a name such as `T perm` or `Sune` belongs to, if it tells. @param {string} typed */
 export function setOf(typed) {
   const name = bare(typed);
-  if (/.perm$/.test(name)) return "pll";
+  if (/.perm$|^([ajnru][ab]|g[a-d])$/.test(name)) return "pll";
   return /^oll\d/.test(name) || (name.length > 2 && Object.values(NICKNAMES).flat().includes(name)) ? "oll" : undefined;
 }

@@ -45,9 +45,13 @@ export const TYPED = {
   },
 };
 
+/** @type {Record<string, string>} */
+const PLACES = { U: "top", D: "bottom", F: "front", B: "back", L: "left", R: "right" };
+
 /** @param {string} message */
 export function plain(message) {
-  return PLAINER.reduce((text, [jargon, words]) => text.replace(jargon, words), message);
+  const placed = message.replace(/(?<=\b(?:piece|one) at )[UDFBLR]{2,3}\b/g, (faces) => `the ${[...faces].map((face) => PLACES[face]).join(" ")}`);
+  return PLAINER.reduce((text, [jargon, words]) => text.replace(jargon, words), placed);
 }
 
 /** Tasks are named after their tables, which mean nothing here. @param {string | undefined} task */

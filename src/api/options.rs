@@ -101,6 +101,9 @@ impl Options {
         let flag = quote(&format!("--{}", name.replace('_', "-")));
         let known = match self.asked[..] {
             [] => "this takes none".into(),
+            _ if name.contains(char::is_uppercase) => {
+                format!("there are only {}", list(&self.asked))
+            }
             _ => format!("there is no {flag} here, only {}", list(&self.asked)),
         };
         Err(Error::usage(format!(

@@ -267,7 +267,8 @@ impl SolveJob {
 
     pub(super) fn start(&self, solver: &Solver, text: &str) -> Result<Position> {
         let start = self.read.reader.read(text)?;
-        self.read.remark(solver, text);
+        let texts = self.request.goals.iter().map(String::as_str).chain([text]);
+        texts.for_each(|text| self.read.remark(solver, text));
         if !self.names.is_empty() && self.read.reader.reads_own_names(text) {
             (self.names.clone()).add(start.puzzle(), "the position", text)?;
         }

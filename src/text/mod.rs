@@ -93,6 +93,11 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     format!("{} and {last}", items.join(", "))
 }
 
+/// `1 move`, `2 moves`.
+pub(crate) fn moves(count: u32) -> String {
+    format!("{count} move{}", if count == 1 { "" } else { "s" })
+}
+
 /// `text` as it is written between HTML tags, or in an attribute in double quotes.
 pub(crate) fn escape_html(text: &str) -> String {
     text.replace('&', "&amp;")

@@ -5,6 +5,7 @@ use super::setup::Setup;
 use crate::cube::Turn;
 use crate::runtime::Context;
 use crate::solve::{Problem, Solution};
+use crate::text::moves;
 use crate::{Cube, Error, ErrorKind, Move, Position, Result};
 
 /// Another engine's exact search: a known solution or a shorter one, for about so many look-ups.
@@ -26,7 +27,7 @@ pub(super) struct CubeJob<'a> {
 
 /// The error of a search that has run to its end, in the place named by `within`.
 pub(super) fn none_within(most: u32, within: &str) -> Error {
-    let message = format!("there is no solution of at most {most} moves{within}");
+    let message = format!("there is no solution of at most {}{within}", moves(most));
     Error::new(ErrorKind::NoSolution, message)
 }
 
@@ -67,7 +68,7 @@ impl CubeJob<'_> {
     pub(super) fn nothing_in_time(&self) -> Error {
         self.context.control.check().err().unwrap_or_else(|| {
             let most = self.problem.max_length;
-            let within = most.map_or(String::new(), |most| format!(" of at most {most} moves"));
+            let within = most.map_or(String::new(), |most| format!(" of at most {}", moves(most)));
             let message = format!("no solution{within} was found in the time allowed");
             Error::new(ErrorKind::NoSolution, message)
         })

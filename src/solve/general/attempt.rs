@@ -266,7 +266,10 @@ pub(crate) fn no_solution(problem: &Problem, lower_bound: u32, context: Context)
         Err(cancelled) => cancelled,
         Ok(()) if lower_bound > most => Error::new(
             ErrorKind::NoSolution,
-            format!("there is no solution of at most {most} moves ({metric}){share}"),
+            format!(
+                "there is no solution of at most {} ({metric}){share}",
+                crate::text::moves(most)
+            ),
         ),
         Ok(()) => {
             let limit = if problem.time.is_some() {

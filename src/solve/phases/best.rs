@@ -65,8 +65,9 @@ impl<'a> Best<'a> {
                     .problem
                     .time
                     .map_or("by the widest search", |_| "in the time allowed");
+                let most = crate::text::moves(most);
                 format!(
-                    "no solution of at most {most} moves ({metric}) was found {limit}; the best has {length}"
+                    "no solution of at most {most} ({metric}) was found {limit}; the best has {length}"
                 )
             }
             None => "no solution was found in the time allowed".into(),

@@ -178,9 +178,9 @@ fn by_stages<'a>(
     }
     match problem.max_length {
         Some(most) if best.length > most => {
-            let (name, length) = (method.name(), best.length);
+            let (name, length, most) = (method.name(), best.length, crate::text::moves(most));
             let message = format!(
-                "the {name} method found no solution of at most {most} moves; its best has {length}"
+                "the {name} method found no solution of at most {most}; its best has {length}"
             );
             Err(Error::new(ErrorKind::NoSolution, message))
         }
