@@ -227,10 +227,17 @@ pub(crate) struct Matchings {
     twelve: Option<&'static Twelve>,
 }
 
-/// Whether `images` is an odd permutation.
+/// Whether an odd number of pairs of `images` are out of order. They must all differ.
 pub(crate) fn is_odd(images: &[u8]) -> bool {
-    let later_smaller = |i: usize| images[i..].iter().filter(|&&it| it < images[i]).count();
-    (0..images.len()).map(later_smaller).sum::<usize>() % 2 == 1
+    // For each number, whether an odd count of the earlier ones are larger.
+    let (mut larger, mut is_odd) = ([0u64; 4], 0);
+    for &image in images {
+        let (word, bit) = (usize::from(image / 64), image % 64);
+        is_odd ^= larger[word] >> bit;
+        larger[word] ^= (1 << bit) - 1;
+        larger[..word].iter_mut().for_each(|it| *it = !*it);
+    }
+    is_odd & 1 == 1
 }
 
 impl Matchings {

@@ -40,6 +40,7 @@ fn large_puzzles_get_a_short_solution_on_small_tables() {
         ("4x4x4", 50),
         ("5x5x5", 85),
         ("6x6x6", 150),
+        ("7x7x7", 220),
         ("megaminx", 95),
     ] {
         let answer = solve(puzzle, &["--max-length", &most.to_string()]);
@@ -93,6 +94,18 @@ fn reduction_names_the_colours_that_were_typed() {
     assert_eq!(middle, 'Y');
     assert!(
         text.lines().next().unwrap().contains("the yellow centre"),
+        "{text}"
+    );
+    let edges = Vec::from_iter(text.lines().filter(|it| it.contains("// edge ")));
+    assert!(
+        edges.len() > 5
+            && edges
+                .iter()
+                .all(|it| it.contains(": Pair ") && !it.contains("Pair .")),
+        "{text}"
+    );
+    assert!(
+        !text.contains("2'") && !text.contains("wings backwards"),
         "{text}"
     );
 }

@@ -33,6 +33,9 @@ const MOST_NARROWING: usize = 4;
 /// reached again, for this many levels. After that the beam would only be going round in circles.
 const SLACK: u8 = 1;
 
+/// A chance match in the perimeter leads down so many steps about once in a million.
+const PROOF_STEPS: u8 = 2;
+
 /// The bytes that the beam takes for each line of its width, with this many coordinates.
 pub(super) fn bytes_a_line(coordinates: usize) -> u64 {
     let (nodes, seen, trail, shortlist) = (2 * 8 * (coordinates + 2), 64, 8 * 24, 64);
@@ -285,7 +288,9 @@ impl Beam<'_> {
                 None => (origin.score() == 0).then_some(0),
             };
             let codes = &level[at..at + count];
-            if let Some(distance) = distance.filter(|&it| self.join.tables.leads_down(codes, it)) {
+            if let Some(distance) =
+                distance.filter(|&it| self.join.tables.leads_down(codes, it, PROOF_STEPS))
+            {
                 hits.push(Hit { origin, distance });
             } else {
                 level.copy_within(at..at + stride, kept * stride);

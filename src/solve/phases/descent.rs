@@ -32,6 +32,8 @@ const OVERRUN: f64 = 1.15;
 /// A phase aims at this much of its share. Time that it leaves goes to the later ones, and is worth
 /// nearly as much there; time that it takes from them costs many moves.
 const CAUTION: f64 = 0.8;
+/// The same for a last phase before a 3x3x3, to which time matters much less.
+const LAST_CAUTION: f64 = 0.95;
 
 /// How wide the beams of a descent are.
 #[derive(Clone, Copy)]
@@ -126,7 +128,9 @@ impl Descent<'_> {
                     let width = self.pace.affordable(number, end.seconds_left());
                     let share =
                         Duration::try_from_secs_f64(OVERRUN * width * self.pace.seconds[number]);
-                    (CAUTION * width, end.within(share.unwrap_or(Duration::MAX)))
+                    let is_cushioned = number + 1 == count && self.chain.finish.is_some();
+                    let caution = if is_cushioned { LAST_CAUTION } else { CAUTION };
+                    (caution * width, end.within(share.unwrap_or(Duration::MAX)))
                 }
             };
             self.pace.width += width / count as f64;

@@ -62,15 +62,17 @@ impl PhaseTables {
         })
     }
 
-    /// Whether the perimeter's `distance` for a node is borne out, and is no chance match.
-    pub(super) fn leads_down(&self, codes: &[u64], distance: u8) -> bool {
+    /// Whether the perimeter's `distance` for a node is borne out for some `steps`, and is no chance match.
+    pub(super) fn leads_down(&self, codes: &[u64], distance: u8, steps: u8) -> bool {
         let Some(less) = distance.checked_sub(1) else {
             return self.is_goal(codes);
         };
-        let mut child = codes.to_vec();
         ones(self.nearer(codes, less).0).take(1).any(|turn| {
-            self.layout.spaces.after(codes, turn, &mut child);
-            self.leads_down(&child, less)
+            steps == 1 || {
+                let mut child = codes.to_vec();
+                self.layout.spaces.after(codes, turn, &mut child);
+                self.leads_down(&child, less, steps - 1)
+            }
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::puzzle::Layers;
 use crate::puzzle::pieces::{PieceNames, Spelling};
 use crate::sort::CompactSort;
 use crate::text::{bad_file_at, parse_toml, quote};
-use crate::{Alg, Error, ErrorKind, Metric, MoveSet, Puzzle, Result};
+use crate::{Alg, Error, ErrorKind, Metric, Move, MoveSet, Puzzle, Result};
 
 /// The format of method files that have phases.
 pub(crate) const FORMAT: i64 = 2;
@@ -222,6 +222,15 @@ impl Reader<'_> {
         Ok(alg.moves()?.into_iter().collect())
     }
 
+    /// The inverse, with its half turns written as usual.
+    fn undone(&self, alg: &Alg) -> Result<Alg> {
+        let usual = |step: Move| {
+            let is_half = -2 * step.amount() == self.puzzle.move_def(step.name())?.order() as i32;
+            Ok(if is_half { step.inverse() } else { step })
+        };
+        alg.inverse().iter().map(usual).collect()
+    }
+
     fn turns(&self, phase: &PhaseText) -> Result<Vec<Turn>> {
         let mut turns = (self.optional(&phase.moves, |it| self.turns_of(it))?).unwrap_or_default();
         for text in phase.algs.iter().take(MAX_TURNS + 1) {
@@ -230,8 +239,13 @@ impl Reader<'_> {
                 let (alg, name) = (self.alg(moves)?, Some(one_line(name)?));
                 let name = name.filter(|name| !name.is_empty());
                 let backwards = name.as_ref().map(|name| format!("{name} backwards"));
-                let inverse = self.turn(alg.inverse(), backwards, 0..0)?;
-                Ok([self.turn(alg, name, 0..0)?, inverse])
+                let inverse = self.turn(self.undone(&alg)?, backwards, 0..0)?;
+                let own = self.turn(alg, name, 0..0)?;
+                // Of two that do as well, the beam takes the later, and a learner knows an alg forwards.
+                Ok(match own.name.is_some() && own.points != inverse.points {
+                    true => [inverse, own],
+                    false => [own, inverse],
+                })
             })?;
             for turn in both {
                 if turns.iter().all(|other| other.points != turn.points) {

@@ -41,6 +41,7 @@ mod tables;
 mod tests;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use self::anytime::Engine;
 pub(crate) use self::anytime::Lesson;
@@ -69,6 +70,8 @@ const UNBEATABLE: u32 = 20;
 const LINE_SECONDS: f64 = 5e-6;
 /// Large tables are built for a job that is at least this share of the time that they take.
 const REPAYING: f64 = 0.3;
+/// What the general engine gets, if no time is given, when no chain fits in the memory.
+const WITHOUT_TABLES: Duration = Duration::from_secs(1);
 /// What the tables for a puzzle from a file may take. Its chains get lost on small ones.
 const TABLE_SECONDS: f64 = 30.0;
 
@@ -139,14 +142,15 @@ fn short_solution(
     });
     match outcome {
         Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Unreachable) => {
-            if error.kind() == ErrorKind::Memory {
-                let note = format!("{error}; without them the solution is far longer");
-                context.control.report(Progress::Note(&note));
-            }
             // The general engine also knows why a position has no solution.
             let mut any = problem.clone();
             any.max_length = problem.max_length.filter(|_| problem.time.is_some());
+            any.time = problem.time.or(Some(WITHOUT_TABLES));
             let long = general::solve(&any, start, context).and_then(|it| best.offer(&it.alg));
+            if error.kind() == ErrorKind::Memory && best.solution.is_some() {
+                let note = format!("{error}; without them the solution is far longer");
+                context.control.report(Progress::Note(&note));
+            }
             Some(if best.solution.is_some() {
                 best.finish()
             } else {

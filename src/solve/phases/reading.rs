@@ -165,8 +165,11 @@ impl PhaseCoordinate {
                 points.try_fold(0, |list, it| Some(list << 8 | u128::from(places.of(it)?)))
             }
             Kind::Parity(places) => {
-                let order: Vec<u8> = points.map(|it| places.of(it)).collect::<Option<_>>()?;
-                Some(is_odd(&order).into())
+                let mut order = [0; MAX_POINTS];
+                for (place, point) in order.iter_mut().zip(points) {
+                    *place = places.of(point)?;
+                }
+                Some(is_odd(&order[..self.marks.len()]).into())
             }
             Kind::Pairs(_) | Kind::Overlap(_) => None,
         }

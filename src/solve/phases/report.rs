@@ -1,7 +1,11 @@
 //! From a line to the stages that the user reads.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::chain::{Chain, Phase};
 use super::seeds::Line;
+use crate::puzzle::Net;
+use crate::text::list;
 use crate::{Alg, Face, Metric, Position, Result, Stage};
 
 /// A stage for each phase of `line`, in the moves and holds of the chain's file.
@@ -33,7 +37,27 @@ pub(super) fn colours(cube: &Position) -> Result<[Face; 6]> {
     }))
 }
 
-/// On a cube, puts in for `{U}` and the like the colour in the middle of that face after the stage.
+/// The colours of each edge of a cube whose pieces are all together, as the faces that have them when solved.
+fn paired_edges(cube: &Position, net: &Net) -> Result<BTreeSet<[usize; 2]>> {
+    let letters: Vec<char> = cube.facelets()?.chars().collect();
+    let colour = |at: usize| (net.faces.iter()).position(|it| it.name.starts_with(letters[at]));
+    let mut edges = BTreeMap::<_, Vec<_>>::new();
+    for slot in &net.slots {
+        if let &[a, b] = &slot[..] {
+            let stickers = [a.min(b), a.max(b)];
+            let faces = stickers.map(|it| net.stickers[it].face);
+            edges.entry(faces).or_default().push(stickers.map(colour));
+        }
+    }
+    let paired = edges
+        .values()
+        .filter(|all| all.iter().all(|it| *it == all[0]));
+    let colours = paired.filter_map(|all| all[0][0].zip(all[0][1]));
+    Ok(colours.map(|(a, b)| [a.min(b), a.max(b)]).collect())
+}
+
+/// On a cube, puts in for `{U}` and the like the colour in the middle of that face after the stage,
+/// and for `{edge}` the colours of the edges that it has paired.
 pub(super) fn name_colours(
     chain: &Chain,
     scheme: [Face; 6],
@@ -43,12 +67,17 @@ pub(super) fn name_colours(
     let Some(net) = chain.puzzle.net().filter(|_| chain.finish.is_some()) else {
         return Ok(());
     };
+    let name = |face: usize| net.faces[scheme[face] as usize].colour;
     for stage in stages {
+        let before = paired_edges(&position, net)?;
         position = position.apply(&stage.alg)?;
         for (face, colour) in Face::ALL.into_iter().zip(colours(&position)?) {
-            let colour = net.faces[scheme[colour as usize] as usize].colour;
-            stage.explanation = stage.explanation.replace(&format!("{{{face}}}"), colour);
+            stage.explanation =
+                (stage.explanation).replace(&format!("{{{face}}}"), name(colour as usize));
         }
+        let paired = paired_edges(&position, net)?;
+        let edges = paired.difference(&before).map(|it| it.map(name).join("-"));
+        stage.explanation = stage.explanation.replace("{edge}", &list(edges));
     }
     Ok(())
 }

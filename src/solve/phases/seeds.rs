@@ -8,7 +8,7 @@ use crate::pattern::{NEVER, weighted};
 use crate::runtime::{Deadline, parallel};
 
 /// How many starts are scored for each line of the beam. One costs a tenth of a node.
-const STARTS_A_LINE: usize = 16;
+const STARTS_A_LINE: usize = 12;
 
 /// About what a move gains in score, far from the goal.
 const MOVE_SCORE: u32 = 150;
@@ -36,14 +36,21 @@ impl Line {
     }
 }
 
-/// A line as it enters a phase. They sort by length, and then the most promising first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A line as it enters a phase.
+#[derive(Clone, Copy)]
 pub(super) struct Seed {
     pub(super) length: u16,
     pub(super) score: u16,
     pub(super) line: u32,
     pub(super) hold: u8,
     naming: u16,
+}
+
+impl Seed {
+    /// By length, and then the most promising first.
+    fn rank(self) -> u32 {
+        u32::from(self.length) << 16 | u32::from(self.score)
+    }
 }
 
 /// The lines that come to a phase, and the ways in which they can enter it.
@@ -169,7 +176,7 @@ impl<'a> Join<'a> {
         if !varying.is_empty() {
             seeds = self.named(seeds, &varying, width, threads, deadline);
         }
-        seeds.sort_unstable();
+        seeds.sort_unstable_by_key(|&it| it.rank());
         seeds
     }
 
@@ -183,9 +190,7 @@ impl<'a> Join<'a> {
         deadline: Deadline,
     ) -> Vec<Seed> {
         let layout = &self.tables.layout;
-        seeds.sort_unstable_by_key(|&it| {
-            (u32::from(it.length) * MOVE_SCORE + u32::from(it.score), it)
-        });
+        seeds.sort_unstable_by_key(|it| u32::from(it.length) * MOVE_SCORE + u32::from(it.score));
         seeds.truncate((STARTS_A_LINE * width).div_ceil(layout.namings.len()));
         let kept = layout.namings.len().div_ceil(4).max(4);
         let share = 4096_usize.div_ceil(layout.namings.len());
@@ -226,7 +231,7 @@ impl<'a> Join<'a> {
                 );
                 indices.clear();
                 if named.len() - first > kept {
-                    named[first..].select_nth_unstable(kept);
+                    named[first..].select_nth_unstable_by_key(kept, |it| it.score);
                     named.truncate(first + kept);
                 }
             }

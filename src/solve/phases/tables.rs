@@ -91,14 +91,14 @@ pub(super) struct Selection<'a> {
 }
 
 /// What is known of one stored file before it is built.
-struct Part {
+struct StoredPart {
     spec: Spec,
     bytes: usize,
     /// The time that one core needs to build it.
     seconds: f64,
 }
 
-impl Part {
+impl StoredPart {
     fn new(name: String, bytes: usize, seconds: f64) -> Self {
         let spec = Spec {
             name,
@@ -117,12 +117,12 @@ impl Part {
 }
 
 /// A table of a selection, and its rows if it has them.
-struct Entry<'a> {
+struct SelectedTable<'a> {
     table: &'a TableLayout,
     kind: Kind,
     moves: usize,
-    own: Part,
-    rows: Option<Part>,
+    own: StoredPart,
+    rows: Option<StoredPart>,
 }
 
 /// Gets the parts of a selection, and tells the caller how far that has come.
@@ -137,7 +137,7 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn get(
         &self,
-        part: &Part,
+        part: &StoredPart,
         context: Context,
         build: impl FnOnce(Context) -> Result<Buffer>,
     ) -> Result<Buffer> {
@@ -160,7 +160,7 @@ impl Loader<'_> {
             .step(self.task, done.min(self.total), self.total);
     }
 
-    fn table(&self, entry: &Entry, context: Context) -> Result<Loaded> {
+    fn table(&self, entry: &SelectedTable, context: Context) -> Result<Loaded> {
         let (product, goal) = (&entry.table.product, &entry.table.goal);
         let build = |it: Context| entry.kind.build(self.task, product, entry.moves, goal, it);
         let estimates = Estimates::new(self.get(&entry.own, context, build)?, entry.kind);
@@ -176,7 +176,7 @@ impl Loader<'_> {
     }
 }
 
-fn micros(part: &Part) -> u64 {
+fn micros(part: &StoredPart) -> u64 {
     (part.seconds * 1e6) as u64 + 1
 }
 
@@ -274,8 +274,8 @@ impl<'a> Selection<'a> {
     }
 
     /// Each table once, the largest first.
-    fn entries(&self) -> Vec<Entry<'_>> {
-        let mut entries: Vec<Entry> = Vec::new();
+    fn entries(&self) -> Vec<SelectedTable<'_>> {
+        let mut entries: Vec<SelectedTable> = Vec::new();
         for layout in self.layouts.iter() {
             for table in &layout.tables {
                 let (len, moves) = (table.product.len(), layout.turns);
@@ -291,10 +291,10 @@ impl<'a> Selection<'a> {
                     len as f64 * moves as f64,
                     len.saturating_mul(moves.next_multiple_of(LANES)),
                 );
-                entries.push(Entry {
+                entries.push(SelectedTable {
                     rows: (rows <= self.sizes.rows && table.product.overlaps().is_none())
-                        .then(|| Part::new(format!("{name}-rows"), rows, work * ROW_SECONDS)),
-                    own: Part::new(name, kind.bytes(len), work * seconds),
+                        .then(|| StoredPart::new(format!("{name}-rows"), rows, work * ROW_SECONDS)),
+                    own: StoredPart::new(name, kind.bytes(len), work * seconds),
                     table,
                     kind,
                     moves,
@@ -309,11 +309,11 @@ impl<'a> Selection<'a> {
     }
 
     /// The phase's perimeter and its capacity, if it has one.
-    fn perimeter(&self, phase: &Phase, layout: &Layout) -> Option<(Part, usize)> {
+    fn perimeter(&self, phase: &Phase, layout: &Layout) -> Option<(StoredPart, usize)> {
         let capacity =
             ((self.sizes.perimeter * phase.perimeter) as usize).min(layout.spaces.values());
         let name = format!("phase-{:016x}-perimeter-{capacity}", layout.fingerprint);
-        let part = Part::new(
+        let part = StoredPart::new(
             name,
             Perimeter::bytes(capacity),
             capacity as f64 * PERIMETER_SECONDS,
@@ -321,7 +321,7 @@ impl<'a> Selection<'a> {
         layout.goal.as_ref().map(|_| (part, capacity))
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<StoredPart> {
         let tables = self
             .entries()
             .into_iter()
@@ -380,12 +380,12 @@ impl<'a> Selection<'a> {
 
     pub(super) fn load(&self, context: Context) -> Result<Arc<Vec<PhaseTables>>> {
         context.cached(&self.key(), self.table_bytes(), || {
-            let missing: Vec<Part> = self
+            let missing: Vec<StoredPart> = self
                 .parts()
                 .into_iter()
                 .filter(|it| it.is_missing(context))
                 .collect();
-            let whole = Part::new(
+            let whole = StoredPart::new(
                 format!("{}-{}", self.chain.puzzle, self.chain.name),
                 missing.iter().map(|it| it.bytes).sum(),
                 missing.iter().map(|it| it.seconds).sum(),
@@ -422,7 +422,7 @@ impl<'a> Selection<'a> {
             entries.split_at(entries.partition_point(|it| it.kind == Kind::Distances));
         let mut loaded: Vec<_> = packed.iter().map(|it| loader.table(it, context)).collect();
         loaded.extend(parallel::map(threads, walked, |it| loader.table(it, alone)));
-        let named = |(entry, loaded): (&Entry, Result<Loaded>)| {
+        let named = |(entry, loaded): (&SelectedTable, Result<Loaded>)| {
             Ok((entry.table.fingerprint, Arc::new(loaded?)))
         };
         let loaded = entries
