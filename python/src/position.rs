@@ -61,6 +61,10 @@ impl Position {
         Ok(self.0.text()?)
     }
 
+    fn moves(&self) -> Option<String> {
+        self.0.moves()
+    }
+
     fn is_solved(&self) -> bool {
         self.0.is_solved()
     }

@@ -41,6 +41,11 @@ impl Puzzle {
         self.0.notes().to_vec()
     }
 
+    #[getter]
+    fn moves(&self) -> Vec<&str> {
+        self.0.moves().iter().map(|it| it.name()).collect()
+    }
+
     /// An alg as the library writes it.
     fn spell(&self, alg: &str, notation: Option<&str>) -> Outcome<String> {
         Ok(api::spell(

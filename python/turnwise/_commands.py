@@ -13,7 +13,7 @@ from . import _native
 from ._algs import Alg
 from ._errors import Error, from_json
 from ._options import LOG, Resources, as_json, checked_seed, whole, worker
-from ._positions import PositionLike, goal_texts, rows_of, text_of
+from ._positions import Position, PositionLike, goal_texts, rows_of, text_of
 from ._puzzle import Puzzle, named_puzzle, puzzle_of
 from ._solution import Solution
 from ._words import Errors, Form, Metric, MoveNames, Moves, Path, ShowForm
@@ -62,6 +62,10 @@ class Options(Reading, Resources, total=False):
     shard: str | tuple[int, int] | None
 
 
+_READINGS = ("from_", "goal", "method", "inverse", "niss")
+"""The options under which moves would not be read just as their stickers are."""
+
+
 class Call:
     """The options of one call, checked. Without a `puzzle` among them, it is that of `subject`."""
 
@@ -76,7 +80,11 @@ class Call:
         self.job = _native.Job(self.puzzle._native, self.request)
 
     def text(self, position: PositionLike) -> str:
-        return text_of(position, self.puzzle, self.options)
+        """For a plain solve, that is the moves that made a position, so that no answer is longer."""
+        text = text_of(position, self.puzzle, self.options)
+        if isinstance(position, Position) and all(self.options.get(name) is None for name in _READINGS):
+            return position._native.moves() or text
+        return text
 
     def prepare(self, count: int) -> None:
         self.job.prepare(self.worker, count)

@@ -72,6 +72,15 @@ class Puzzle:
         return self._native.notes
 
     @property
+    def moves(self) -> list[str]:
+        """The names of its moves, rotations included.
+
+        >>> Puzzle.from_generators({"a": [1, 0, 2], "b": [1, 2, 0]}).moves
+        ['a', 'b']
+        """
+        return self._native.moves
+
+    @property
     def name(self) -> str:
         """The name it is known by, such as `3x3x3`."""
         return self._native.name

@@ -33,6 +33,15 @@ impl PositionValue {
         Ok(position.to_string())
     }
 
+    /// The moves that made it, if they are known and the puzzle is built in and no 3x3x3. A solver
+    /// could undo those.
+    pub fn moves(&self) -> Option<String> {
+        let (position, puzzle) = (&self.position, self.position.puzzle());
+        let serves = self.by_moves && puzzle.source().is_none() && position.is_from_moves();
+        let scramble = position.scramble().filter(|it| serves && !it.is_empty());
+        scramble.map(ToString::to_string)
+    }
+
     pub fn is_solved(&self) -> bool {
         self.position.is_solved()
     }

@@ -124,14 +124,13 @@ impl Position {
     }
 
     /// Whether it is a whole position whose moves tell which piece is which.
-    fn is_from_moves(&self) -> bool {
+    pub(crate) fn is_from_moves(&self) -> bool {
         let leads_here = |alg| {
             self.puzzle
                 .alg_transform(alg)
                 .is_ok_and(|it| it == self.arrangement)
         };
-        self.mask == self.puzzle.definition.mask
-            && (self.arrangement.is_identity() || self.scramble().is_some_and(leads_here))
+        self.mask == self.puzzle.definition.mask && self.scramble().is_some_and(leads_here)
     }
 
     /// This position after `transform`, which `moves` make if they are known.
@@ -201,7 +200,7 @@ impl Position {
     pub fn inverse(&self) -> Result<Self> {
         self.puzzle.refuse_bandaged("the inverse of a position")?;
         let (puzzle, mask, mut undone) = (&self.puzzle, &self.mask, self.undone());
-        if self.is_from_moves() {
+        if self.is_from_moves() || *self == puzzle.solved() {
             return Ok(undone);
         }
         let mut moved = Mask::exact(puzzle.orbits());

@@ -18,11 +18,28 @@ fn positions_obey_the_group_laws_where_they_are_a_group() {
         assert_eq!(inverse.unwrap(), after(&a.inverse()), "{name}");
         assert_eq!(product.unwrap(), after(&(a + &b)), "{name}");
     }
-    // Stickers do not tell which of the like pieces is which.
-    let big = Puzzle::named("4x4x4").unwrap();
-    let stickers = big.parse_position("Rw U").unwrap().sticker_text().unwrap();
-    let seen = big.parse_position(&stickers).unwrap();
-    assert_eq!(seen.inverse().unwrap_err().kind(), ErrorKind::Unsupported);
+}
+
+#[test]
+fn stickers_do_not_tell_which_of_the_like_pieces_is_which() {
+    let mut random = Random::seeded(1);
+    for name in ["4x4x4", "5x5x5", "6x6x6", "7x7x7", "fto"] {
+        let puzzle = Puzzle::named(name).unwrap();
+        let mixed = puzzle
+            .solved()
+            .apply(&scramble(&puzzle, &mut random))
+            .unwrap();
+        let [seen, solved] = [&mixed, &puzzle.solved()]
+            .map(|it| puzzle.parse_position(&it.sticker_text().unwrap()).unwrap());
+        for refused in [seen.inverse(), mixed.then(&seen), mixed.then(&solved)] {
+            assert_eq!(
+                refused.unwrap_err().kind(),
+                ErrorKind::Unsupported,
+                "{name}"
+            );
+        }
+        assert_eq!(solved.inverse().unwrap(), solved, "{name}");
+    }
 }
 
 #[test]
