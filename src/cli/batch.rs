@@ -132,7 +132,7 @@ impl Input {
             sink().start(chunk.len());
             solver.for_batch().map(&chunk, |solver, (index, entry)| {
                 let start = Instant::now();
-                let mut line = Line::new(*index);
+                let mut line = BatchLine::new(*index);
                 let mut ahead = |piece: &str| queue.extend(&mut line, piece);
                 let text = control.check().and(entry.text());
                 match text.and_then(|text| work(solver, text, &mut ahead)) {
@@ -261,7 +261,7 @@ fn standard_input() -> io::Result<File> {
 
 /// The result for one position.
 #[derive(Clone)]
-struct Line {
+struct BatchLine {
     /// Its place in its chunk.
     index: usize,
     /// What has not been written yet.
@@ -270,7 +270,7 @@ struct Line {
     code: u8,
 }
 
-impl Line {
+impl BatchLine {
     fn new(index: usize) -> Self {
         Self {
             index,
@@ -307,7 +307,7 @@ struct Queue<'a> {
 }
 
 impl Queue<'_> {
-    fn extend(&self, line: &mut Line, piece: &str) -> Result<()> {
+    fn extend(&self, line: &mut BatchLine, piece: &str) -> Result<()> {
         line.text += piece;
         if line.text.len() < LONG_LINE {
             return Ok(());
@@ -321,7 +321,7 @@ impl Queue<'_> {
         self.control.check()
     }
 
-    fn put(&self, line: Line, flush: bool) {
+    fn put(&self, line: BatchLine, flush: bool) {
         let mut sink = lock(&self.sink);
         sink.put(line, flush);
         if sink.has_long_lines {
@@ -334,7 +334,7 @@ impl Queue<'_> {
 struct Sink {
     output: Output,
     /// Lines that are waiting for earlier ones.
-    lines: Vec<Option<Line>>,
+    lines: Vec<Option<BatchLine>>,
     has_long_lines: bool,
     next: usize,
     code: u8,
@@ -358,7 +358,7 @@ impl Sink {
         self.next = 0;
     }
 
-    fn put(&mut self, line: Line, flush: bool) {
+    fn put(&mut self, line: BatchLine, flush: bool) {
         let index = line.index;
         self.lines[index] = Some(line);
         if self.failure.is_none() {
@@ -376,7 +376,7 @@ impl Sink {
     }
 
     fn write(&mut self, flush: bool) -> Result<()> {
-        while let Some(Line { text, code, .. }) =
+        while let Some(BatchLine { text, code, .. }) =
             self.lines.get_mut(self.next).and_then(Option::take)
         {
             self.output.line(text)?;

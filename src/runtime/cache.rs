@@ -28,11 +28,11 @@ struct Account {
 
 #[derive(Default)]
 struct Kept {
-    entries: HashMap<String, Entry>,
+    entries: HashMap<String, CachedValue>,
     slots: Vec<Weak<dyn Evictable>>,
 }
 
-struct Entry {
+struct CachedValue {
     /// `None` while it is being made.
     value: Option<Arc<dyn Any + Send + Sync>>,
     usage: Usage,
@@ -58,7 +58,7 @@ pub(super) trait Evictable: Send + Sync {
     fn evict(&self);
 }
 
-impl Entry {
+impl CachedValue {
     fn idle(&self) -> Option<Usage> {
         let is_idle = Arc::strong_count(self.value.as_ref()?) == 1 && self.usage.bytes > 0;
         is_idle.then_some(self.usage)
@@ -143,14 +143,14 @@ impl Cache {
             return Ok(value);
         }
         let usage = Usage { bytes, last: 0 };
-        (kept.entries).insert(key.into(), Entry { value: None, usage });
+        (kept.entries).insert(key.into(), CachedValue { value: None, usage });
         account.shrink(&mut kept, limit);
         drop(kept);
         let _making = Making(account, key);
         let made = Arc::new(make()?);
         let (value, last) = (Some(Arc::clone(&made) as _), tick());
         let usage = Usage { bytes, last };
-        (lock(&account.kept).entries).insert(key.into(), Entry { value, usage });
+        (lock(&account.kept).entries).insert(key.into(), CachedValue { value, usage });
         Ok(made)
     }
 
@@ -175,7 +175,7 @@ impl Cache {
     /// The bytes that could be reserved within `limit` if every idle value were dropped.
     pub(super) fn room(&self, limit: u64) -> u64 {
         let kept = lock(&self.0.kept);
-        let entries = kept.entries.values().filter_map(Entry::idle);
+        let entries = kept.entries.values().filter_map(CachedValue::idle);
         let slots = kept.slots.iter().filter_map(|slot| slot.upgrade()?.idle());
         let tables = kept.bytes() - entries.map(|usage| usage.bytes).sum::<u64>();
         let idle = slots.map(|usage| usage.bytes).sum();

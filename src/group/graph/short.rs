@@ -136,8 +136,7 @@ impl Group {
             return shapes.word(&link, effort, self);
         }
         let level = effort.level.min(LOW_LEVEL);
-        if (self.cycles_for_chain()?.is_some()
-            || self.word_time(&route.goals[0], level)? > SLOW_TABLE)
+        if (self.cycles_for_chain()?.is_some() || self.is_table_slow(route, level)?)
             && let Ok(Some(moves)) = self.by_cycles(route.start, route.goals, level)
         {
             return Ok(moves);
@@ -150,11 +149,15 @@ impl Group {
         self.good_word(route.start, route.goals, metric, effort)
     }
 
+    fn is_table_slow(&self, route: &WordProblem, level: u8) -> Result<bool> {
+        Ok(self.word_time(&route.goals[0], level)? > SLOW_TABLE)
+    }
+
     /// Whether [`any_word`](Self::any_word) would wait long for its table.
     fn lacks_quick_word(&self, route: &WordProblem) -> Result<bool> {
         Ok(!self.puzzle.is_bandaged()
             && self.cycles_for_chain()?.is_none()
-            && self.word_time(&route.goals[0], LOW_LEVEL)? > SLOW_TABLE
+            && self.is_table_slow(route, LOW_LEVEL)?
             && !self.has_cycles())
     }
 
@@ -276,23 +279,28 @@ impl WordSearch<'_> {
         Ok([path, self.read(&rest)?].concat())
     }
 
+    /// The narrowest beam for a guide, with no limit on its levels.
+    fn beam<'b>(&'b self, all: &'b Guides, guide: usize, deadline: Deadline<'b>) -> Beam<'b> {
+        let (guide, ceiling) = &all.guides[guide];
+        Beam {
+            graph: self.graph,
+            perimeter: &all.perimeter,
+            ceiling: *ceiling,
+            patience: all.distance / 2 + 10,
+            deadline,
+            guide,
+            width: LEAST_WIDTH,
+            levels: None,
+            most_levels: usize::MAX,
+        }
+    }
+
     /// The path of the first guide whose narrowest beam gets to a goal.
     fn by_beam_alone(&self, all: &Guides) -> Option<Path> {
-        let endings = all.guides.iter().map(|(guide, ceiling)| {
-            let beam = Beam {
-                graph: self.graph,
-                perimeter: &all.perimeter,
-                ceiling: *ceiling,
-                patience: all.distance / 2 + 10,
-                deadline: Deadline::new(&self.group.limits.control, None),
-                guide,
-                width: LEAST_WIDTH,
-                levels: None,
-                most_levels: usize::MAX,
-            };
-            beam.search(&self.start)
-        });
-        { endings }.find(|it| it.is_solved).map(|it| it.path)
+        let deadline = Deadline::new(&self.group.limits.control, None);
+        let ending = |guide| self.beam(all, guide, deadline).search(&self.start);
+        let mut endings = (0..all.guides.len()).map(ending);
+        endings.find(|it| it.is_solved).map(|it| it.path)
     }
 
     fn offer(&mut self, path: Path) {
@@ -319,18 +327,12 @@ impl WordSearch<'_> {
             return Ok(Vec::new());
         };
         let endings = parallel::map(context.threads, guides, |&(guide, levels)| {
-            let (guide, ceiling) = &all.guides[guide];
+            let trial = || deadline.within(self.share(TRIAL_SHARE));
             let beam = Beam {
-                graph: self.graph,
-                perimeter: &all.perimeter,
-                ceiling: *ceiling,
-                patience: all.distance / 2 + 10,
-                deadline: levels
-                    .map_or_else(|| deadline.within(self.share(TRIAL_SHARE)), |_| deadline),
-                guide,
                 width,
                 levels,
                 most_levels,
+                ..self.beam(all, guide, levels.map_or_else(trial, |_| deadline))
             };
             beam.search(&self.start)
         });

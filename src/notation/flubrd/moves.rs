@@ -76,7 +76,7 @@ const NAME_STARTS: [char; 3] = ['C', 'E', 'A'];
 
 /// Parsed moves. Macros are shared, not copied, so that their size is known before it is paid for.
 #[derive(Clone)]
-struct Node {
+struct Phrase {
     body: Body,
     times: i64,
     /// The items that it becomes in an [`Alg`].
@@ -88,12 +88,12 @@ struct Node {
 enum Body {
     Letter(&'static str),
     /// Brackets, which the alg keeps.
-    Group(Rc<[Node]>),
+    Group(Rc<[Phrase]>),
     /// A name or a macro, which the alg has in its place.
-    Inline(Rc<[Node]>),
+    Inline(Rc<[Phrase]>),
 }
 
-impl Node {
+impl Phrase {
     fn of(nodes: Vec<Self>, body: fn(Rc<[Self]>) -> Body) -> Self {
         Self {
             times: 1,
@@ -171,7 +171,7 @@ struct Parser<'a> {
     at: usize,
     depth: usize,
     /// The macros and names so far, with those of [`NAMES`] that have been used.
-    defined: HashMap<&'a str, Node>,
+    defined: HashMap<&'a str, Phrase>,
     defining: Option<&'a str>,
 }
 
@@ -201,13 +201,13 @@ impl<'a> Parser<'a> {
         error_at(kind, self.text, span, what, advice)
     }
 
-    fn text(&mut self) -> Result<Node> {
+    fn text(&mut self) -> Result<Phrase> {
         let (mut nodes, mut size) = (Vec::new(), 0u64);
         loop {
             self.skip(|c| is_blank(c) || c == ';' || c == ',');
             let start = self.at;
             if start == self.text.len() {
-                return Ok(Node::of(nodes, Body::Inline));
+                return Ok(Phrase::of(nodes, Body::Inline));
             }
             if let Some((word, length)) = definition(&self.text[start..]) {
                 self.define(word, length)?;
@@ -248,14 +248,14 @@ impl<'a> Parser<'a> {
                 self.skip(|c| is_blank(c) && c != '\n');
             }
         }
-        let mut node = Node::of(nodes, Body::Inline);
+        let mut node = Phrase::of(nodes, Body::Inline);
         node.times = if word == key { 1 } else { -1 };
         self.defined.insert(key, node);
         self.defining = None;
         Ok(())
     }
 
-    fn item(&mut self) -> Result<Node> {
+    fn item(&mut self) -> Result<Phrase> {
         let start = self.at;
         let first = self.peek().unwrap_or_default();
         let mut node = match first {
@@ -275,7 +275,7 @@ impl<'a> Parser<'a> {
         Ok(node)
     }
 
-    fn repeat(&mut self) -> Result<Node> {
+    fn repeat(&mut self) -> Result<Phrase> {
         let start = self.at;
         let digits = self.skip(|c| c.is_ascii_digit());
         let span = start..self.at;
@@ -286,10 +286,10 @@ impl<'a> Parser<'a> {
         let too_large = |_| self.error(ErrorKind::Limit, span, "the count", " is too large");
         let times = digits.parse().map_err(too_large)?;
         let group = self.brackets(')', Body::Group)?;
-        Ok(Node { times, ..group })
+        Ok(Phrase { times, ..group })
     }
 
-    fn brackets(&mut self, closer: char, body: fn(Rc<[Node]>) -> Body) -> Result<Node> {
+    fn brackets(&mut self, closer: char, body: fn(Rc<[Phrase]>) -> Body) -> Result<Phrase> {
         let opener = self.at..self.at + 1;
         if self.depth > MAX_DEPTH {
             let advice = " is past the limit of 64 levels";
@@ -311,10 +311,10 @@ impl<'a> Parser<'a> {
         }
         self.at += 1;
         self.depth -= 1;
-        Ok(Node::of(nodes, body))
+        Ok(Phrase::of(nodes, body))
     }
 
-    fn name(&mut self) -> Result<Node> {
+    fn name(&mut self) -> Result<Phrase> {
         let span = self.at..self.at + name_length(&self.text[self.at..]);
         let word = &self.text[span.clone()];
         self.at = span.end;
@@ -330,7 +330,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The moves of the macro or name that is used at `span`, if it has any.
-    fn look_up(&self, key: &str, span: Range<usize>) -> Result<Option<Node>> {
+    fn look_up(&self, key: &str, span: Range<usize>) -> Result<Option<Phrase>> {
         if self.defining == Some(key) {
             let advice = ": it is used in its own definition";
             return Err(self.error(ErrorKind::Syntax, span, "recursive macro", advice));
@@ -338,13 +338,13 @@ impl<'a> Parser<'a> {
         Ok(self.defined.get(key).cloned())
     }
 
-    fn letter(&mut self, letter: char) -> Result<Node> {
+    fn letter(&mut self, letter: char) -> Result<Phrase> {
         let span = self.at..self.at + letter.len_utf8();
         self.at = span.end;
         let sign = if letter.is_ascii_uppercase() { 1 } else { -1 };
         let capital = letter.to_ascii_uppercase();
         if let Some(&(_, name, amount)) = LETTERS.iter().find(|entry| entry.0 == capital) {
-            return Ok(Node {
+            return Ok(Phrase {
                 body: Body::Letter(name),
                 times: sign * i64::from(amount),
                 size: 1,
@@ -355,7 +355,7 @@ impl<'a> Parser<'a> {
             Some(key) => match self.look_up(key, span.clone())? {
                 Some(node) => {
                     let times = sign * node.times;
-                    return Ok(Node { times, ..node });
+                    return Ok(Phrase { times, ..node });
                 }
                 None => (
                     ErrorKind::UnknownMove,

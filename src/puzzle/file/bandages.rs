@@ -1,6 +1,6 @@
 //! twsearch's `Illegal` lines and ksolve's `Block`s.
 
-use super::{Line, bad, number};
+use super::{FileLine, bad, number};
 use crate::puzzle::{Bandaging, Orbit};
 use crate::text::quote;
 use crate::{Puzzle, Result};
@@ -8,9 +8,9 @@ use crate::{Puzzle, Result};
 /// The rules of a file, as they are met.
 #[derive(Default)]
 pub(super) struct Bandages<'a> {
-    pub(super) illegal: Vec<Line<'a>>,
+    pub(super) illegal: Vec<FileLine<'a>>,
     /// Each `Block` with its body.
-    pub(super) blocks: Vec<(Line<'a>, Vec<Line<'a>>)>,
+    pub(super) blocks: Vec<(FileLine<'a>, Vec<FileLine<'a>>)>,
 }
 
 fn set<'p>(puzzle: &'p Puzzle, name: &str) -> Result<&'p Orbit> {
@@ -25,7 +25,7 @@ fn slot(orbit: &Orbit, word: &str) -> Result<usize> {
 }
 
 /// `Illegal SET SLOT LABEL…`, as the slot with each piece that has one of the labels.
-fn bans(puzzle: &Puzzle, labels: &[(u32, u8)], line: &Line) -> Result<Vec<(usize, usize)>> {
+fn bans(puzzle: &Puzzle, labels: &[(u32, u8)], line: &FileLine) -> Result<Vec<(usize, usize)>> {
     let [_, name, place, _, ..] = line.words[..] else {
         return Err(bad("expected `Illegal SET SLOT PIECES`"));
     };

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::Line;
+use super::FileLine;
 use crate::Puzzle;
 use crate::text::quote;
 
@@ -13,7 +13,7 @@ use crate::text::quote;
 const MAX_PAIRS: usize = 10_000;
 
 /// The note for the first pair that is a real restriction. Each block is its keyword and its lines.
-pub(super) fn note(puzzle: &Puzzle, blocks: &[(&str, Vec<Line>)]) -> Option<String> {
+pub(super) fn note(puzzle: &Puzzle, blocks: &[(&str, Vec<FileLine>)]) -> Option<String> {
     let all = blocks.iter().flat_map(|(keyword, lines)| {
         let pairs = lines.iter().map(move |line| (line, pairs(keyword, line)));
         pairs.flat_map(move |(line, pairs)| pairs.map(move |pair| (keyword, line, pair)))
@@ -33,7 +33,7 @@ pub(super) fn note(puzzle: &Puzzle, blocks: &[(&str, Vec<Line>)]) -> Option<Stri
 }
 
 /// A line of pairs forbids each in the order written, and a group any two of its moves.
-fn pairs<'a>(keyword: &str, line: &Line<'a>) -> impl Iterator<Item = [&'a str; 2]> {
+fn pairs<'a>(keyword: &str, line: &FileLine<'a>) -> impl Iterator<Item = [&'a str; 2]> {
     let (words, is_group) = (&line.words, keyword == "ForbiddenGroups");
     (0..words.len()).flat_map(move |first| {
         let seconds = match is_group {

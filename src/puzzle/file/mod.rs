@@ -31,20 +31,20 @@ const MAX_ENTRIES: usize = 50_000_000;
 
 /// A line with something on it besides a comment.
 #[derive(Clone)]
-struct Line<'a> {
+struct FileLine<'a> {
     number: usize,
     text: &'a str,
     words: Vec<&'a str>,
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn lines(text: &str) -> impl Iterator<Item = FileLine<'_>> {
     let all = text
         .split('\n')
         .flat_map(|line| line.trim_end_matches('\r').split('\r'));
     all.zip(1..).filter_map(|(line, number)| {
         let text = line.split('#').next()?.trim_matches(is_blank);
         let words = text.split(is_blank).filter(|word| !word.is_empty());
-        (!text.is_empty()).then(|| Line {
+        (!text.is_empty()).then(|| FileLine {
             number,
             text,
             words: words.collect(),
@@ -56,7 +56,7 @@ fn bad(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::BadFile, message)
 }
 
-impl Line<'_> {
+impl FileLine<'_> {
     fn blame(&self, error: Error) -> Error {
         error.within(format_args!("line {}", self.number))
     }

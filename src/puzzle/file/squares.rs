@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Line, add_move, bad, check_points, cycles, lines, number, permutation};
+use super::{FileLine, add_move, bad, check_points, cycles, lines, number, permutation};
 use crate::puzzle::{Definition, Layers, Mask, Orbit, Origin, Transform};
 use crate::text::{is_blank, quote};
 use crate::{Puzzle, Result};
 
 /// A move, or a `*` or `>` line. Cycles may leave out the highest squares.
-pub(super) struct Entry {
+pub(super) struct Declaration {
     pub(super) line: usize,
     pub(super) label: String,
     pub(super) alias: Option<String>,
@@ -34,7 +34,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Puzzle> {
     define(name, count, entries)
 }
 
-fn entry(line: &Line, count: &mut Option<usize>, first: bool) -> Result<Entry> {
+fn entry(line: &FileLine, count: &mut Option<usize>, first: bool) -> Result<Declaration> {
     let label = line.words[0].split('(').next().unwrap_or_default();
     let rest = line.text[label.len()..].trim_start_matches(is_blank);
     if label == "*" && !first {
@@ -55,7 +55,7 @@ fn entry(line: &Line, count: &mut Option<usize>, first: bool) -> Result<Entry> {
         check_points(count)?;
         permutation(&line.words[1..], count, 0)?
     };
-    Ok(Entry {
+    Ok(Declaration {
         line: line.number,
         label: label.into(),
         alias: None,
@@ -63,7 +63,11 @@ fn entry(line: &Line, count: &mut Option<usize>, first: bool) -> Result<Entry> {
     })
 }
 
-pub(super) fn define(name: &str, count: Option<usize>, entries: Vec<Entry>) -> Result<Puzzle> {
+pub(super) fn define(
+    name: &str,
+    count: Option<usize>,
+    entries: Vec<Declaration>,
+) -> Result<Puzzle> {
     let highest = entries.iter().map(|entry| entry.images.len()).max();
     let count = count.or(highest).unwrap_or(1).max(1);
     let orbits = vec![Orbit {

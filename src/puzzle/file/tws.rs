@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Line, add_move, bad, check_points, forbidden, lines, number, permutation};
+use super::{FileLine, add_move, bad, check_points, forbidden, lines, number, permutation};
 use crate::puzzle::{Definition, Layers, Mask, MoveDef, Orbit, Origin, Transform};
 use crate::sort::CompactSort;
 use crate::text::{list, quote};
@@ -17,8 +17,8 @@ const UNKNOWN: u32 = u32::MAX;
 /// The one or two rows of numbers that a block has for a set.
 struct Rows<'a> {
     orbit: &'a Orbit,
-    pieces: Line<'a>,
-    twists: Option<Line<'a>>,
+    pieces: FileLine<'a>,
+    twists: Option<FileLine<'a>>,
 }
 
 impl Rows<'_> {
@@ -51,7 +51,10 @@ impl Rows<'_> {
 }
 
 /// The lines after `head`, up to its `End`.
-fn body<'a>(head: &Line, rest: &mut impl Iterator<Item = Line<'a>>) -> Result<Vec<Line<'a>>> {
+fn body<'a>(
+    head: &FileLine,
+    rest: &mut impl Iterator<Item = FileLine<'a>>,
+) -> Result<Vec<FileLine<'a>>> {
     let mut body = Vec::new();
     for line in rest {
         if line.text == "End" {
@@ -62,8 +65,8 @@ fn body<'a>(head: &Line, rest: &mut impl Iterator<Item = Line<'a>>) -> Result<Ve
     Err(head.error(format_args!("this {} has no `End`", quote(head.words[0]))))
 }
 
-fn rows<'a>(body: Vec<Line<'a>>, orbits: &'a [Orbit]) -> Result<Vec<Rows<'a>>> {
-    let numeric = |line: &Line| line.words[0] == "?" || number(line.words[0]).is_ok();
+fn rows<'a>(body: Vec<FileLine<'a>>, orbits: &'a [Orbit]) -> Result<Vec<Rows<'a>>> {
+    let numeric = |line: &FileLine| line.words[0] == "?" || number(line.words[0]).is_ok();
     let mut sets: Vec<Rows> = Vec::new();
     let mut body = body.into_iter().peekable();
     while let Some(head) = body.next() {
@@ -149,7 +152,7 @@ impl TwsReader {
         Ok(())
     }
 
-    fn solved(&self, body: Vec<Line>, first: usize) -> Result<(Vec<(u32, u8)>, Mask)> {
+    fn solved(&self, body: Vec<FileLine>, first: usize) -> Result<(Vec<(u32, u8)>, Mask)> {
         let (mut solved, mut mask) = (unlabelled(&self.orbits), Mask::exact(&self.orbits));
         for set in rows(body, &self.orbits)? {
             let (labels, twists, start) =
@@ -172,7 +175,12 @@ impl TwsReader {
 
     /// A `Move` counts from 1 and lists twists by where they come from; a `MoveTransformation`
     /// counts from 0 and lists them by where they go.
-    fn transform(&self, body: Vec<Line>, first: usize, solved: &[(u32, u8)]) -> Result<Transform> {
+    fn transform(
+        &self,
+        body: Vec<FileLine>,
+        first: usize,
+        solved: &[(u32, u8)],
+    ) -> Result<Transform> {
         let mut out = Transform::identity(solved.len());
         for set in rows(body, &self.orbits)? {
             let (slots, twists) = (set.orbit.slots.clone(), set.twists()?);
@@ -193,7 +201,7 @@ impl TwsReader {
 
     /// ksolve has a move turn a centre by giving it an orientation that its set does not have. This
     /// notes each such centre, and takes its twist out of `body`.
-    fn take_pivots(&mut self, name: &str, body: &mut [Line]) {
+    fn take_pivots(&mut self, name: &str, body: &mut [FileLine]) {
         for index in 2..body.len() {
             let is_plain = |it: &&Orbit| it.name == body[index - 2].text && it.orientations == 1;
             let orbit = self.orbits.iter().find(is_plain);
@@ -207,7 +215,7 @@ impl TwsReader {
         }
     }
 
-    fn add(&mut self, line: &Line, transform: Transform) -> Result<&mut MoveDef> {
+    fn add(&mut self, line: &FileLine, transform: Transform) -> Result<&mut MoveDef> {
         let name = line.words[1];
         let layers = if is_rotation(name) {
             Layers::Rotation
@@ -231,7 +239,7 @@ impl TwsReader {
     }
 
     /// Adds the moves that are made of others, which may come later in the file.
-    fn sequences(&mut self, mut waiting: Vec<Line>) -> Result<()> {
+    fn sequences(&mut self, mut waiting: Vec<FileLine>) -> Result<()> {
         while !waiting.is_empty() {
             let puzzle = self.puzzle("puzzle so far")?;
             let (count, mut failure) = (waiting.len(), None);
@@ -256,7 +264,7 @@ impl TwsReader {
 }
 
 /// A `.grp` file may have moves called `Name` or `Set` too, but only numbers follow those.
-pub(super) fn looks_like(first: &Line, text: &str) -> bool {
+pub(super) fn looks_like(first: &FileLine, text: &str) -> bool {
     let is_move = first.words.len() > 2 && first.words[1..].iter().all(|it| number(it).is_ok());
     matches!(first.words[0], "Name" | "Set" | "Solved") && !is_move
         || lines(text).any(|line| matches!(line.text, "Solved" | "StartState"))

@@ -23,13 +23,13 @@ fn clip(polygon: &[Vector], axis: Vector, depth: f64) -> Vec<Vector> {
 
 /// Where a face lies in the net: the directions in it that run right and down, and its centre.
 #[derive(Clone, Copy)]
-struct Frame {
+struct FacePlane {
     right: Vector,
     down: Vector,
     centre: [f64; 2],
 }
 
-impl Frame {
+impl FacePlane {
     fn flatten(self, point: Vector) -> [f64; 2] {
         let [x, y] = self.centre;
         [x + self.right.dot(point), y + self.down.dot(point)]
@@ -37,11 +37,11 @@ impl Frame {
 }
 
 impl Shape {
-    fn frame(&self, side: &Side) -> Frame {
+    fn frame(&self, side: &Side) -> FacePlane {
         let normal = side.normal;
         let Some(parent) = self.sides.iter().find(|it| it.face.name == side.hinge) else {
             let right = Vector(1.0, 0.0, 0.0);
-            return Frame {
+            return FacePlane {
                 right,
                 down: right.cross(normal),
                 centre: [0.0; 2],
@@ -51,14 +51,14 @@ impl Shape {
         let fold = |it: Vector| it.turned(parent.normal.cross(normal).unit(), cosine.acos());
         let hinge = (parent.normal + normal) * (self.radius / (1.0 + cosine));
         let [x, y] = frame.flatten(hinge);
-        Frame {
+        FacePlane {
             right: fold(frame.right),
             down: fold(frame.down),
             centre: [2.0 * x - frame.centre[0], 2.0 * y - frame.centre[1]],
         }
     }
 
-    fn stickers(&self, side: &Side, frame: Frame) -> Vec<Vec<Vector>> {
+    fn stickers(&self, side: &Side, frame: FacePlane) -> Vec<Vec<Vector>> {
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
         let far = |(x, y)| (side.normal + (frame.right * x + frame.down * y) * 9.0) * self.radius;
         let face = self
@@ -74,8 +74,14 @@ impl Shape {
             .filter(|turn| turn.depths.start.is_finite())
         {
             let (axis, depth) = (turn.axis, turn.depths.start);
-            let halves = |it: &Vec<Vector>| [clip(it, axis, depth), clip(it, -axis, -depth)];
-            parts = (parts.iter().flat_map(halves).filter(|it| it.len() > 2)).collect();
+            for part in std::mem::take(&mut parts) {
+                let has_corner =
+                    |way: f64| part.iter().any(|&it| way * (axis.dot(it) - depth) > TINY);
+                match has_corner(1.0) && has_corner(-1.0) {
+                    true => parts.extend([clip(&part, axis, depth), clip(&part, -axis, -depth)]),
+                    false => parts.push(part),
+                }
+            }
         }
         // Reading order, by the middle of each sticker's bounding box.
         parts.compact_sort_by_key(|part| {

@@ -63,13 +63,13 @@ pub(super) fn middle([a, b, c, d]: &Outline) -> Point {
 }
 
 #[derive(Clone, Copy)]
-struct Line {
+struct StraightEdge {
     through: Point,
     /// Of length 1.
     along: Point,
 }
 
-impl Line {
+impl StraightEdge {
     /// How far along it `other` crosses.
     fn crossing(self, other: Self) -> f32 {
         (other.through - self.through).cross(other.along) / self.along.cross(other.along)
@@ -81,7 +81,7 @@ impl Line {
 }
 
 /// A line through its middle, and how far it goes each way.
-struct Segment(Line, f32);
+struct Segment(StraightEdge, f32);
 
 impl Segment {
     /// The best fit to these pixels, each with its weight.
@@ -96,7 +96,7 @@ impl Segment {
         let places = || pixels.iter().map(|it| (it.0 - mean).dot(along));
         let (first, last) = (places().fold(0.0, f32::min), places().fold(0.0, f32::max));
         let through = mean + along * first.midpoint(last);
-        Self(Line { through, along }, (last - first) / 2.0)
+        Self(StraightEdge { through, along }, (last - first) / 2.0)
     }
 
     /// Whether they are near enough, and square enough to each other, to make a corner.
@@ -109,20 +109,22 @@ impl Segment {
     }
 
     /// The line that sets out along it from where `other` crosses, if that is at one of its ends.
-    fn arm(&self, other: Line) -> Option<Line> {
+    fn arm(&self, other: StraightEdge) -> Option<StraightEdge> {
         let (Self(line, half), crossing) = (self, self.0.crossing(other));
         // Corners are rounded, and a blurred edge runs on a little.
         let beyond = crossing.abs() - half;
-        (-3.0..3.0 + 0.6 * half).contains(&beyond).then(|| Line {
-            through: line.through + line.along * crossing,
-            along: line.along * -crossing.signum(),
-        })
+        (-3.0..3.0 + 0.6 * half)
+            .contains(&beyond)
+            .then(|| StraightEdge {
+                through: line.through + line.along * crossing,
+                along: line.along * -crossing.signum(),
+            })
     }
 }
 
 /// Its arms are in clockwise order.
 struct Corner {
-    arms: [Line; 2],
+    arms: [StraightEdge; 2],
     inward: Point,
     merit: f32,
 }
@@ -294,7 +296,7 @@ impl<'a> Edges<'a> {
         const PLACES: usize = 20;
         const SHIFTS: i32 = 6;
         let unit = (0.008 * side(outline)).max(0.4);
-        let lines: [Line; 4] = from_fn(|at| {
+        let lines: [StraightEdge; 4] = from_fn(|at| {
             let (from, to) = (outline[at], outline[(at + 1) % 4]);
             let normal = (to - from).turned().unit();
             let shifts = || (-SHIFTS..=SHIFTS).map(|it| normal * (unit * it as f32));
@@ -310,7 +312,7 @@ impl<'a> Edges<'a> {
                 .max_by(|a, b| a.0.total_cmp(&b.0));
             let (through, to) = best.map_or((from, to), |it| it.1);
             let along = (to - through).unit();
-            Line { through, along }
+            StraightEdge { through, along }
         });
         from_fn(|at| lines[at].meet(lines[(at + 3) % 4]))
     }

@@ -16,7 +16,7 @@ const LAYERS: [&str; 9] = ["U", "D", "F", "B", "L", "R", "E", "S", "M"];
 const FIRST_CORNER: usize = Puzzle::CUBE_CORNERS;
 const CUBIES: usize = Puzzle::CUBE_CENTRES;
 
-pub(super) enum Line {
+pub(super) enum InputLine {
     Quit,
     Nothing,
     Question(Question),
@@ -159,14 +159,14 @@ fn tokens(line: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-pub(super) fn read(line: &str) -> Result<Line> {
+pub(super) fn read(line: &str) -> Result<InputLine> {
     match tokens(line)
         .map(|token| token.text())
         .find(|&word| word == "N" || word == "Q")
     {
-        Some("Q") => return Ok(Line::Quit),
-        Some(_) => return Ok(Line::Nothing),
-        None if tokens(line).next().is_none() => return Ok(Line::Nothing),
+        Some("Q") => return Ok(InputLine::Quit),
+        Some(_) => return Ok(InputLine::Nothing),
+        None if tokens(line).next().is_none() => return Ok(InputLine::Nothing),
         None => {}
     }
     let mut moves = LAYERS.map(|name| Move::new(name, 1)).to_vec();
@@ -206,7 +206,7 @@ pub(super) fn read(line: &str) -> Result<Line> {
         return Err(Error::new(ErrorKind::WrongLength, message));
     }
     let start = position(&cubies)?;
-    Ok(Line::Question(Question { start, moves, free }))
+    Ok(InputLine::Question(Question { start, moves, free }))
 }
 
 fn position(cubies: &[Cubie]) -> Result<Position> {

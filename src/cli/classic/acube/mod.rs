@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
-use self::input::{Line, Question};
+use self::input::{InputLine, Question};
 use crate::cli::output::Output;
 use crate::cli::{report, watch};
 use crate::text::Lines;
@@ -90,9 +90,9 @@ impl Session {
                 Some(Err(error)) if error.kind() == ErrorKind::Io => return Err(error),
                 Some(Err(error)) => (String::new(), Err(error)),
                 Some(Ok(text)) => match input::read(&text) {
-                    Ok(Line::Quit) => return Ok(()),
-                    Ok(Line::Nothing) => continue,
-                    Ok(Line::Question(question)) => (text, Ok(question)),
+                    Ok(InputLine::Quit) => return Ok(()),
+                    Ok(InputLine::Nothing) => continue,
+                    Ok(InputLine::Question(question)) => (text, Ok(question)),
                     Err(error) => (text, Err(error)),
                 },
             };

@@ -45,7 +45,7 @@ pub(super) fn space(model: DigicubeModel) -> &'static Space {
 }
 
 /// One displayed step of a solution.
-struct Line {
+struct ShownStep {
     title: String,
     /// `None` if there are none within the limit.
     steps: Option<Vec<DigicubeMove>>,
@@ -56,7 +56,7 @@ struct Line {
     goal: Option<Digits>,
 }
 
-impl Line {
+impl ShownStep {
     fn new(title: impl Into<String>, steps: Option<Vec<DigicubeMove>>) -> Self {
         Self {
             title: title.into(),
@@ -162,7 +162,7 @@ impl Session<'_> {
         for attempt in 1..=STOPS {
             let began = Stopwatch::start();
             let mut lines = Vec::from_iter((attempt > 1).then(|| self.modification()));
-            let start = initial.after(lines.iter().flat_map(Line::steps));
+            let start = initial.after(lines.iter().flat_map(ShownStep::steps));
             let tried = match kind {
                 Solve::Standard(last) if model == DigicubeModel::Cube => {
                     self.standard(start, last, &mut lines)
@@ -191,12 +191,12 @@ impl Session<'_> {
     }
 
     /// A few random moves, after which the limit may be enough.
-    fn modification(&mut self) -> Line {
+    fn modification(&mut self) -> ShownStep {
         let model = self.model();
         let count = 2 + self.wander.random.below(7);
         let steps =
             (0..count).map(|_| self.wander.draw(model, false, model == DigicubeModel::Cube));
-        Line::new("Modify position", Some(steps.collect()))
+        ShownStep::new("Modify position", Some(steps.collect()))
     }
 
     /// Adds the one step from `start` to `goal`, and returns the sequences tried.
@@ -205,7 +205,7 @@ impl Session<'_> {
         start: Digits,
         title: &str,
         goal: Digits,
-        lines: &mut Vec<Line>,
+        lines: &mut Vec<ShownStep>,
     ) -> Flow<u64> {
         let (model, order) = (self.model(), self.order());
         let (mut moves, mut tried) = (None, 0);
@@ -223,16 +223,16 @@ impl Session<'_> {
             let outcome = search.first(self.limit())?;
             (moves, tried) = (outcome.moves, outcome.rank);
         }
-        lines.push(Line {
+        lines.push(ShownStep {
             dots: moves.as_ref().map_or(self.limit(), Vec::len),
             goal: Some(goal),
-            ..Line::new(title, self.to_steps(moves))
+            ..ShownStep::new(title, self.to_steps(moves))
         });
         Ok(tried)
     }
 
     /// Adds the steps of the standard solution up to `last`, and returns the sequences tried.
-    fn standard(&self, start: Digits, last: StepKind, lines: &mut Vec<Line>) -> Flow<u64> {
+    fn standard(&self, start: Digits, last: StepKind, lines: &mut Vec<ShownStep>) -> Flow<u64> {
         let limit = self.limit();
         let anchor_limit = match limit {
             ..=7 => limit,
@@ -264,7 +264,7 @@ impl Session<'_> {
             };
             let mut goal = DigicubeModel::Cube
                 .solved_only(|at| at.faces() == 1 || step.done >> at.slot & 1 == 1);
-            let mut line = Line::new(title, self.to_steps(step.moves));
+            let mut line = ShownStep::new(title, self.to_steps(step.moves));
             line.dots = line.steps.as_ref().map_or(limit, Vec::len).min(limit);
             if step.kind == StepKind::Edges && step.slots != 0 {
                 let (solved, flipped) = (
@@ -292,7 +292,7 @@ impl Session<'_> {
     fn show_steps(
         &mut self,
         mut position: Digits,
-        lines: &[Line],
+        lines: &[ShownStep],
         numbered: bool,
     ) -> Flow<Option<Digits>> {
         for (index, line) in lines.iter().enumerate() {
@@ -332,7 +332,7 @@ impl Session<'_> {
         &mut self,
         kind: Solve,
         mut end: Digits,
-        lines: &[Line],
+        lines: &[ShownStep],
         numbered: bool,
         effort: &str,
     ) -> Flow {
@@ -345,7 +345,7 @@ impl Session<'_> {
             self.show_end(&end)?;
         }
         self.work.position = end;
-        let moves = lines.iter().flat_map(Line::steps).count();
+        let moves = lines.iter().flat_map(ShownStep::steps).count();
         self.console
             .line(&format!("Moves: {moves}      {effort}\n"))?;
         if self.settings.wide {

@@ -9,8 +9,8 @@ mod scanner;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::squares::{Entry, define};
-use super::{Line, lines};
+use super::squares::{Declaration, define};
+use super::{FileLine, lines};
 use crate::text::quote;
 use crate::{Error, ErrorKind, Puzzle, Result};
 use scanner::Scanner;
@@ -61,7 +61,7 @@ struct GapReader<'a> {
     computed: bool,
 }
 
-pub(super) fn looks_like(first: &Line, text: &str) -> bool {
+pub(super) fn looks_like(first: &FileLine, text: &str) -> bool {
     first.text.starts_with(['(', '['])
         || first.text.contains("Group(")
         || lines(text).any(|line| line.text.contains(":=") || line.text.starts_with("gap>"))
@@ -232,7 +232,7 @@ impl<'a> GapReader<'a> {
     }
 
     /// The generators under their variables' names, or under free letters.
-    fn entries(&self, generators: &[Permutation<'a>]) -> Vec<Entry> {
+    fn entries(&self, generators: &[Permutation<'a>]) -> Vec<Declaration> {
         let label = |name: &'a str| name.strip_prefix(GAP_PREFIX).unwrap_or(name);
         let mut taken: HashSet<&str> = generators.iter().map(|it| label(it.name)).collect();
         // In `Group(a^2, b)`, the first must not be called `a`.
@@ -247,7 +247,7 @@ impl<'a> GapReader<'a> {
         let entry = |generator: &Permutation<'a>| {
             let plain = generator.name.trim_start_matches("M_");
             let has_alias = from_cubing_js && !plain.is_empty() && !taken.contains(plain);
-            Entry {
+            Declaration {
                 line: generator.line,
                 label: match label(generator.name) {
                     "" => free.next().unwrap_or_default(),

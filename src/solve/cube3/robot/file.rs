@@ -57,14 +57,14 @@ struct File {
     _format: u32,
     #[serde(default)]
     grip: Settings,
-    actions: Spanned<Vec<Entry>>,
+    actions: Spanned<Vec<ActionText>>,
     #[serde(default)]
     end: Settings,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct ActionText {
     name: Spanned<String>,
     time: Spanned<f64>,
     effect: Option<Spanned<String>>,
@@ -188,7 +188,7 @@ impl Reader<'_> {
         }
     }
 
-    fn action(&self, entry: &Entry) -> Result<Action> {
+    fn action(&self, entry: &ActionText) -> Result<Action> {
         let (name, time) = (entry.name.get_ref(), *entry.time.get_ref());
         if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c.is_control()) {
             let message = format!(
@@ -227,7 +227,7 @@ impl Reader<'_> {
     /// Follows the actions from the start, breadth first.
     fn grips(&self, file: &File) -> Result<Vec<Grip>> {
         let entries = file.actions.get_ref();
-        let rule = |it: &Entry| Ok((self.condition(&it.from)?, self.destination(&it.to)?));
+        let rule = |it: &ActionText| Ok((self.condition(&it.from)?, self.destination(&it.to)?));
         let rules = entries.iter().map(rule).collect::<Result<Vec<_>>>()?;
         let end = self.condition(&file.end)?;
         let (mut found, mut grips) = (vec![vec![0; self.parts.len()]], Vec::<Grip>::new());

@@ -17,7 +17,7 @@ const WORTH_REPORTING: f64 = 1e8;
 const SHARD_STEPS: u32 = 2;
 
 /// The sequences from one root that start alike.
-struct Part {
+struct Subtree {
     root: usize,
     prefix: Prefix,
 }
@@ -60,13 +60,13 @@ impl Deepening<'_> {
     }
 
     /// This shard's parts of `length`, in order, and about how many look-ups the whole length takes.
-    fn parts(&self, length: u32) -> (Vec<Part>, f64) {
+    fn parts(&self, length: u32) -> (Vec<Subtree>, f64) {
         let is_near = |&root: &usize| {
             self.roots[root]
                 .lower_bound()
                 .is_some_and(|it| it <= length)
         };
-        let whole = |root| Part {
+        let whole = |root| Subtree {
             root,
             prefix: Prefix {
                 path: Vec::new(),
@@ -74,8 +74,8 @@ impl Deepening<'_> {
                 left: length,
             },
         };
-        let mut parts: Vec<Part> = (0..self.roots.len()).filter(is_near).map(whole).collect();
-        let work = |part: &Part| self.search.look_ups(&self.roots[part.root].ball, length);
+        let mut parts: Vec<Subtree> = (0..self.roots.len()).filter(is_near).map(whole).collect();
+        let work = |part: &Subtree| self.search.look_ups(&self.roots[part.root].ball, length);
         let (look_ups, mut depth): (f64, _) = (parts.iter().map(work).sum(), 0);
         if let Some(shard) = self.wanted.shard {
             while depth < SHARD_STEPS {
@@ -92,10 +92,10 @@ impl Deepening<'_> {
     }
 
     /// Each part with one more step in every way, in order.
-    fn split(&self, parts: Vec<Part>) -> Vec<Part> {
+    fn split(&self, parts: Vec<Subtree>) -> Vec<Subtree> {
         let order = self.search.order(self.wanted.every_spelling);
         let mut longer = Vec::new();
-        for Part { root, prefix } in parts {
+        for Subtree { root, prefix } in parts {
             let choices = order.choices(prefix.state);
             for choice in 0..choices.within(prefix.left) {
                 let prefix = Prefix {
@@ -104,11 +104,11 @@ impl Deepening<'_> {
                     left: prefix.left - choices.costs[choice],
                 };
                 if !self.starts_free(&self.roots[root], &prefix.path) {
-                    longer.push(Part { root, prefix });
+                    longer.push(Subtree { root, prefix });
                 }
             }
             if prefix.left == 0 {
-                longer.push(Part { root, prefix });
+                longer.push(Subtree { root, prefix });
             }
         }
         longer
@@ -128,7 +128,7 @@ impl Deepening<'_> {
             || (search.free).disguise(&search.puzzle, &search.rules.steps, before, path)
     }
 
-    fn walk(&self, part: &Part, outlet: &Outlet<Hit>) {
+    fn walk(&self, part: &Subtree, outlet: &Outlet<Hit>) {
         let (search, root) = (self.search, &self.roots[part.root]);
         let on_hit = |path: &[u8], end| {
             if self.starts_free(root, path)
