@@ -35,7 +35,7 @@ const turnwise = await import(entry);
 const scratch = mkdtempSync(join(tmpdir(), "turnwise-"));
 const tables = options.tables ?? scratch;
 /** The cubes that are each solved in a new process, or on a first visit. */
-const FIRSTS = 8;
+const FIRSTS = 20;
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const spread = (values, unit) => `mean ${mean(values).toFixed(2)} ${unit}, worst ${Math.max(...values).toFixed(2)} ${unit}`;

@@ -67,6 +67,10 @@ pub(super) fn is_border(line: &str) -> bool {
 /// it takes less to tell the next.
 pub(super) fn lone_face(reader: &PositionReader, line: &str, follows_one: bool) -> Option<Error> {
     let net = reader.puzzle().net()?;
+    // Most lines of most batches are just this.
+    if line.len() == net.stickers.len() && line.bytes().all(|it| it.is_ascii_uppercase()) {
+        return None;
+    }
     let mut message =
         "this looks like the stickers of one face; give a position's faces together, \
                        or on one line"

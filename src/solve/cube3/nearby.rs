@@ -28,7 +28,7 @@ const SHORT_EFFORT: u64 = 2_000_000;
 /// And those that another engine gets after that, which reach 13 moves.
 const OTHER_LOOK_UPS: f64 = 2e7;
 /// The look-ups for [`seems_near`].
-const GLANCE_EFFORT: u64 = 400_000;
+const GLANCE_EFFORT: u64 = 250_000;
 /// The memory that building the table takes beside it.
 const HEADROOM: u64 = 12 << 20;
 

@@ -41,11 +41,13 @@ impl<'a> Neighbours<'a> {
         let mut maps = vec![[[0; TWISTS]; 2]; 16 * steps.len()];
         for (step, maps) in steps.iter().zip(maps.chunks_mut(16)) {
             for (here, &cube) in twisted.iter().enumerate() {
-                let moved = cube * Step::cubes()[step.index()];
-                for (symmetry, [there, back]) in maps.iter_mut().enumerate() {
-                    there[here] = classes.twist_after(Plain, &moved, symmetry) as u16;
-                    back[usize::from(there[here])] = here as u16;
-                }
+                with_lanes!(|lanes| {
+                    let moved = lanes.mul(&cube, &Step::cubes()[step.index()]);
+                    for (symmetry, [there, back]) in maps.iter_mut().enumerate() {
+                        there[here] = classes.twist_after(lanes, &moved, symmetry) as u16;
+                        back[usize::from(there[here])] = here as u16;
+                    }
+                });
             }
         }
         Self {

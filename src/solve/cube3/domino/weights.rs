@@ -105,7 +105,9 @@ pub(crate) struct Frames {
 
 impl Frames {
     pub(crate) fn new(weights: Weights) -> Self {
-        let images: Vec<(Symmetry, Weights)> = Symmetry::all()
+        // A rotation is quicker to apply than a mirror.
+        let of_kind = |is_mirror| Symmetry::all().filter(move |s| s.is_mirror() == is_mirror);
+        let images: Vec<(Symmetry, Weights)> = (of_kind(false).chain(of_kind(true)))
             .map(|s| (s, weights.transformed(s)))
             .collect();
         let to_down = |s: Symmetry| s.inverse().face(Face::D);

@@ -100,6 +100,12 @@ impl Bloom {
         self.start..self.start + self.shape.words() as usize
     }
 
+    /// Which of so many equal `parts` of the filter has the block of this word.
+    pub(super) fn part(&self, word: usize, parts: usize) -> usize {
+        ((word - self.start) >> self.shape.block_bits)
+            / (self.shape.blocks as usize).div_ceil(parts)
+    }
+
     pub(super) fn is_scattered(&self) -> bool {
         self.colour_stride != 0
     }

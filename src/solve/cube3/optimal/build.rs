@@ -10,6 +10,7 @@ use super::bloom::{Bloom, Probe};
 use super::double_cosets::{DoubleCosets, StandardForm};
 use super::join::{BATCH, Join};
 use super::prefixes::ProverMoves;
+use super::probes::Probes;
 use super::view::undoing;
 use crate::runtime::{Buffer, Context, lock, parallel, prefetch};
 use crate::simd::{Lanes, with_lanes};
@@ -127,7 +128,8 @@ fn lengthen(
 impl Filler<'_> {
     #[inline(always)]
     fn fill<L: Lanes>(&self, lanes: L, suffixes: &[Suffix]) {
-        let (mut join, mut probes) = (Join::new(self.cosets), Vec::new());
+        let mut join = Join::new(self.cosets);
+        let (mut probes, mut twins) = (Probes::default(), Vec::new());
         for (number, suffix) in (1..).zip(suffixes) {
             for [held, ..] in &self.moves.views {
                 let list = self.moves.prefixes(held, suffix.axis, suffix.prefix);
@@ -138,7 +140,7 @@ impl Filler<'_> {
                     lanes,
                     #[inline(always)]
                     |forms| {
-                        self.insert(lanes, forms, &mut probes);
+                        self.insert(lanes, forms, &mut probes, &mut twins);
                         ControlFlow::Continue(())
                     },
                 );
@@ -147,7 +149,13 @@ impl Filler<'_> {
     }
 
     #[inline(always)]
-    fn insert<L: Lanes>(&self, lanes: L, forms: &[StandardForm], probes: &mut Vec<[Probe; 2]>) {
+    fn insert<L: Lanes>(
+        &self,
+        lanes: L,
+        forms: &[StandardForm],
+        probes: &mut Probes,
+        twins: &mut Vec<Probe>,
+    ) {
         let Self {
             cosets,
             filter,
@@ -155,9 +163,9 @@ impl Filler<'_> {
             ..
         } = *self;
         let (mut symmetric, mut count) = ([0u8; BATCH], 0);
-        probes.resize(forms.len(), Default::default());
-        for (index, (form, probe)) in forms.iter().zip(&mut *probes).enumerate() {
-            *probe = filter.probes(cosets.keys(lanes, form));
+        probes.locate(lanes, cosets, filter, words, forms);
+        twins.clear();
+        for (index, form) in forms.iter().enumerate() {
             symmetric[count % BATCH] = index as u8;
             count += usize::from(cosets.has_twins(lanes, form));
         }
@@ -170,28 +178,25 @@ impl Filler<'_> {
                 #[inline(always)]
                 |keys| {
                     if !std::mem::take(&mut is_first) {
-                        probes.push(filter.probes(keys));
+                        twins.extend(filter.probes(keys));
                     }
                 },
             );
         }
-        let probes = probes.as_flattened();
-        probes.iter().for_each(|probe| prefetch(words, probe.word));
+        twins.iter().for_each(|probe| prefetch(words, probe.word));
+        let all = (probes.column(0).chain(probes.column(1))).chain(twins.iter().copied());
         if filter.is_scattered() {
-            for probe in probes {
-                words[probe.word].fetch_or(probe.bits, Relaxed);
-            }
-            return;
+            return all.for_each(|Probe { word, bits }| _ = words[word].fetch_or(bits, Relaxed));
         }
-        let (least, most) = (probes.iter()).fold((usize::MAX, 0), |(least, most), probe| {
+        // A form's two keys have one block. Every thread takes its locks in the same order.
+        let firsts = probes.column(0).chain(twins.iter().copied().step_by(2));
+        let (least, most) = firsts.fold((usize::MAX, 0), |(least, most), probe| {
             (least.min(probe.word), most.max(probe.word))
         });
-        // Every thread takes its locks in the same order.
-        let stripe = words.len().div_ceil(STRIPES);
-        let stripes = &self.stripes[least / stripe..=most / stripe];
+        let stripes = &self.stripes[filter.part(least, STRIPES)..=filter.part(most, STRIPES)];
         let _held: Vec<_> = stripes.iter().map(lock).collect();
-        for &Probe { word, bits } in probes {
-            words[word].store(words[word].load(Relaxed) | bits, Relaxed);
-        }
+        all.for_each(|Probe { word, bits }| {
+            words[word].store(words[word].load(Relaxed) | bits, Relaxed)
+        });
     }
 }

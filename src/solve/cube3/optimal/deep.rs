@@ -8,23 +8,20 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::CosetTable;
-use super::bloom::Probe;
 use super::descent::{Descent, Node};
 use super::double_cosets::StandardForm;
 use super::join::{BATCH, Join, origin};
 use super::openings::{Branch, Prover, Sink};
 use super::prefixes::{Held, List, Prefix, ProverMoves};
+use super::probes::Probes;
 use super::runs::{HEAVIEST, Outline};
 use crate::Result;
-use crate::runtime::{BURST, Context, prefetch};
+use crate::runtime::{Context, prefetch};
 use crate::simd::{Lanes, with_lanes};
 use crate::solve::cube3::domino::{Step, Weights};
 
 /// The branches of two single turns that fill a [`Join`], if the lists just reach through them.
 const BRANCHES: usize = 8;
-
-/// The look-ups that are hashed together, in vector registers, and then sent for.
-const CHUNK: usize = 2 * BURST;
 
 pub(crate) struct Deep {
     pub(crate) table: Arc<CosetTable>,
@@ -221,18 +218,16 @@ impl Operand<'_> {
     }
 }
 
-/// Room for a batch of look-ups in the deepest filter, in columns.
+/// Room for a batch of look-ups in the deepest filter.
 struct Hits {
-    words: [[usize; BATCH]; 2],
-    bits: [[u64; BATCH]; 2],
+    probes: Probes,
     hits: [u16; 2 * BATCH],
 }
 
 impl Default for Hits {
     fn default() -> Self {
         Self {
-            words: [[0; BATCH]; 2],
-            bits: [[0; BATCH]; 2],
+            probes: Probes::default(),
             hits: [0; 2 * BATCH],
         }
     }
@@ -249,32 +244,12 @@ impl Hits {
     ) -> &[u16] {
         let filter = table.filters[usize::from(table.size.depth)];
         let (cosets, words) = (&*table.cosets, table.words.as_slice::<u64>());
-        let count = forms.len().min(BATCH);
-        for (chunk, forms) in (0..BATCH / CHUNK).zip(forms.chunks(CHUNK)) {
-            let (mut cells, mut colours) = ([0; CHUNK], [[0; CHUNK]; 2]);
-            for (index, form) in (0..CHUNK).zip(forms) {
-                let keys = cosets.keys(lanes, form);
-                cells[index] = keys.cell;
-                [colours[0][index], colours[1][index]] = keys.colours;
-            }
-            for (which, colours) in colours.iter().enumerate() {
-                for index in 0..CHUNK {
-                    let probe = filter.probe(cells[index], colours[index]);
-                    self.words[which][chunk * CHUNK + index] = probe.word;
-                    self.bits[which][chunk * CHUNK + index] = probe.bits;
-                }
-            }
-            for which in 0..filter.lines() {
-                let burst = &self.words[which][chunk * CHUNK..][..CHUNK];
-                burst.iter().for_each(|&word| prefetch(words, word));
-            }
-        }
+        self.probes.locate(lanes, cosets, filter, words, forms);
         let mut found = 0;
         for which in 0..2 {
-            for index in 0..count {
-                let (word, bits) = (self.words[which][index], self.bits[which][index]);
+            for (index, probe) in self.probes.column(which).enumerate() {
                 self.hits[found % (2 * BATCH)] = (2 * index + which) as u16;
-                found += usize::from(Probe { word, bits }.is_in(words));
+                found += usize::from(probe.is_in(words));
             }
         }
         &self.hits[..found]

@@ -11,6 +11,7 @@ mod join;
 mod near;
 mod openings;
 mod prefixes;
+mod probes;
 mod runs;
 mod size;
 mod table;

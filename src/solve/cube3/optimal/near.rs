@@ -7,7 +7,7 @@ use std::mem::take;
 use super::openings::{Branch, Prover, Sink};
 use crate::Cube;
 use crate::runtime::{Count, Deadline};
-use crate::simd::{Lanes, Plain, ones, with_lanes};
+use crate::simd::{Lanes, ones, with_lanes};
 use crate::solve::cube3::domino::{Distances, EntryIndex, Step, merged};
 use crate::solve::cube3::short::{Engine, Frame};
 
@@ -98,11 +98,24 @@ impl<'a> Near<'a> {
 
     /// The greatest of the cube's distances to H on each axis.
     pub(crate) fn lower_bound(&self, cube: &Cube) -> u8 {
-        let distance = |frame: &Frame| {
-            let cube = cube.transformed(frame.hold);
-            (self.distances).distance(Plain, &cube, self.distances.index(Plain, &cube))
-        };
-        self.axes.iter().map(distance).max().unwrap_or(0)
+        with_lanes!(|lanes| {
+            let Node { cubes, indices, .. } = self.root(lanes, cube);
+            let distance =
+                |axis: usize| self.distances.distance(lanes, &cubes[axis], indices[axis]);
+            (0..self.axes.len()).map(distance).max().unwrap_or(0)
+        })
+    }
+
+    /// The cube's node, whose entries are sent for.
+    #[inline(always)]
+    fn root<L: Lanes>(&self, lanes: L, cube: &Cube) -> Node {
+        let mut root = Node::default();
+        for (axis, frame) in self.axes.iter().enumerate() {
+            root.cubes[axis] = frame.held_cube(lanes, cube);
+            root.indices[axis] = self.distances.index(lanes, &root.cubes[axis]);
+        }
+        root.indices.iter().for_each(|&at| self.distances.fetch(at));
+        root
     }
 }
 
@@ -120,11 +133,7 @@ impl Prover for Near<'_> {
                 stopped: false,
             };
             for branch in branches {
-                let mut root = Node::default();
-                for (axis, frame) in self.axes.iter().enumerate() {
-                    root.cubes[axis] = branch.cube.transformed(frame.hold);
-                    root.indices[axis] = self.distances.index(lanes, &root.cubes[axis]);
-                }
+                let root = self.root(lanes, &branch.cube);
                 if search.may_be_within(&root, branch.left) {
                     let first = &self.axes[0];
                     let allowed = first.rules.after_run(first.held[branch.last.index()]);

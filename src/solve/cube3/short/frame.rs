@@ -1,13 +1,15 @@
 //! The moves of a problem as the search sees them, in each way of holding the cube.
 
 use super::Prices;
-use crate::simd::ones;
+use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{Frames, Rules, Step, Weights, merged};
 use crate::{Cube, Symmetry};
 
 /// The cube, or its inverse, held with one of its axes upright.
 pub(crate) struct Frame {
-    pub(crate) hold: Symmetry,
+    hold: Symmetry,
+    /// What goes before and after a cube to hold it so, unless that takes a mirror.
+    conjugators: [Cube; 2],
     pub(super) inverted: bool,
     pub(crate) rules: Rules,
     /// By the weight still to be used: the steps that leave some, and the gates that use it up.
@@ -50,6 +52,7 @@ impl Frame {
         let back = hold.inverse();
         Self {
             hold,
+            conjugators: hold.conjugators(),
             inverted,
             next: std::array::from_fn(|left| {
                 rules.within((left as u8).saturating_sub(1)) | rules.within(left as u8) & gates
@@ -82,11 +85,17 @@ impl Frame {
         &offsets[..*count]
     }
 
-    pub(super) fn view(&self, cube: &Cube) -> Cube {
-        if self.inverted { cube.inverse() } else { *cube }.transformed(self.hold)
+    /// The cube itself in this frame's hold.
+    #[inline(always)]
+    pub(crate) fn held_cube<L: Lanes>(&self, lanes: L, cube: &Cube) -> Cube {
+        let [before, after] = &self.conjugators;
+        match self.hold.is_mirror() {
+            true => cube.transformed(self.hold),
+            false => lanes.mul(&lanes.mul(before, cube), after),
+        }
     }
 
-    /// A solution of [`view`](Self::view) as one of the cube itself.
+    /// A solution in this frame as one of the cube itself.
     pub(super) fn restore(&self, steps: &mut [Step]) {
         for step in steps.iter_mut() {
             let unheld = self.unheld[step.index()];

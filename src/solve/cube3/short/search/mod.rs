@@ -120,6 +120,8 @@ pub(super) struct TwoPhaseSearch<'a, L> {
     cubes: &'static [Cube; 64],
     pieces: &'static [Cube; 64],
     views: [Cube; 6],
+    /// For each view, the least that an A without a B weighs.
+    least: [u8; 6],
     scratch: Scratch,
     task: usize,
     /// The most that a whole solution may weigh.
@@ -138,18 +140,29 @@ impl<L> Drop for TwoPhaseSearch<'_, L> {
 }
 
 impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
+    #[inline(always)]
     pub(super) fn new(
         lanes: L,
         engine: &'a Engine,
         cube: &Cube,
         shared: &'a SharedBest<'a>,
     ) -> Self {
-        let mut views = [Cube::SOLVED; 6];
-        views
-            .iter_mut()
-            .zip(&engine.model.frames)
-            .for_each(|(view, frame)| *view = frame.view(cube));
+        let (mut views, both) = ([Cube::SOLVED; 6], [*cube, cube.inverse()]);
+        for (view, frame) in views.iter_mut().zip(&engine.model.frames) {
+            *view = frame.held_cube(lanes, &both[usize::from(frame.inverted)]);
+        }
+        let distances = &*engine.distances;
+        let mut indices = [EntryIndex::default(); 6];
+        for (index, view) in indices.iter_mut().zip(&views) {
+            *index = distances.index(lanes, view);
+        }
+        indices.iter().for_each(|&index| distances.fetch(index));
+        let mut least = [0; 6];
+        for ((least, view), index) in least.iter_mut().zip(&views).zip(indices) {
+            *least = distances.distance(lanes, view, index);
+        }
         Self {
+            least,
             lanes,
             engine,
             shared,
@@ -181,6 +194,9 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
             for frame in task.frames.clone() {
                 // When A and B weigh the same, the inverse has the same solutions.
                 if 2 * task.blind == level && self.engine.model.frames[frame].inverted {
+                    continue;
+                }
+                if task.blind == 0 && level < self.least[frame] {
                     continue;
                 }
                 let root = Root {
