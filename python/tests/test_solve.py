@@ -250,7 +250,7 @@ def test_a_robot_that_is_ready_gets_its_actions() -> None:
     assert turnwise.solve("F").actions is None
 
 
-def test_a_position_made_by_moves_gets_no_longer_answer():
+def test_a_position_made_by_moves_gets_no_longer_answer() -> None:
     scramble = "Rw U2 Fw' L D Bw2 R' Uw F2 D' Lw2 B Uw' R2 Fw D2 L' Bw' U Rw"
     position = turnwise.Position(scramble, "4x4x4")
     solution = turnwise.solve(position)
