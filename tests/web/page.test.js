@@ -236,7 +236,7 @@ test("a move's name says which layers turn", () => {
   assert.deepEqual(layersOf("y", 4), { face: 0, from: 0, to: 4, quarters: 1 });
 });
 
-test("every file of the page is built in", async () => {
+test("every file of the page is built in", { skip: SITE && "the site bundles them" }, async () => {
   for (const name of readdirSync(join(ROOT, "web")).filter((each) => !each.endsWith(".json"))) {
     assert.equal((await fetch(`${session.address}/${name}`)).status, 200, name);
   }
