@@ -35,12 +35,12 @@ fn solve(puzzle: &str, options: &[&str]) -> Value {
 }
 
 #[test]
-fn large_puzzles_get_a_short_solution_on_small_tables() {
+fn every_large_puzzle_gets_a_short_solution_on_small_tables() {
     for (puzzle, most) in [
         ("4x4x4", 50),
         ("5x5x5", 85),
         ("6x6x6", 150),
-        ("7x7x7", 220),
+        ("7x7x7", 215),
         ("megaminx", 95),
     ] {
         let answer = solve(puzzle, &["--max-length", &most.to_string()]);
