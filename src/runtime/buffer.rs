@@ -81,7 +81,7 @@ impl Buffer {
     pub(crate) fn as_slice<T: Pod>(&self) -> &[T] {
         const { assert!(align_of::<T>() <= 64) };
         // SAFETY: `allocate` gave `len` initialised bytes from `start`, aligned to a cache line, and any
-        // bits are a `T`. Searches call this for every look-up, and checking would take a tenth of their time.
+        // bits are a `T`. It is unchecked because searches call it for every look-up.
         unsafe {
             let first = self.map.as_ptr().add(self.start);
             std::slice::from_raw_parts(first.cast(), self.len / size_of::<T>())
