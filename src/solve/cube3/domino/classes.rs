@@ -104,6 +104,19 @@ pub(crate) fn with_edges(slice: usize, flips: usize) -> Cube {
     cube
 }
 
+/// What goes before and after a cube's pieces to turn them by `symmetry`, which may be a mirror.
+pub(crate) fn piece_conjugators(symmetry: Symmetry) -> [Cube; 2] {
+    let (relocation, mut pieces) = (symmetry.relocation(), Cube::SOLVED);
+    (0..12).for_each(|slot| pieces.set_edge(slot, relocation.edges[slot].0, 0));
+    (0..8).for_each(|slot| pieces.set_corner(slot, relocation.corners[slot].0, 0));
+    [pieces, pieces.inverse()]
+}
+
+/// What the cubes of one coset of H have in common.
+pub(crate) fn coset(cube: &Cube) -> [u8; 32] {
+    cube.bytes.map(|byte| byte & 0x38)
+}
+
 /// Whether the cube is in H.
 #[inline(always)]
 pub(crate) fn in_domino<L: Lanes>(lanes: L, cube: &Cube) -> bool {

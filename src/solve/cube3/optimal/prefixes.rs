@@ -7,8 +7,8 @@ use std::array::from_fn;
 use std::sync::OnceLock;
 
 use super::runs::Runs;
-use super::view::{View, coset, image, labelled, undoing};
-use crate::solve::cube3::domino::{Step, Weights};
+use super::view::{View, image, labelled, undoing};
+use crate::solve::cube3::domino::{Step, Weights, coset};
 use crate::{Cube, Metric};
 
 /// The most runs in a prefix.

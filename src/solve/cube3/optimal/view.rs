@@ -78,8 +78,3 @@ pub(super) fn labelled(cubes: [Cube; 2]) -> Cube {
     }
     both
 }
-
-/// What the cubes of one coset of H have in common.
-pub(super) fn coset(cube: &Cube) -> [u8; 32] {
-    cube.bytes.map(|byte| byte & 0x38)
-}

@@ -1,82 +1,80 @@
 //! The end of phase 1 as one look-up: a hash table of every short way into H.
 //!
 //! Following the guides costs a cache miss a step. This table gives the last seven or eight at once. Like
-//! the phase 2 table, it turns away what does not fit in a bucket, and must not be used to prove anything.
+//! the phase 2 table, it turns away the odd entry, and must not be used to prove anything.
+//!
+//! Endings crowd into few cosets, so a quarter would not fit in their own bucket. Those go on to
+//! other buckets, and a bucket says which of its cosets have more.
 
 use std::sync::Arc;
 
 use super::frame::{Frame, weight_reaching};
+use super::spelling::{Ending, Spelling};
 use crate::runtime::{Buffer, Context, Spec, prefetch};
-use crate::simd::{Lanes, ones, with_lanes};
+use crate::simd::{Lanes, Plain, ones, with_lanes};
 use crate::solve::cube3::domino::{Classes, Edges, Step, Weights};
 use crate::{Cube, Result, Symmetry};
 
-/// An entry is a fingerprint above an [`Ending`]; 0 is free.
-type Bucket = [u64; 8];
+/// A fingerprint for each entry, in descending order with 0 for a free one. Then their endings.
+/// From [`OVERFLOW`] on, a bit for each fingerprint, modulo 32, that has more in its next bucket.
+type Bucket = [u8; 64];
+const OVERFLOW: usize = 60;
+/// The most entries in a bucket.
+pub(super) const MATCHES: usize = 12;
+/// The most buckets that one coset's endings take. A search goes no further either, whatever they say.
+pub(super) const BUCKETS_A_COSET: u8 = 8;
 const STEPS: u8 = 8;
-const STEP_BITS: u32 = 6 * STEPS as u32;
 /// About how long filling the deep table takes.
 const DEEP_SECONDS: f64 = 4.0;
 
-/// Steps at six bits each, the first lowest, as they are for the first member of a coset's class.
+/// Where some endings of one weight from one coset would be.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ending(u64);
-
-/// How to read the endings of one coset: each step, with the symmetry to the first member undone.
-pub(super) type StepNames = [Step; 64];
-
-impl Ending {
-    /// The step at `place`, which is [`Step::NONE`] past the end.
-    #[inline(always)]
-    pub(super) fn step(self, place: usize, reading: &StepNames) -> Step {
-        reading[(self.0 >> (6 * place)) as usize % 64]
-    }
-
-    #[inline(always)]
-    pub(super) fn steps(self, reading: &StepNames) -> impl Iterator<Item = Step> + Clone {
-        (0..STEPS.into()).map(
-            #[inline(always)]
-            move |place| self.step(place, reading),
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn last(self, reading: &StepNames) -> Step {
-        self.step((self.0 | 1).ilog2() as usize / 6, reading)
-    }
-}
-
-/// Where the endings of one weight from one coset would be.
-#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
 pub(super) struct EndingsIndex {
     bucket: u32,
-    /// The fingerprint times 16, plus the symmetry that leads to the class's first member.
-    tag: u32,
+    fingerprint: u8,
+    /// The one that leads to the first member of the coset's class.
+    pub(super) symmetry: u8,
+}
+
+/// The entries of a bucket that seem to be for the cube that was placed. A few in a thousand are not.
+pub(super) struct Matches {
+    /// Where the first is in the table.
+    pub(super) offset: u32,
+    pub(super) count: usize,
+    /// Whether the next bucket may have more.
+    pub(super) overflows: bool,
 }
 
 pub(crate) struct Phase1Endings {
-    classes: Arc<Classes>,
+    shape: Shape,
     table: Buffer,
-    /// By symmetry.
-    readings: [StepNames; 16],
     /// The heaviest endings that the table has.
     pub(super) weight: u8,
 }
 
-#[inline(always)]
-fn place<L: Lanes>(
-    lanes: L,
-    classes: &Classes,
-    cube: &Cube,
-    weight: u8,
-    buckets: usize,
-) -> EndingsIndex {
-    let coset = classes.locate(lanes, cube);
-    let key = (coset.number() as u64) << 8 | u64::from(weight);
-    let hash = (key ^ key >> 17).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    EndingsIndex {
-        bucket: (((hash >> 32) * buckets as u64) >> 32) as u32,
-        tag: (hash as u32 >> 16 | 1) << 4 | coset.symmetry as u32,
+/// What places an entry in the table.
+struct Shape {
+    classes: Arc<Classes>,
+    spelling: Spelling,
+    buckets: u32,
+    /// How many a bucket has room for.
+    entries: usize,
+}
+
+impl Shape {
+    /// The place of a coset's `overflow`th further bucket. Multiples of the golden ratio spread so
+    /// evenly that the cosets of one bucket all differ in the next eight bits.
+    #[inline(always)]
+    fn place<L: Lanes>(&self, lanes: L, cube: &Cube, weight: u8, overflow: u8) -> EndingsIndex {
+        let coset = self.classes.locate(lanes, cube);
+        let key = coset.number() as u64 | u64::from(weight) << 32 | u64::from(overflow) << 40;
+        let scaled = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) * u64::from(self.buckets);
+        EndingsIndex {
+            bucket: (scaled >> 32) as u32,
+            fingerprint: ((scaled >> 24) as u8).max(1),
+            symmetry: coset.symmetry as u8,
+        }
     }
 }
 
@@ -103,7 +101,7 @@ impl Phase1Endings {
         };
         Spec {
             name: format!("short-{}-{kind}", weights.name()),
-            version: 2,
+            version: 3,
         }
     }
 
@@ -117,6 +115,13 @@ impl Phase1Endings {
             .min()
             .unwrap_or(1);
         let weight = (weight_reaching(&frame.rules, 2e8) - u8::from(!deep)).min(STEPS * lightest);
+        let spelling = Spelling::new(&frame, weight / lightest);
+        let shape = Shape {
+            classes,
+            buckets: (bytes / size_of::<Bucket>() as u64) as u32,
+            entries: OVERFLOW / (1 + spelling.width()),
+            spelling,
+        };
         let spec = Self::spec(weights, deep);
         let table = context.stored(&spec, || {
             if deep {
@@ -124,7 +129,7 @@ impl Phase1Endings {
             }
             let mut table = Buffer::zeroed(bytes as usize)?;
             let mut filler = Filler {
-                classes: &classes,
+                shape: &shape,
                 frame: &frame,
                 buckets: table.as_mut_slice(),
                 most: weight,
@@ -146,30 +151,28 @@ impl Phase1Endings {
             }
             Ok(table)
         })?;
-        let mut readings = [[Step::NONE; 64]; 16];
-        for (steps, back) in readings
-            .iter_mut()
-            .zip(Symmetry::all().map(Symmetry::inverse))
-        {
-            Step::all().for_each(|step| steps[step.index()] = step.transformed(back));
-        }
         Ok(Self {
-            classes,
+            shape,
             table,
-            readings,
             weight,
         })
     }
 
     #[inline(always)]
-    pub(super) fn place<L: Lanes>(&self, lanes: L, cube: &Cube, weight: u8) -> EndingsIndex {
-        place(
-            lanes,
-            &self.classes,
-            cube,
-            weight,
-            self.table.len() / size_of::<Bucket>(),
-        )
+    pub(super) fn spelling(&self) -> &Spelling {
+        &self.shape.spelling
+    }
+
+    /// Where the endings of `weight` from `cube` are, after so many buckets that `overflow`ed.
+    #[inline(always)]
+    pub(super) fn place<L: Lanes>(
+        &self,
+        lanes: L,
+        cube: &Cube,
+        weight: u8,
+        overflow: u8,
+    ) -> EndingsIndex {
+        self.shape.place(lanes, cube, weight, overflow)
     }
 
     #[inline(always)]
@@ -177,36 +180,45 @@ impl Phase1Endings {
         prefetch(&self.table, place.bucket as usize * size_of::<Bucket>());
     }
 
-    /// A bit for each entry there that seems to be for the cube that was placed. About one look-up
-    /// in 5,000 gets one of another cube.
     #[inline(always)]
-    pub(super) fn matches(&self, place: EndingsIndex) -> u8 {
+    pub(super) fn matches<L: Lanes>(&self, lanes: L, place: EndingsIndex) -> Matches {
         let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
-        (0..8).fold(0, |matches, k| {
-            matches | u8::from(bucket[k] >> STEP_BITS == u64::from(place.tag >> 4)) << k
-        })
+        let bytes = std::array::from_fn(|at| u8::from(bucket[at] == place.fingerprint) * u8::MAX);
+        let alike = lanes.plane::<7>(&Cube { bytes }) % (1 << self.shape.entries);
+        let first = self.shape.entries as u32
+            + alike.trailing_zeros() * self.shape.spelling.width() as u32;
+        let overflows = u32::from_le_bytes(std::array::from_fn(|at| bucket[OVERFLOW + at]));
+        Matches {
+            offset: place.bucket * size_of::<Bucket>() as u32 + first,
+            count: alike.count_ones() as usize,
+            overflows: overflows >> (place.fingerprint % 32) & 1 == 1,
+        }
     }
 
     #[inline(always)]
-    pub(super) fn at(&self, place: EndingsIndex, entry: u8) -> Ending {
-        let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
-        Ending(bucket[usize::from(entry % 8)] % (1 << STEP_BITS))
-    }
-
-    #[inline(always)]
-    pub(super) fn reading(&self, place: EndingsIndex) -> &StepNames {
-        &self.readings[place.tag as usize % 16]
+    pub(super) fn at(&self, offset: u32) -> Ending {
+        let offset = offset as usize;
+        std::array::from_fn(|at| self.table[offset..offset + size_of::<Ending>()][at])
     }
 }
 
 /// Walks out of H by every short sequence, backwards.
 struct Filler<'a> {
-    classes: &'a Classes,
+    shape: &'a Shape,
     frame: &'a Frame,
     buckets: &'a mut [Bucket],
     most: u8,
     /// Entries whose buckets have been sent for.
-    waiting: Vec<(u32, u64)>,
+    waiting: Vec<Entry>,
+}
+
+struct Entry {
+    cube: Cube,
+    /// At six bits each, the first lowest.
+    steps: u64,
+    weight: u8,
+    overflow: u8,
+    place: EndingsIndex,
 }
 
 impl Filler<'_> {
@@ -241,24 +253,51 @@ impl Filler<'_> {
     /// The endings of other cosets are those of their class's first member, turned.
     #[inline(always)]
     fn add<L: Lanes>(&mut self, lanes: L, cube: &Cube, steps: u64, weight: u8) {
-        let place = place(lanes, self.classes, cube, weight, self.buckets.len());
-        if place.tag.is_multiple_of(16) {
+        let place = self.shape.place(lanes, cube, weight, 0);
+        if place.symmetry == 0 {
             prefetch(self.buckets, place.bucket as usize);
-            (self.waiting).push((place.bucket, u64::from(place.tag >> 4) << STEP_BITS | steps));
-            if self.waiting.len() == 32 {
+            self.waiting.push(Entry {
+                cube: *cube,
+                steps,
+                weight,
+                overflow: 0,
+                place,
+            });
+            if self.waiting.len() == 64 {
                 self.store();
             }
         }
     }
 
     fn store(&mut self) {
-        for (bucket, entry) in self.waiting.drain(..) {
-            if let Some(free) = self.buckets[bucket as usize]
-                .iter_mut()
-                .find(|it| **it == 0)
-            {
-                *free = entry;
-            }
+        let (shape, buckets) = (self.shape, &mut *self.buckets);
+        let (entries, width) = (shape.entries, shape.spelling.width());
+        while !self.waiting.is_empty() {
+            self.waiting.retain_mut(|entry| {
+                let (place, fingerprint) = (entry.place, entry.place.fingerprint);
+                let bucket = &mut buckets[place.bucket as usize];
+                if bucket[entries - 1] == 0 {
+                    let at = bucket[..entries].iter().filter(|&&it| it >= fingerprint);
+                    let (at, ending) = (at.count(), shape.spelling.spell(entry.steps));
+                    let (fingerprints, endings) = bucket.split_at_mut(entries);
+                    insert(&mut fingerprints[at..], &[fingerprint]);
+                    insert(&mut endings[at * width..entries * width], &ending[..width]);
+                    return false;
+                }
+                entry.overflow += 1;
+                if entry.overflow < BUCKETS_A_COSET {
+                    bucket[OVERFLOW + usize::from(fingerprint % 32 / 8)] |= 1 << (fingerprint % 8);
+                    entry.place = shape.place(Plain, &entry.cube, entry.weight, entry.overflow);
+                    prefetch(buckets, entry.place.bucket as usize);
+                }
+                entry.overflow < BUCKETS_A_COSET
+            });
         }
     }
+}
+
+/// Puts `new` in front of `bytes`, whose end makes way.
+fn insert(bytes: &mut [u8], new: &[u8]) {
+    bytes.copy_within(..bytes.len() - new.len(), new.len());
+    bytes[..new.len()].copy_from_slice(new);
 }

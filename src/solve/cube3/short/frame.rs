@@ -1,6 +1,7 @@
 //! The moves of a problem as the search sees them, in each way of holding the cube.
 
 use super::Prices;
+use super::blind::BlindLists;
 use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{Frames, Rules, Step, Weights, merged};
 use crate::{Cube, Symmetry};
@@ -128,11 +129,14 @@ pub(crate) struct Model {
     /// Those of the cube itself come first.
     pub(crate) frames: Vec<Frame>,
     pub(super) leads: Vec<Vec<Lead>>,
+    pub(super) blind_lists: BlindLists,
     /// What a step usually weighs.
     pub(crate) typical: u8,
     /// The least weight to leave to the guided part: about a twentieth of all cosets are that near
     /// to H, and with less nearly all the blind look-ups would be in vain.
     pub(crate) least_guided: u8,
+    /// The most by which a leaf and one of its variants differ in their distance from solved.
+    pub(super) variant_spread: i32,
     /// Past this level a path might not fit in a node.
     pub(super) last_level: u8,
 }
@@ -148,13 +152,20 @@ impl Model {
             .collect();
         let mut sorted: Vec<u8> = weights.steps().map(|step| weights.of(step)).collect();
         sorted.sort_unstable();
+        let offsets = (frames.iter()).flat_map(|it| Step::all().flat_map(|step| it.variants(step)));
+        let offsets = offsets.filter(|offset| offset.turns().next().is_some());
+        // An offset that is no step of its own may be any number of them.
+        let weights_of_offsets = offsets.map(|&it| i32::from(table.of(it).wrapping_sub(1)) + 1);
+        let variant_spread = 2 * weights_of_offsets.max().unwrap_or(0);
         Self {
+            blind_lists: BlindLists::new(&frames),
             weights,
             table,
             prices,
             leads: frames.iter().map(leads).collect(),
             typical: sorted[sorted.len() / 3],
             least_guided: weight_reaching(&frames[0].rules, 2e8),
+            variant_spread,
             last_level: sorted[0].saturating_mul(21),
             frames,
         }

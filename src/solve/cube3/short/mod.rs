@@ -2,12 +2,15 @@
 //!
 //! `docs/short-solver.md` explains the method.
 
+mod blind;
 mod endings;
 mod frame;
 mod pace;
+mod path;
 mod phase2;
 mod prices;
 mod search;
+mod spelling;
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,7 +19,7 @@ use std::sync::{Arc, Mutex};
 pub(crate) use frame::{Frame, Model};
 pub(crate) use phase2::{Phase2Size, Phase2Table};
 pub(crate) use prices::{Prices, Tariff};
-use search::{Task, TwoPhaseSearch};
+use search::{Scratch, Task, TwoPhaseSearch};
 
 use super::domino::{Centres, Distances, Step};
 use crate::Cube;
@@ -121,10 +124,10 @@ impl Engine {
         };
         let tasks = Queue::new(self.tasks(params.levels.clone()).enumerate());
         parallel::run(params.threads, |_| {
-            with_lanes!(|lanes| {
-                let mut search = TwoPhaseSearch::new(lanes, self, cube, &shared);
+            Scratch::with(|scratch| with_lanes!(|lanes| {
+                let mut search = TwoPhaseSearch::new(lanes, self, cube, &shared, scratch);
                 while (tasks.next()).is_some_and(|(number, task)| search.run(number, &task)) {}
-            });
+            }));
         });
         let look_ups = shared.look_ups.into_inner();
         Count::ShortLookUps.add(look_ups);

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::endings::Phase1Endings;
 use crate::runtime::{Buffer, Context, Spec, prefetch};
 use crate::simd::{Lanes, ones, with_lanes};
-use crate::solve::cube3::domino::{Step, Weights, boxed};
+use crate::solve::cube3::domino::{Step, Weights, boxed, piece_conjugators};
 use crate::{Control, Cube, Result};
 
 type Bucket = [u16; 16];
@@ -166,10 +166,7 @@ impl Sorter {
         }
         let group = weights.symmetries();
         for symmetry in &group {
-            let (relocation, mut pieces) = (symmetry.relocation(), Cube::SOLVED);
-            (0..12).for_each(|slot| pieces.set_edge(slot, relocation.edges[slot].0, 0));
-            (0..8).for_each(|slot| pieces.set_corner(slot, relocation.corners[slot].0, 0));
-            this.symmetries[symmetry.index()] = [pieces, pieces.inverse()];
+            this.symmetries[symmetry.index()] = piece_conjugators(*symmetry);
         }
         let group: Vec<_> = group
             .iter()

@@ -1,170 +1,161 @@
 //! The end of phase 1: from the nodes that are near H, through the table of endings, to the leaves
 //! that have entered it.
 //!
-//! How many endings a node has, and which of them may follow it, cannot be foreseen. So each loop
-//! here writes every candidate and counts only those that stay, where a branch would often be missed.
+//! How many endings a node has cannot be foreseen. So each loop here writes every candidate and
+//! counts only those that stay, where a branch would often be missed.
 
 use super::Node;
 use crate::Cube;
 use crate::runtime::BURST;
 use crate::simd::Lanes;
 use crate::solve::cube3::domino::Step;
-use crate::solve::cube3::short::Engine;
-use crate::solve::cube3::short::endings::{Ending, EndingsIndex, StepNames};
+use crate::solve::cube3::short::endings::{BUCKETS_A_COSET, EndingsIndex, MATCHES, Phase1Endings};
+use crate::solve::cube3::short::spelling::{Ending, Spelling};
 
-/// The nodes in a batch.
+/// The nodes in a batch. Here and for the leaves, a remainder by the power of two spares a bounds check.
 const ARRIVALS: usize = 64;
-/// Room for eight endings of each. It is a power of two, so that a remainder spares a bounds check.
 const LEAVES: usize = 16 * ARRIVALS;
 
-/// The places of each byte's set bits, a byte each.
-const PLACES: [u64; 256] = {
-    let (mut places, mut mask) = ([0; 256], 1);
-    while mask < 256 {
-        places[mask] = places[mask & (mask - 1)] << 8 | mask.trailing_zeros() as u64;
-        mask += 1;
-    }
-    places
-};
+/// Nodes whose A is complete, or lacks no more than an ending.
+pub(super) struct Arrivals {
+    nodes: [Node; ARRIVALS],
+    places: [EndingsIndex; ARRIVALS],
+    count: usize,
+    /// A bit for each node that has more endings in its next bucket.
+    overflowing: u64,
+    /// For each leaf: its node, and where its ending is in the table, or 0 if it needs none.
+    owners: [u8; LEAVES + 16],
+    offsets: [u32; LEAVES + 16],
+    leaves: usize,
+}
 
 /// A node, and a way for it to enter H.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Leaf {
-    ending: Ending,
-    node: u8,
-}
-
-/// Nodes whose A is complete, or lacks no more than an ending.
-#[derive(Default)]
-pub(super) struct Arrivals {
-    nodes: Vec<Node>,
-    places: Vec<EndingsIndex>,
-    leaves: Vec<Leaf>,
-    count: usize,
-}
-
-/// A leaf with all that is known of it.
-pub(super) struct Entered<'a> {
+pub(super) struct Leaf<'a> {
     pub(super) node: &'a Node,
-    ending: Ending,
-    reading: &'a StepNames,
+    /// With its symmetry.
+    ending: Option<(&'a Spelling, Ending, u8)>,
 }
 
-impl Entered<'_> {
-    /// The steps after the node's path. Some at the end may be [`Step::NONE`].
-    #[inline(always)]
+impl Leaf<'_> {
+    /// The steps after the node's path. Some may be [`Step::NONE`].
     pub(super) fn ending(&self) -> impl Iterator<Item = Step> + Clone {
-        self.ending.steps(self.reading)
+        (self.ending.into_iter()).flat_map(|(spelling, it, symmetry)| spelling.steps(it, symmetry))
     }
 
     /// The step that enters H.
     #[inline(always)]
     pub(super) fn last(&self) -> Step {
-        match self.node.left {
-            0 => self.node.last,
-            _ => self.ending.last(self.reading),
+        match self.ending {
+            Some((spelling, ending, symmetry)) => spelling.last(ending, symmetry),
+            None => self.node.last,
         }
     }
 
-    /// The cube in H, by `pieces`, which are the steps without their flips and twists. If the ending
-    /// is another cube's, this is not what it does.
+    /// The cube in H. If the ending is another cube's, this is not what it does.
     #[inline(always)]
-    pub(super) fn cube<L: Lanes>(&self, lanes: L, pieces: &[Cube; 64]) -> Cube {
-        let mut cube = self.node.cube.pieces();
-        for step in self.ending() {
-            cube = lanes.permute(&cube, &pieces[step.index()]);
+    pub(super) fn cube<L: Lanes>(&self, lanes: L) -> Cube {
+        let pieces = self.node.cube.pieces();
+        match self.ending {
+            Some((spelling, ending, symmetry)) => spelling.apply(lanes, &pieces, ending, symmetry),
+            None => pieces,
         }
-        cube
+    }
+}
+
+impl Default for Arrivals {
+    fn default() -> Self {
+        Self {
+            nodes: [Node::default(); ARRIVALS],
+            places: [EndingsIndex::default(); ARRIVALS],
+            count: 0,
+            overflowing: 0,
+            owners: [0; LEAVES + 16],
+            offsets: [0; LEAVES + 16],
+            leaves: 0,
+        }
     }
 }
 
 impl Arrivals {
+    /// It must not be [full](Self::is_full).
     #[inline(always)]
     pub(super) fn add(&mut self, node: Node) {
-        self.nodes.push(node);
+        self.nodes[self.count % ARRIVALS] = node;
+        if node.left == 0 {
+            (self.owners[self.leaves], self.offsets[self.leaves]) = (self.count as u8, 0);
+            self.leaves += 1;
+        }
+        self.count += 1;
     }
 
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
-        self.nodes.len() >= ARRIVALS
+        self.count == ARRIVALS
     }
 
-    pub(super) fn clear(&mut self) {
-        self.nodes.clear();
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0
     }
 
-    /// How many leaves [`enter`](Self::enter) has made.
+    /// Starts the next batch, with the nodes that have more endings if the search `goes_on`.
+    #[inline(always)]
+    pub(super) fn renew(&mut self, goes_on: bool) {
+        (self.count, self.leaves) = (0, 0);
+        for node in crate::simd::ones(std::mem::take(&mut self.overflowing) * u64::from(goes_on)) {
+            self.nodes[self.count] = self.nodes[node];
+            self.nodes[self.count].overflow += 1;
+            self.count += usize::from(self.nodes[self.count].overflow < BUCKETS_A_COSET);
+        }
+    }
+
     pub(super) fn leaves(&self) -> usize {
-        self.count
+        self.leaves
     }
 
     #[inline(always)]
-    pub(super) fn leaf<'a>(&'a self, number: usize, engine: &'a Engine) -> Entered<'a> {
-        let Leaf { ending, node } = self.leaves[number];
-        let (node, place) = (
-            &self.nodes[usize::from(node)],
-            self.places[usize::from(node)],
-        );
-        let endings = engine.phase2.endings.as_ref();
-        Entered {
-            node,
-            ending,
-            reading: endings.map_or(&[Step::NONE; 64], |endings| endings.reading(place)),
+    pub(super) fn leaf<'a>(&'a self, number: usize, table: Option<&'a Phase1Endings>) -> Leaf<'a> {
+        let owner = usize::from(self.owners[number % LEAVES]) % ARRIVALS;
+        let (offset, symmetry) = (self.offsets[number % LEAVES], self.places[owner].symmetry);
+        Leaf {
+            node: &self.nodes[owner],
+            ending: match table {
+                Some(table) if offset != 0 => Some((table.spelling(), table.at(offset), symmetry)),
+                _ => None,
+            },
         }
     }
 
-    /// Makes the leaves of all the nodes, and says how many look-ups that took.
-    #[inline(always)]
-    pub(super) fn enter<L: Lanes>(&mut self, lanes: L, engine: &Engine) -> u64 {
-        self.places
-            .resize(self.nodes.len(), EndingsIndex::default());
-        self.leaves.resize(LEAVES, Leaf::default());
-        let (nodes, places, leaves) = (
-            &self.nodes[..],
-            &mut self.places[..],
-            &mut self.leaves[..LEAVES],
-        );
-        let mut count = 0;
-        for (node, _) in (0..).zip(nodes).filter(|it| it.1.left == 0) {
-            let ending = Ending::default();
-            leaves[count % LEAVES] = Leaf { ending, node };
-            count += 1;
+    /// Keeps only these leaves, whose numbers ascend.
+    pub(super) fn retain(&mut self, leaves: &[u16]) {
+        for (to, &from) in leaves.iter().enumerate() {
+            self.owners[to] = self.owners[usize::from(from)];
+            self.offsets[to] = self.offsets[usize::from(from)];
         }
-        self.count = count;
-        let Some(endings) = &engine.phase2.endings else {
-            return 0;
-        };
+        self.leaves = leaves.len();
+    }
+
+    /// Makes the leaves of the nodes that lack an ending, and says how many look-ups that took.
+    #[inline(always)]
+    pub(super) fn enter<L: Lanes>(&mut self, lanes: L, table: &Phase1Endings) -> u64 {
+        let (nodes, places) = (&self.nodes[..self.count], &mut self.places[..self.count]);
         for (nodes, places) in nodes.chunks(BURST).zip(places.chunks_mut(BURST)) {
             for (node, place) in nodes.iter().zip(&mut *places) {
-                *place = endings.place(lanes, &node.cube, node.left);
+                *place = table.place(lanes, &node.cube, node.left, node.overflow);
             }
-            places.iter().for_each(|&place| endings.fetch(place));
+            places.iter().for_each(|&place| table.fetch(place));
         }
-        // For each entry that matches: its node, and its place in its bucket.
-        let ([mut owners, mut entries], mut found) = ([[0; LEAVES]; 2], 0);
-        for (node, &place) in (0..).zip(&*places) {
-            let matches = endings.matches(place);
-            owners[found..][..8].fill(node);
-            entries[found..][..8].copy_from_slice(&PLACES[usize::from(matches)].to_le_bytes());
-            found += matches.count_ones() as usize;
+        let width = table.spelling().width() as u32;
+        let (mut leaves, mut overflowing) = (self.leaves, 0);
+        for (node, &place) in places.iter().enumerate() {
+            let matches = table.matches(lanes, place);
+            self.owners[leaves % LEAVES..][..16].fill(node as u8);
+            let offsets: [u32; MATCHES] = std::array::from_fn(|it| it as u32 * width);
+            let offsets = offsets.map(|it| it.wrapping_add(matches.offset));
+            self.offsets[leaves % LEAVES..][..MATCHES].copy_from_slice(&offsets);
+            leaves += matches.count;
+            overflowing |= u64::from(matches.overflows) << node;
         }
-        for (&node, &entry) in owners[..found].iter().zip(&entries) {
-            let (arrival, place) = (&nodes[usize::from(node)], places[usize::from(node)]);
-            let (ending, reading) = (endings.at(place, entry), endings.reading(place));
-            let frame = &engine.model.frames[usize::from(arrival.root.frame)];
-            let (first, second) = (ending.step(0, reading), ending.step(1, reading));
-            // A symmetry may have exchanged the two turns of the first run.
-            let is_one_run = (second != Step::NONE) & (second.axis() == first.axis());
-            let run = first.bit() | u64::from(is_one_run) << second.index();
-            let mut refused = run & !frame.rules.after(arrival.last);
-            if frame.missing != 0 {
-                refused |=
-                    (ending.steps(reading)).fold(0, |used, step| used | step.bit()) & frame.missing;
-            }
-            leaves[count % LEAVES] = Leaf { ending, node };
-            count += usize::from(refused == 0);
-        }
-        self.count = count;
+        (self.leaves, self.overflowing) = (leaves, overflowing);
         nodes.len() as u64
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::arrivals::Entered;
+use super::arrivals::Leaf;
 use super::probes::{Probes, Variant};
 use super::{Root, TwoPhaseSearch};
 use crate::Cube;
@@ -28,7 +28,16 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
         lanes.enter(
             #[inline(always)]
             || {
-                self.look_ups += self.scratch.arrivals.enter(lanes, engine);
+                if let Some(endings) = &engine.phase2.endings {
+                    self.look_ups += self.scratch.arrivals.enter(lanes, endings);
+                }
+                if engine.model.weights != engine.model.table {
+                    self.drop_missing();
+                }
+                let reach = self.bound - i32::from(self.level) + engine.model.variant_spread;
+                if reach <= engine.phase2.depth.into() {
+                    self.screen(probes, reach.max(0) as u8);
+                }
                 let mut leaf = 0;
                 while leaf < self.scratch.arrivals.leaves() && !self.stopped {
                     leaf = self.vary(leaf, probes);
@@ -40,8 +49,50 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             },
         );
         self.scratch.probes = Some(both);
-        self.scratch.arrivals.clear();
         self.synchronise();
+        self.scratch.arrivals.renew(!self.stopped);
+    }
+
+    /// Drops the leaves whose endings turn a face that is not allowed.
+    #[inline(never)]
+    fn drop_missing(&mut self) {
+        let mut kept = std::mem::take(&mut self.scratch.kept);
+        kept.clear();
+        kept.extend((0..self.scratch.arrivals.leaves() as u16).filter(|&number| {
+            let leaf = self.leaf(number);
+            leaf.ending().fold(0, |used, step| used | step.bit()) & self.frame(leaf.node.root).missing == 0
+        }));
+        self.scratch.arrivals.retain(&kept);
+        self.scratch.kept = kept;
+    }
+
+    /// Drops the leaves that are farther than `reach` from solved. A leaf's variants are so near it
+    /// that one look-up thus rules out them all.
+    #[inline(always)]
+    fn screen(&mut self, probes: &mut Probes, reach: u8) {
+        let (lanes, phase2) = (self.lanes, &*self.engine.phase2);
+        let (mut kept, leaves) = (std::mem::take(&mut self.scratch.kept), self.scratch.arrivals.leaves());
+        kept.clear();
+        for first in (0..leaves).step_by(Probes::ENOUGH) {
+            for leaf in first as u16..leaves.min(first + Probes::ENOUGH) as u16 {
+                let variant = Variant {
+                    leaf,
+                    budget: reach,
+                    ..Variant::default()
+                };
+                probes.add(self.leaf(leaf).cube(lanes), variant);
+            }
+            let count = probes.sift(phase2, reach);
+            self.look_ups += count as u64;
+            probes.locate(lanes, phase2, count);
+            for number in 0..count {
+                if probes.distance(phase2, number).is_some() {
+                    kept.push(probes.get(number).1.leaf);
+                }
+            }
+        }
+        self.scratch.arrivals.retain(&kept);
+        self.scratch.kept = kept;
     }
 
     /// Makes a probe of each way in which some leaves from `next` on could have left and entered H,
@@ -50,7 +101,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
     fn vary(&self, mut next: usize, probes: &mut Probes) -> usize {
         let (lanes, cubes, arrivals) = (self.lanes, self.pieces, &self.scratch.arrivals);
         while next < arrivals.leaves() && !probes.is_full() {
-            let (leaf, number) = (arrivals.leaf(next, self.engine), next as u16);
+            let (leaf, number) = (self.leaf(next as u16), next as u16);
             next += 1;
             let root = leaf.node.root;
             let Ok(budget) = u8::try_from((self.bound - i32::from(root.level)).min(255)) else {
@@ -59,7 +110,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             if self.shared.params.centres.is_some() && !self.may_straighten_centres(number) {
                 continue;
             }
-            let (frame, cube) = (self.frame(root), leaf.cube(lanes, cubes));
+            let (frame, cube) = (self.frame(root), leaf.cube(lanes));
             let afters = frame.variants(leaf.last());
             for &before in frame.variants(root.gate) {
                 let front = lanes.permute(&cubes[before.index()], &cube);
@@ -124,8 +175,8 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
     }
 
     #[inline(always)]
-    fn leaf(&self, number: u16) -> Entered<'_> {
-        self.scratch.arrivals.leaf(number.into(), self.engine)
+    fn leaf(&self, number: u16) -> Leaf<'_> {
+        (self.scratch.arrivals).leaf(number.into(), self.engine.phase2.endings.as_ref())
     }
 
     fn follow_up(&mut self, (cube, probe): (&Cube, Variant), distance: u8) {
@@ -138,8 +189,8 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             return;
         }
         // The table of endings may have mistaken the cube for another.
-        let mul = |cube, step: Step| self.lanes.mul(&cube, &self.cubes[step.index()]);
-        if !in_domino(self.lanes, &leaf.ending().fold(node.cube, mul)) {
+        let turn = |cube, step: Step| cube * self.cubes[step.index()];
+        if !in_domino(self.lanes, &leaf.ending().fold(node.cube, turn)) {
             return;
         }
         let blind = usize::from(node.root.blind);

@@ -8,14 +8,16 @@ mod arrivals;
 mod leaves;
 mod probes;
 
-use std::cell::RefCell;
-use std::mem::take;
+use std::cell::Cell;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::Ordering::Relaxed;
 
 use self::arrivals::Arrivals;
 use self::probes::Probes;
+use super::blind::BlindList;
+use super::endings::{EndingsIndex, Phase1Endings};
 use super::frame::Frame;
+use super::path::Path;
 use super::{Engine, Prices, SharedBest};
 use crate::Cube;
 use crate::runtime::BURST;
@@ -24,6 +26,8 @@ use crate::solve::cube3::domino::{EntryIndex, Step, in_domino};
 
 /// The nodes in a batch: enough to hide the wait for memory, few enough to stop soon after a find.
 const BATCH: usize = 64;
+/// The same for the cosets of a [`BlindList`], few of which lead on. A byte numbers them.
+const LISTED: usize = 256;
 
 /// The solutions whose parts outside H weigh one of `levels`, of which `blind` is in B.
 pub(super) struct Task {
@@ -32,32 +36,8 @@ pub(super) struct Task {
     pub(super) frames: Range<usize>,
 }
 
-/// Steps at six bits each, the latest lowest.
-#[derive(Clone, Copy, Default)]
-struct Path(u128);
-
-impl Path {
-    #[inline(always)]
-    fn then(self, step: Step) -> Self {
-        Self(self.0 << 6 | step.index() as u128)
-    }
-
-    #[inline(always)]
-    fn last(self) -> Step {
-        Step::from_index(self.0 as usize)
-    }
-
-    /// Earliest first.
-    fn steps(self) -> impl DoubleEndedIterator<Item = Step> + ExactSizeIterator + Clone {
-        let count = (128 - self.0.leading_zeros()).div_ceil(6);
-        (0..count)
-            .rev()
-            .map(move |place| Step::from_index((self.0 >> (6 * place)) as usize))
-    }
-}
-
 /// Where a walk through phase 1 began.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
 struct Root {
     frame: u8,
@@ -68,7 +48,7 @@ struct Root {
     gate: Step,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 struct Node {
     cube: Cube,
@@ -79,6 +59,8 @@ struct Node {
     left: u8,
     /// What A has truly cost beyond its weight.
     excess: i16,
+    /// How many buckets of its endings it has been through.
+    overflow: u8,
 }
 
 impl Node {
@@ -95,22 +77,31 @@ impl Node {
             },
             last: Step::NONE,
             left: self.left,
-            excess: 0,
+            excess: 0, overflow: 0,
         }
     }
 }
 
 /// Buffers that a thread keeps from one cube to the next.
 #[derive(Default)]
-struct Scratch {
+pub(super) struct Scratch {
     batches: Vec<Vec<Node>>,
-    arrivals: Arrivals,
+    arrivals: Box<Arrivals>,
     /// Those of the leaves, and the same after each blind start to phase 2.
     probes: Option<Box<[Probes; 2]>>,
+    /// The numbers of some leaves.
+    kept: Vec<u16>,
 }
 
-thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
+impl Scratch {
+    /// Lends this thread's to `work`.
+    #[inline(always)]
+    pub(super) fn with(work: impl FnOnce(&mut Self)) {
+        thread_local!(static SCRATCH: Cell<Option<Scratch>> = const { Cell::new(None) });
+        let mut scratch = SCRATCH.take().unwrap_or_default();
+        work(&mut scratch);
+        SCRATCH.set(Some(scratch));
+    }
 }
 
 pub(super) struct TwoPhaseSearch<'a, L> {
@@ -122,8 +113,10 @@ pub(super) struct TwoPhaseSearch<'a, L> {
     views: [Cube; 6],
     /// For each view, the least that an A without a B weighs.
     least: [u8; 6],
-    scratch: Scratch,
+    scratch: &'a mut Scratch,
     task: usize,
+    /// The lowest level of the task.
+    level: u8,
     /// The most that a whole solution may weigh.
     bound: i32,
     /// The weight of the heaviest endings in their table, or 0 if there is no such table.
@@ -135,7 +128,6 @@ pub(super) struct TwoPhaseSearch<'a, L> {
 impl<L> Drop for TwoPhaseSearch<'_, L> {
     fn drop(&mut self) {
         self.shared.look_ups.fetch_add(self.look_ups, Relaxed);
-        SCRATCH.set(take(&mut self.scratch));
     }
 }
 
@@ -146,6 +138,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
         engine: &'a Engine,
         cube: &Cube,
         shared: &'a SharedBest<'a>,
+        scratch: &'a mut Scratch,
     ) -> Self {
         let (mut views, both) = ([Cube::SOLVED; 6], [*cube, cube.inverse()]);
         for (view, frame) in views.iter_mut().zip(&engine.model.frames) {
@@ -169,8 +162,9 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
             cubes: Step::cubes(),
             pieces: Step::pieces(),
             views,
-            scratch: SCRATCH.take(),
+            scratch,
             task: 0,
+            level: 0,
             bound: 0,
             ending_weight: engine
                 .phase2
@@ -184,7 +178,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
 
     /// Does a task, and says whether later ones are worth doing.
     pub(super) fn run(&mut self, number: usize, task: &Task) -> bool {
-        self.task = number;
+        (self.task, self.level) = (number, *task.levels.start());
         self.synchronise();
         if self.stopped || i32::from(*task.levels.start()) > self.bound {
             return false;
@@ -211,14 +205,16 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                     root,
                     last: Step::NONE,
                     left: level - task.blind,
-                    excess: 0,
+                    excess: 0, overflow: 0,
                 };
                 self.premove(&node, task.blind, &mut roots);
             }
         }
         self.walk(&mut roots);
         self.scratch.batches.push(roots);
-        self.arrive();
+        while !self.scratch.arrivals.is_empty() {
+            self.arrive();
+        }
         !self.stopped
     }
 
@@ -248,7 +244,14 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                 if blind == 0 {
                     return self.admit(*node, roots);
                 }
-                let frame = self.frame(node.root);
+                let (frame, engine) = (self.frame(node.root), self.engine);
+                if let Some(endings) = &engine.phase2.endings
+                    && (1..=endings.weight).contains(&node.left)
+                    && blind > engine.model.typical
+                    && let Some(list) = (engine.model.blind_lists).get(node.root.frame, frame, blind)
+                {
+                    return self.premove_listed(node, list, endings);
+                }
                 for step in ones(frame.next(node.path.last(), blind)).map(Step::from_index) {
                     match blind - frame.rules.weights.of(step) {
                         0 => self.admit(node.behind(lanes, step, self.cubes), roots),
@@ -262,16 +265,61 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
         );
     }
 
+    /// Puts each B of `list` in front of a cube for which only an ending is left.
+    #[inline(always)]
+    fn premove_listed(&mut self, node: &Node, list: &BlindList, endings: &Phase1Endings) {
+        let lanes = self.lanes;
+        let allowed = self.frame(node.root).rules.after(node.path.last());
+        let (mut places, mut hits) = ([EndingsIndex::default(); LISTED], [0; LISTED]);
+        for (first, cubes) in (0..).step_by(LISTED).zip(list.cubes.chunks(LISTED)) {
+            if self.stopped {
+                return;
+            }
+            let (places, mut count) = (&mut places[..cubes.len()], 0);
+            for (places, cubes) in places.chunks_mut(BURST).zip(cubes.chunks(BURST)) {
+                for (place, cube) in places.iter_mut().zip(cubes) {
+                    *place = endings.place(lanes, &lanes.mul(cube, &node.cube), node.left, 0);
+                }
+                places.iter().for_each(|&place| endings.fetch(place));
+            }
+            for (number, &place) in places.iter().enumerate() {
+                let matches = endings.matches(lanes, place);
+                hits[count % LISTED] = number as u8;
+                count += usize::from((matches.count > 0) | matches.overflows);
+            }
+            self.look_ups += cubes.len() as u64;
+            for &hit in &hits[..count] {
+                for path in list.paths(first + usize::from(hit)) {
+                    let mut whole = *node;
+                    if path.steps().take(1).all(|it| allowed & it.bit() != 0) {
+                        for step in path.steps() {
+                            whole = whole.behind(lanes, step, self.cubes);
+                        }
+                        self.add_arrival(whole);
+                    }
+                }
+            }
+            if cubes.len() == LISTED {
+                self.arrive();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_arrival(&mut self, node: Node) {
+        self.scratch.arrivals.add(node);
+        while self.scratch.arrivals.is_full() {
+            self.arrive();
+        }
+    }
+
     /// Adds a node to `batch`, or passes it on if A is nearly or wholly complete.
     #[inline(always)]
     fn admit(&mut self, node: Node, batch: &mut Vec<Node>) {
         if node.left > self.ending_weight {
             batch.push(node);
         } else if node.left > 0 || in_domino(self.lanes, &node.cube) {
-            self.scratch.arrivals.add(node);
-            if self.scratch.arrivals.is_full() {
-                self.arrive();
-            }
+            self.add_arrival(node);
         }
     }
 
@@ -326,7 +374,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                     root: node.root,
                     last: step,
                     left: node.left - weights.of(step),
-                    excess: node.excess,
+                    excess: node.excess, overflow: 0,
                 };
                 self.admit(child, children);
             }
@@ -347,7 +395,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
             batch.retain_mut(|node| {
                 if node.path.steps().len() > usize::from(node.root.blind) + 1 {
                     let frame = self.frame(node.root);
-                    let mut pair = [Step::from_index((node.path.0 >> 6) as usize), node.last];
+                    let mut pair = [node.path.previous(), node.last];
                     frame.restore(&mut pair);
                     node.excess = node.excess.saturating_add(prices.excess(pair));
                 }

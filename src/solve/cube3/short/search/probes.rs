@@ -8,8 +8,6 @@ use crate::simd::Lanes;
 use crate::solve::cube3::domino::Step;
 use crate::solve::cube3::short::phase2::{Corners, Phase2Index, Phase2Table};
 
-/// The probes that are made before any is looked up.
-const ENOUGH: usize = 128;
 /// A byte numbers them, which spares the bounds checks.
 const ROOM: usize = 256;
 
@@ -57,6 +55,9 @@ impl Default for Probes {
 }
 
 impl Probes {
+    /// How many are made before any is looked up.
+    pub(super) const ENOUGH: usize = 128;
+
     /// There is room for a hundred more once it [is full](Self::is_full).
     #[inline(always)]
     pub(super) fn add(&mut self, cube: Cube, variant: Variant) {
@@ -67,7 +68,7 @@ impl Probes {
 
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
-        usize::from(self.count) >= ENOUGH
+        usize::from(self.count) >= Self::ENOUGH
     }
 
     /// Keeps those whose corners are within their budgets and `deepest`, and says how many.
