@@ -137,18 +137,14 @@ impl Estimates {
         }
     }
 
-    /// Adds the [`weighted`] score at each index to that index's sum.
+    /// Writes the score at each index.
     #[inline(always)]
-    pub(crate) fn add(&self, indices: &[u32], weight: u16, sums: &mut [u16]) {
-        let (bytes, pairs) = (&*self.bytes, sums.iter_mut().zip(indices));
+    pub(crate) fn gather(&self, indices: &[u32], scores: &mut [u8]) {
+        let (bytes, pairs) = (&*self.bytes, scores.iter_mut().zip(indices));
         if self.packed {
-            pairs.for_each(|(sum, &index)| {
-                *sum = sum.saturating_add(weighted(packed_score(bytes, index), weight))
-            });
+            pairs.for_each(|(score, &index)| *score = packed_score(bytes, index));
         } else {
-            pairs.for_each(|(sum, &index)| {
-                *sum = sum.saturating_add(weighted(bytes[index as usize], weight))
-            });
+            pairs.for_each(|(score, &index)| *score = bytes[index as usize]);
         }
     }
 
@@ -165,7 +161,7 @@ impl Estimates {
             let mut children = vec![0; moves];
             for (index, row) in (share * SHARE..).zip(rows.chunks_mut(width)) {
                 product.neighbours(index as u32, &mut children);
-                (row.iter_mut().zip(&children)).for_each(|(cell, &child)| *cell = self.get(child));
+                self.gather(&children, row);
             }
         });
         context.control.check()?;

@@ -262,7 +262,9 @@ impl Matchings {
         }
     }
 
-    fn encode(pairs: impl Iterator<Item = (u8, u8)>) -> u64 {
+    /// The bits that these pairs of places have in a code.
+    #[inline]
+    pub(crate) fn encode(pairs: impl Iterator<Item = (u8, u8)>) -> u64 {
         pairs.fold(0, |code, (first, second)| {
             code | u64::from(second + 1) << (4 * first) | 1 << (48 + first)
         })
@@ -278,9 +280,10 @@ impl Matchings {
         is_odd(&partners[..self.places])
     }
 
-    /// The code of these pairs of places, unless no moves could solve it.
-    pub(crate) fn of_pairs(&self, pairs: impl Iterator<Item = (u8, u8)>) -> Option<u64> {
-        Some(Self::encode(pairs)).filter(|&code| !(self.even && self.is_odd(code)))
+    /// Whether some moves could solve the matching of this code.
+    #[inline]
+    pub(crate) fn has(&self, code: u64) -> bool {
+        !(self.even && self.is_odd(code))
     }
 
     pub(super) fn len(&self) -> usize {

@@ -141,7 +141,7 @@ fn ranked_coordinates_number_every_subset_and_matching_once() {
     let moves = Vec::from_iter(shuffles(6).into_iter().flat_map(one_side));
     for (pairs, count) in [(3, 20 * 6 * 5 * 4), (6, 720)] {
         let matchings = Matchings::new(6, pairs, &moves);
-        let solved = matchings.of_pairs((0..pairs as u8).map(|it| (it, it)));
+        let solved = Some(Matchings::encode((0..pairs as u8).map(|it| (it, it))));
         let space = Space::Matchings(matchings);
         assert_eq!(space.len(), count);
         assert!(

@@ -40,6 +40,16 @@ pub(crate) trait Lanes: Copy + Send + Sync {
 
     /// Bit `BIT` of each of the cube's 32 bytes.
     fn plane<const BIT: u8>(self, cube: &Cube) -> u32;
+
+    /// A bit for each of 32 places that passes `test`, which should be one that a vector can make.
+    #[inline(always)]
+    fn passing(self, test: impl Fn(usize) -> bool) -> u32 {
+        let mut bytes = [0; 32];
+        for (place, byte) in bytes.iter_mut().enumerate() {
+            *byte = u8::MAX * u8::from(test(place));
+        }
+        self.plane::<7>(&Cube { bytes })
+    }
 }
 
 /// An instruction set's kernels for any puzzle. Only its token hands them out, so they can run here.
@@ -205,6 +215,7 @@ mod tests {
                 };
                 with_lanes!(backend, |lanes| {
                     assert_eq!(lanes.mul(&a, &b), a * b, "{name}");
+                    assert_eq!(lanes.passing(|k| a.bytes[k] & 2 != 0), plane(1), "{name}");
                     assert_eq!(lanes.permute(&a, &bare), a * bare, "{name}");
                     assert_eq!(pieces(lanes.permute(&a, &b)), pieces(a * b), "{name}");
                     assert_eq!(

@@ -1,6 +1,6 @@
 //! The short solver as the last stage of another engine, which has thousands of cubes to compare.
 
-use super::domino::{Centres, Step, Weights};
+use super::domino::{Centres, Step, Tier, Weights};
 use super::optimal::Near;
 use super::setup::{Setup, Sizes};
 use super::short::{Engine, SearchParams};
@@ -10,6 +10,16 @@ use crate::{Cube, Metric, Result};
 
 /// A cube this near to solved gets a shortest solution. Others hardly pay for the look.
 const NEAR: u32 = 6;
+
+/// A cube that another engine has left.
+pub(crate) struct Remainder {
+    /// It must be solvable.
+    pub(crate) cube: Cube,
+    /// The quarter turns that each face must get in all, if the centres show.
+    pub(crate) centres: Option<[u8; 6]>,
+    /// A longer solution is of no use.
+    pub(crate) most: u32,
+}
 
 /// Solves cubes in `htm` or `qtm` on tables that are chosen once. Any number of threads may share it.
 pub(crate) struct Finisher {
@@ -51,36 +61,43 @@ impl Finisher {
         (turns.len() + turns.iter().filter(is_double).count()) as u32
     }
 
-    /// The shortest solution of at most `most` moves that about `effort` look-ups find. On the
-    /// same tables it is always the same, unless the deadline cuts it short. `cube` must be solvable.
-    /// `centres` are the quarter turns that each face must get in all.
+    /// One `round` of the search, counted from 0, and the look-ups that it made. Each later round is
+    /// a level of the short solver. It gives the shortest solution that about `effort` look-ups find
+    /// or, with no effort given, the first. On the same tables that is always the same, unless the
+    /// deadline cuts it short.
     pub(crate) fn solve(
         &self,
-        cube: &Cube,
-        centres: Option<[u8; 6]>,
-        most: u32,
-        effort: u64,
+        remainder: &Remainder,
+        round: u8,
+        effort: Option<u64>,
         deadline: Deadline,
-    ) -> Option<Vec<Turn>> {
+    ) -> (Option<Vec<Turn>>, u64) {
+        let (Remainder { cube, most, .. }, model) = (remainder, &self.engine.model);
         let step = |it: [u8; 6], axis: usize| {
             Step::from_index(16 * axis + usize::from(it[axis] + 4 * it[axis + 3]))
         };
-        let centres = centres.map(|it| Centres::of((0..3).map(|axis| step(it, axis))));
+        let centres = (remainder.centres).map(|it| Centres::of((0..3).map(|axis| step(it, axis))));
+        // A lower level has too few look-ups to repay starting on the cube.
+        let is_guided = self.engine.distances.tier == Tier::Large;
+        let level = model.least_guided + model.typical * (1 + u8::from(is_guided)) + round;
         let params = SearchParams {
             centres,
-            first: false,
-            effort,
-            ..SearchParams::first(most.into(), deadline)
+            first: effort.is_none(),
+            effort: effort.unwrap_or(u64::MAX),
+            levels: if round == 0 { 0 } else { level }..=level,
+            ..SearchParams::first((*most).into(), deadline)
         };
-        let near = Near::new(&self.engine).shortest(cube, most.min(NEAR) as u8, deadline);
-        let near = near.unwrap_or_default();
+        let near = || Near::new(&self.engine).shortest(cube, NEAR.min(*most) as u8, deadline);
+        let near = (round == 0).then(near).and_then(Result::unwrap_or_default);
         let near = near.filter(|steps| centres.is_none_or(|it| it == Centres::of(steps.clone())));
-        let steps = near.or_else(|| Some(self.engine.search(cube, &params)?.steps))?;
-        Some(steps.into_iter().flat_map(Step::turns).collect())
-    }
-
-    /// No solution is shorter than this. It is at most 12, and costs three look-ups.
-    pub(crate) fn lower_bound(&self, cube: &Cube) -> u32 {
-        Near::new(&self.engine).lower_bound(cube).into()
+        let (steps, look_ups) = match near {
+            Some(steps) => (Some(steps), 0),
+            None => {
+                let (found, look_ups) = self.engine.search_counting(cube, &params);
+                (found.map(|it| it.steps), look_ups)
+            }
+        };
+        let turns = |steps: Vec<Step>| steps.into_iter().flat_map(Step::turns).collect();
+        (steps.map(turns), look_ups)
     }
 }

@@ -20,7 +20,7 @@ mod tests;
 mod undo;
 
 pub use costs::Costs;
-pub(crate) use finisher::Finisher;
+pub(crate) use finisher::{Finisher, Remainder};
 use job::{CubeJob, Shorten};
 use picture::Picture;
 use proof::Proof;

@@ -5,13 +5,14 @@
 
 use std::ops::Range;
 
+use super::chain::Turn;
 use super::endings::{Endings, Hit, Trail};
 use super::file::MAX_TURNS;
-use super::seeds::{Join, Line, Seed};
+use super::seeds::{Join, Line, Seed, Seeds};
 use super::shortlist::{Candidate, SEED, Shortlist};
 use crate::pattern::{LANES, hash_codes, weighted};
 use crate::runtime::{Count, Deadline, parallel, prefetch};
-use crate::simd::with_lanes;
+use crate::simd::{Lanes, with_lanes};
 use crate::sort::CompactSort;
 
 /// The nodes whose look-ups are under way together.
@@ -115,7 +116,7 @@ impl Beam<'_> {
     /// The endings, shortest first. There are none if the beam is lost or the deadline is reached.
     pub(super) fn search(&self) -> Vec<Line> {
         let seeds = self.join.seeds(self.width, self.threads, self.deadline);
-        let (Some(first), Some(last)) = (seeds.first(), seeds.last()) else {
+        let (Some(first), Some(last)) = (seeds.list.first(), seeds.list.last()) else {
             return Vec::new();
         };
         let perimeter = self.join.tables.perimeter.as_ref();
@@ -132,9 +133,9 @@ impl Beam<'_> {
                 .filter(|_| goes_on)
                 .map_or(&[][..], Vec::as_slice);
             let mut lists = parallel::map(self.threads, self.shares(parents.len()), |share| {
-                with_lanes!(|_lanes| self.expand(&level, parents, share, quota))
+                with_lanes!(|lanes| self.expand(lanes, &level, parents, share, quota))
             });
-            lists.push(joining(&seeds, length, quota));
+            lists.push(joining(&seeds.list, length, quota));
             let mut chosen = Shortlist::merge(lists, quota);
             if self.deadline.reached() {
                 return Vec::new();
@@ -162,8 +163,9 @@ impl Beam<'_> {
 
     /// Scores every child of some nodes.
     #[inline(always)]
-    fn expand(
+    fn expand<L: Lanes>(
         &self,
+        lanes: L,
         level: &[u64],
         origins: &[Candidate],
         share: Range<usize>,
@@ -175,7 +177,8 @@ impl Beam<'_> {
         let each = || tables.layout.tables.iter().zip(&tables.loaded);
         let mut list = Shortlist::new(quota);
         let mut indices = vec![0; tables.loaded.len() * BATCH * moves];
-        let mut sums = [0u16; MAX_TURNS];
+        let (mut sums, mut scores) = ([0u16; MAX_TURNS], [0; MAX_TURNS]);
+        let last = |node: usize| phase.turns.get(usize::from(origins[node].turn()));
         for first in share.clone().step_by(BATCH) {
             if first % (256 * BATCH) < BATCH && self.deadline.reached() {
                 break;
@@ -193,29 +196,28 @@ impl Beam<'_> {
                     }
                     continue;
                 }
-                for (row, codes) in indices.chunks_mut(moves).zip(batch.chunks(stride)) {
+                for (node, codes) in batch.chunks(stride).enumerate() {
+                    let row = &mut indices[node * moves..][..moves];
                     table.product.children(codes, row);
+                    // These are not wanted, and need not miss the cache.
+                    last(first + node).inspect(|it| row[it.family.clone()].fill(0));
+                    loaded.estimates.prefetch(row);
                 }
-                (loaded.estimates).prefetch(&indices[..batch.len() / stride * moves]);
             }
             for node in 0..batch.len() / stride {
-                sums[..width].fill(0);
+                sums.fill(0);
                 for ((table, loaded), indices) in each().zip(indices.chunks(BATCH * moves)) {
-                    match &loaded.rows {
-                        Some(rows) => {
-                            let row = &rows[indices[node] as usize * width..][..width];
-                            add_row(&mut sums, row, table.weight);
-                        }
+                    let row = match &loaded.rows {
+                        Some(rows) => &rows[indices[node] as usize * width..][..width],
                         None => {
-                            let children = &indices[node * moves..][..moves];
-                            loaded.estimates.add(children, table.weight, &mut sums);
+                            (loaded.estimates).gather(&indices[node * moves..][..moves], &mut scores);
+                            &scores[..width]
                         }
-                    }
+                    };
+                    add_row(&mut sums, row, table.weight);
                 }
-                if let Some(last) = phase.turns.get(usize::from(origins[first + node].turn())) {
-                    sums[last.family.clone()].fill(u16::MAX);
-                }
-                list.offer(first + node, 0, &sums[..moves]);
+                let barred = last(first + node).map_or(0, Turn::family_bits);
+                list.offer_some(lanes, first + node, &sums, u64::MAX >> (64 - moves) & !barred);
             }
         }
         Count::PhaseNodes.add((share.len() * moves) as u64);
@@ -223,7 +225,7 @@ impl Beam<'_> {
     }
 
     /// Works out the nodes that were chosen.
-    fn make(&self, chosen: &[Candidate], parents: &[u64], seeds: &[Seed], out: &mut Vec<u64>) {
+    fn make(&self, chosen: &[Candidate], parents: &[u64], seeds: &Seeds, out: &mut Vec<u64>) {
         let (count, stride) = (self.coordinates(), self.stride());
         let spaces = &self.join.tables.layout.spaces;
         out.resize(chosen.len() * stride, 0);
@@ -241,8 +243,8 @@ impl Beam<'_> {
                     let origin: Candidate = chosen[number];
                     let (source, turn) = (origin.source(), origin.turn());
                     if turn == SEED {
-                        self.join.codes(seeds[source], node);
-                        let at = self.join.held(seeds[source]);
+                        seeds.codes(seeds.list[source], node);
+                        let at = self.join.held(seeds.list[source]);
                         let points = std::array::from_fn(|it: usize| {
                             at(((2 * it + 1) * self.points / 16) as u8)
                         });

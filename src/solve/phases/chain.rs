@@ -73,6 +73,14 @@ pub(super) struct Turn {
     pub(super) family: Range<usize>,
 }
 
+impl Turn {
+    /// A bit for each turn of its family.
+    #[inline]
+    pub(super) fn family_bits(&self) -> u64 {
+        ((1u128 << self.family.end) - (1 << self.family.start)) as u64
+    }
+}
+
 /// A table over the product of some coordinates.
 #[derive(Clone)]
 pub(super) struct TableRecipe {

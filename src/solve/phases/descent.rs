@@ -142,7 +142,9 @@ impl Descent<'_> {
                 std::iter::once(&phase.holds[hold])
                     .chain(turns.iter().map(|&it| &phase.turns[usize::from(it)]))
             });
-            line.position = steps.fold(start.clone(), |position, step| position.then(&step.points));
+            let mut position = start.clone();
+            steps.for_each(|step| position.map(self.chain.numbering.len(), |it| step.points[it]));
+            line.position = position;
         }
         Ok(lines)
     }

@@ -1,9 +1,13 @@
 //! From the nodes of a beam that are within the perimeter to the lines that end at the goal.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::chain::Turn;
 use super::file::MAX_TURNS;
-use super::seeds::{Join, Line, Seed};
+use super::seeds::{Join, Line, Seed, Seeds};
 use super::shortlist::{Candidate, SEED};
 use super::tables::PhaseTables;
+use crate::pattern::hash_codes;
 use crate::runtime::{Deadline, parallel};
 use crate::simd::ones;
 use crate::sort::CompactSort;
@@ -33,10 +37,13 @@ struct Approach {
 
 pub(super) struct Endings<'a> {
     join: &'a Join<'a>,
-    seeds: &'a [Seed],
+    seeds: &'a Seeds<'a>,
     wanted: usize,
     /// Shortest first, and at most as many as are wanted.
     approaches: Vec<Approach>,
+    /// Near the goal the same few nodes come up again and again, so the turns that lead down from
+    /// them are kept. Each is beside itself XOR its key, which also shows up a pair that two threads wrote.
+    known: Vec<[AtomicU64; 2]>,
 }
 
 impl PhaseTables {
@@ -78,12 +85,13 @@ impl PhaseTables {
 }
 
 impl<'a> Endings<'a> {
-    pub(super) fn new(join: &'a Join<'a>, seeds: &'a [Seed], wanted: usize) -> Self {
+    pub(super) fn new(join: &'a Join<'a>, seeds: &'a Seeds<'a>, wanted: usize) -> Self {
         Self {
             join,
             seeds,
             wanted,
             approaches: Vec::new(),
+            known: (0..wanted).map(|_| Default::default()).collect(),
         }
     }
 
@@ -113,7 +121,7 @@ impl<'a> Endings<'a> {
             }
             turns.reverse();
             self.approaches.push(Approach {
-                seed: self.seeds[origin.source()],
+                seed: self.seeds.list[origin.source()],
                 turns,
                 total: length + u16::from(distance),
             });
@@ -154,44 +162,69 @@ impl<'a> Endings<'a> {
         let left = usize::from(total - seed.length) - approach.turns.len();
         let mut nodes = vec![0; spaces.len() * (left + 2)];
         let (own, spare) = nodes.split_at_mut(spaces.len());
-        join.codes(seed, own);
-        let mut position = join.position(seed, points);
+        self.seeds.codes(seed, own);
         for &turn in &approach.turns {
             spaces.after(own, turn.into(), spare);
             own.copy_from_slice(&spare[..spaces.len()]);
-            let turn = &join.phase.turns[usize::from(turn)].points;
-            position.map(points, |point| turn[point]);
         }
         let last = approach
             .turns
             .last()
             .map(|&it| &join.phase.turns[usize::from(it)]);
-        let allowed = last.map_or(u64::MAX, |it| {
-            it.family.clone().fold(u64::MAX, |all, it| all & !(1 << it))
-        });
+        let allowed = !last.map_or(0, Turn::family_bits);
         let mut ways = Vec::new();
         if left == 0 || !join.tables.is_goal(own) {
             self.descend(&mut nodes, left, allowed, &mut Vec::new(), most, &mut ways);
         }
-        let line = |way: Vec<u8>| {
-            let mut position = position.clone();
-            for &turn in &way {
+        if ways.is_empty() {
+            return Vec::new();
+        }
+        let mut position = join.position(seed, points);
+        for &turn in &approach.turns {
+            let turn = &join.phase.turns[usize::from(turn)].points;
+            position.map(points, |point| turn[point]);
+        }
+        // Along the way before, which mostly starts alike.
+        let (mut positions, mut previous) = (vec![position], &[][..]);
+        let line = |number: usize| {
+            let way = &ways[number];
+            let alike = way.iter().zip(previous).take_while(|(a, b)| a == b).count();
+            positions.truncate(alike + 1);
+            for (depth, &turn) in way.iter().enumerate().skip(alike) {
                 let turn = &join.phase.turns[usize::from(turn)].points;
-                position.map(points, |point| turn[point]);
+                positions.extend_from_within(depth..);
+                positions[depth + 1].map(points, |point| turn[point]);
             }
+            previous = way;
+            let position = positions[left].clone();
             let head = [seed.hold, (total - seed.length) as u8];
             let before = &join.lines[seed.line as usize].record;
-            let turns = approach.turns.iter().chain(&way);
+            let turns = approach.turns.iter().chain(way);
             let moves: u16 = turns
                 .map(|&turn| join.phase.turns[usize::from(turn)].moves)
                 .sum();
             Line {
                 position,
                 length: seed.length + moves,
-                record: [before, &head[..], &approach.turns, &way].concat(),
+                record: [before, &head[..], &approach.turns, way].concat(),
             }
         };
-        ways.into_iter().map(line).collect()
+        (0..ways.len()).map(line).collect()
+    }
+
+    /// A bit for each turn from a node that may start a way of just `left` turns.
+    fn turns_down(&self, codes: &[u64], left: usize) -> u64 {
+        let key = hash_codes(&[hash_codes(codes), left as u64]);
+        let [checked, known] = &self.known[(key >> 32) as usize % self.known.len()];
+        let turns = known.load(Relaxed);
+        if checked.load(Relaxed) == turns ^ key {
+            return turns;
+        }
+        let (near, there) = self.join.tables.nearer(codes, left as u8 - 1);
+        let turns = if left == 1 { there } else { near & !there };
+        known.store(turns, Relaxed);
+        checked.store(turns ^ key, Relaxed);
+        turns
     }
 
     /// Finds the `ways` of just `left` more turns from the first of `nodes`. The others are scratch.
@@ -210,8 +243,7 @@ impl<'a> Endings<'a> {
             ways.extend(tables.is_goal(own).then(|| way.clone()));
             return;
         }
-        let (near, there) = tables.nearer(own, left as u8 - 1);
-        for turn in ones(allowed & if left == 1 { there } else { near & !there }) {
+        for turn in ones(allowed & self.turns_down(own, left)) {
             if ways.len() < most {
                 tables.layout.spaces.after(own, turn, rest);
                 way.push(turn as u8);

@@ -1,19 +1,18 @@
 //! The last join: which ending of the reduction leaves the 3x3x3 that makes the whole shortest.
 //!
-//! The short solver's first look-ups on a cube are its most fruitful, so the effort is spread over
-//! many endings, in rounds that each look deeper.
+//! A way into H is as likely to serve as any other that leaves as much for the second phase. So the
+//! search goes in rounds, in each of which an ending's length and its level add up to the same.
 
 use super::reduced::Reduction;
 use super::seeds::Line;
 use crate::cube::Turn;
 use crate::runtime::{Deadline, parallel};
-use crate::solve::cube3::Finisher;
+use crate::solve::cube3::{Finisher, Remainder};
 
-/// The look-ups for each of the shortest endings in the first round, and their growth with each round.
-const FIRST_EFFORT: u64 = 2000;
-const GROWTH: u64 = 4;
-/// An ending that is a move longer needs a finish that is a move shorter, which is this much RARER.
-const RARER: u64 = 12;
+/// By then the first phase of any finish has been tried.
+const MOST_ROUNDS: u16 = 40;
+/// The look-ups that take as long as starting on a cube.
+const SETTING_UP: u64 = 100;
 /// The endings that are tried at once. It is fixed, so that the threads make no difference.
 const BATCH: usize = 8;
 
@@ -34,46 +33,43 @@ pub(super) struct Finishing<'a> {
 impl Finishing<'_> {
     /// The best of `lines`, which are in order of length, and its finish.
     pub(super) fn run<'l>(&self, lines: &'l [Line]) -> Option<(&'l Line, Vec<Turn>)> {
-        let cubes = lines.iter().filter_map(|line| {
-            let centres = match self.has_pictures {
-                true => Some(self.reduction.centres(&line.position)?),
-                false => None,
-            };
-            Some((line, (self.reduction.cube(&line.position)?, centres)))
-        });
-        let any_length = self.finisher.any_length(self.has_pictures);
-        let cubes: Vec<_> = cubes.collect();
-        let shortest = cubes.first()?.0.length;
+        if self.best.is_some() {
+            return self.search(lines);
+        }
+        let (line, turns) = self.search(lines)?;
+        let best = Some(u32::from(line.length) + self.finisher.length(&turns));
+        (Self { best, ..*self }.search(lines)).or(Some((line, turns)))
+    }
+
+    /// The best that the look-ups find or, if there is nothing to beat, the first.
+    fn search<'l>(&self, lines: &'l [Line]) -> Option<(&'l Line, Vec<Turn>)> {
+        let (shortest, any_length) = (lines.first()?.length, self.finisher.any_length(self.has_pictures));
         let (mut best, mut found, mut spent) = (self.best, None, 0u64);
-        for round in 0..20 {
-            let effort = |line: &Line| {
-                FIRST_EFFORT * GROWTH.pow(round)
-                    / RARER.saturating_pow((line.length - shortest).into())
-            };
-            let worth = cubes.partition_point(|it| 2 * effort(it.0) >= FIRST_EFFORT);
-            for batch in cubes[..worth].chunks(BATCH) {
-                if self.deadline.reached()
-                    || best.is_some_and(|it| it <= self.enough || spent >= self.look_ups)
-                {
+        for round in shortest..shortest + MOST_ROUNDS {
+            let worth = lines.partition_point(|line| line.length <= round);
+            for batch in lines[..worth].chunks(BATCH) {
+                let is_spent = self.best.is_none() || spent >= self.look_ups;
+                if self.deadline.reached() || best.is_some_and(|it| it <= self.enough || is_spent) {
                     return found;
                 }
-                let finishes = parallel::map(self.threads, batch, |(line, (cube, centres))| {
+                let effort = best.map(|_| (self.look_ups - spent).div_ceil(batch.len() as u64));
+                let finishes = parallel::map(self.threads, batch, |line| {
                     let most = best.map_or(Some(any_length), |it| {
                         it.checked_sub(u32::from(line.length) + 1)
                     })?;
-                    let is_possible = self.finisher.lower_bound(cube) <= most;
-                    is_possible.then(|| {
-                        self.finisher.solve(
-                            cube,
-                            *centres,
-                            most.min(any_length),
-                            effort(line),
-                            self.deadline,
-                        )
-                    })?
+                    let remainder = Remainder {
+                        cube: self.reduction.cube(&line.position)?,
+                        centres: match self.has_pictures {
+                            true => Some(self.reduction.centres(&line.position)?),
+                            false => None,
+                        },
+                        most: most.min(any_length),
+                    };
+                    let round = (round - line.length) as u8;
+                    Some(self.finisher.solve(&remainder, round, effort, self.deadline))
                 });
-                for (&(line, _), finish) in batch.iter().zip(finishes) {
-                    spent += effort(line);
+                for (line, (finish, look_ups)) in batch.iter().zip(finishes.into_iter().map(Option::unwrap_or_default)) {
+                    spent += look_ups + SETTING_UP;
                     let total =
                         |finish: &Vec<Turn>| u32::from(line.length) + self.finisher.length(finish);
                     if let Some(finish) =

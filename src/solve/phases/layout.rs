@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::chain::{Phase, Tier};
 use super::points::Points;
 use super::reading::PhaseCoordinate;
+use super::renaming::Renaming;
 use crate::fingerprint::fingerprint;
 use crate::pattern::{Product, Space, Spaces};
 use crate::runtime::Context;
@@ -32,6 +33,8 @@ pub(super) struct Layout {
     pub(super) namings: Vec<Naming>,
     /// For each coordinate, whether the naming makes a difference to it.
     pub(super) varies: Vec<bool>,
+    /// For each coordinate, the quick way to read it under all namings, if there is one.
+    pub(super) renamings: Vec<Option<Renaming>>,
     /// About the memory that it takes.
     pub(super) bytes: u64,
 }
@@ -143,6 +146,9 @@ impl Layout {
             spaces,
             turns,
             varies: (0..coordinates.len()).map(differs).collect(),
+            renamings: (coordinates.iter().enumerate())
+                .map(|(place, it)| Renaming::new(&it.0, place, &namings))
+                .collect(),
             coordinates,
             tables,
             namings,

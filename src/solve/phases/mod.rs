@@ -30,6 +30,7 @@ mod points;
 mod reading;
 mod recipe;
 mod reduced;
+mod renaming;
 mod report;
 mod seeds;
 mod shortlist;

@@ -20,6 +20,8 @@ const MAX_ENTRIES: u64 = 1 << 24;
 const RANKED: u64 = 5000;
 
 const NOWHERE: u8 = u8::MAX;
+/// A bit that no set or matching has.
+const ASTRAY: u64 = 1 << 63;
 
 /// Numbers from 0 for the points that a coordinate's pieces can be at.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -149,7 +151,7 @@ impl PhaseCoordinate {
                 .chunks_mut(self.marks.len() / 2)
                 .for_each(<[u8]>::sort_unstable),
             Kind::List(_) => {}
-            Kind::Parity(_) => marks.clear(),
+            Kind::Parity(_) => return Vec::from_iter(self.pattern(marks.into_iter()).map(|it| it as u8)),
         }
         marks
     }
@@ -175,30 +177,57 @@ impl PhaseCoordinate {
         }
     }
 
+    /// If its pattern is the bits of some parts together: how many marks a part has.
+    pub(super) fn marks_a_part(&self) -> Option<usize> {
+        match &self.kind {
+            Kind::Set { places, .. } if places.len() < 64 => Some(1),
+            Kind::Pairs(_) => Some(2),
+            _ => None,
+        }
+    }
+
+    /// The bits of the parts whose marks are at `points`, with [`ASTRAY`] if one is in no place.
+    #[inline]
+    pub(super) fn part(&self, mut points: impl Iterator<Item = u8>) -> u64 {
+        match &self.kind {
+            Kind::Set { places, .. } => {
+                points.fold(0, |set, it| set | 1 << places.numbers[usize::from(it)].min(63))
+            }
+            Kind::Pairs(sides) => {
+                let mut code = 0;
+                while let (Some(first), Some(second)) = (points.next(), points.next()) {
+                    let pair = sides[0].of(first).zip(sides[1].of(second));
+                    code |= pair.map_or(ASTRAY, |it| Matchings::encode([it].into_iter()));
+                }
+                code
+            }
+            _ => ASTRAY,
+        }
+    }
+
+    /// The code that has the `bits` of all its [parts](Self::part), unless no moves of the phase lead there.
+    #[inline]
+    pub(super) fn joined(space: &Space, bits: u64) -> Option<u64> {
+        match space {
+            _ if bits & ASTRAY != 0 => None,
+            Space::Explored(coordinate) => coordinate.number(&bits.into()).map(u64::from),
+            Space::Matchings(matchings) => matchings.has(bits).then_some(bits),
+            _ => Some(bits),
+        }
+    }
+
     /// Its code when its marks are at `points`, unless no moves of the phase lead there.
     #[inline]
-    pub(super) fn code(&self, space: &Space, mut points: impl Iterator<Item = u8>) -> Option<u64> {
+    pub(super) fn code(&self, space: &Space, points: impl Iterator<Item = u8>) -> Option<u64> {
         match (space, &self.kind) {
-            (Space::Matchings(matchings), Kind::Pairs(sides)) => {
-                let mut pairs = [(0, 0); MATCHING_PLACES];
-                let pairs = &mut pairs[..self.marks.len() / 2];
-                for pair in &mut *pairs {
-                    *pair = (sides[0].of(points.next()?)?, sides[1].of(points.next()?)?);
-                }
-                matchings.of_pairs(pairs.iter().copied())
-            }
             (_, Kind::Overlap(sides)) => points.enumerate().try_fold(0, |code, (mark, point)| {
                 let side = 2 * mark / self.marks.len();
                 Some(code | 1 << (side * SUBSET_PLACES + usize::from(sides[side].of(point)?)))
             }),
-            (Space::Explored(coordinate), _) => {
+            (Space::Explored(coordinate), _) if self.marks_a_part().is_none() => {
                 coordinate.number(&self.pattern(points)?).map(u64::from)
             }
-            (_, Kind::Set { places, .. }) => {
-                let bit = |point: u8| 1u64 << places.numbers[usize::from(point)].min(63);
-                Some(points.fold(0, |set, it| set | bit(it))).filter(|set| set >> 63 == 0)
-            }
-            _ => None,
+            _ => Self::joined(space, self.part(points)),
         }
     }
 

@@ -3,12 +3,17 @@
 use super::chain::Phase;
 use super::layout::Naming;
 use super::points::{MAX_POINTS, Points};
+use super::shortlist::Shortlist;
 use super::tables::PhaseTables;
 use crate::pattern::{NEVER, weighted};
 use crate::runtime::{Deadline, parallel};
 
-/// How many starts are scored for each line of the beam. One costs a tenth of a node.
+/// How many starts are scored for each line of the beam. One costs a thirtieth of a node.
 const STARTS_A_LINE: usize = 12;
+
+/// The nodes whose look-ups are under way together, and the fewest that are worth a thread.
+const BATCH: usize = 128;
+const LEAST_SHARE: usize = 8192;
 
 /// About what a move gains in score, far from the goal.
 const MOVE_SCORE: u32 = 150;
@@ -44,6 +49,30 @@ pub(super) struct Seed {
     pub(super) line: u32,
     pub(super) hold: u8,
     naming: u16,
+    /// Where [`Seeds`] has those of its codes that no naming changes.
+    common: Option<u32>,
+}
+
+/// Those of one beam, by length and then the most promising first.
+pub(super) struct Seeds<'a> {
+    join: &'a Join<'a>,
+    pub(super) list: Vec<Seed>,
+    common: Vec<u64>,
+}
+
+impl Seeds<'_> {
+    /// Writes the codes of one of them.
+    #[inline]
+    pub(super) fn codes(&self, seed: Seed, codes: &mut [u64]) {
+        let (join, varies) = (self.join, &self.join.tables.layout.varies);
+        if let Some(start) = seed.common {
+            let count = varies.len();
+            codes[..count].copy_from_slice(&self.common[start as usize * count..][..count]);
+        }
+        let wanted = |place: usize| seed.common.is_none() || varies[place];
+        let read = join.read(join.naming(seed), join.held(seed), wanted, codes);
+        read.expect("it was read before");
+    }
 }
 
 impl Seed {
@@ -112,131 +141,163 @@ impl<'a> Join<'a> {
         Some(())
     }
 
-    /// Writes the codes of a seed that has a score.
-    pub(super) fn codes(&self, seed: Seed, codes: &mut [u64]) {
-        let read = self.read(self.naming(seed), self.held(seed), |_| true, codes);
-        read.expect("it was read before");
+    /// Adds the scores of `tables` to the sum of each of `nodes`. A sum is `u16::MAX` if it was, or if a
+    /// table knows that the goal is out of reach.
+    fn score(&self, tables: &[usize], nodes: &[u64], sums: &mut [u16]) {
+        let (mut indices, mut scores) = ([0; BATCH], [0; BATCH]);
+        let count = self.tables.layout.coordinates.len();
+        for (nodes, sums) in nodes.chunks(BATCH * count).zip(sums.chunks_mut(BATCH)) {
+            for &table in tables {
+                let (layout, loaded) = (&self.tables.layout.tables[table], &self.tables.loaded[table]);
+                let indices = &mut indices[..sums.len()];
+                for (index, codes) in indices.iter_mut().zip(nodes.chunks(count)) {
+                    *index = layout.product.index(codes);
+                }
+                loaded.estimates.prefetch(indices);
+                loaded.estimates.gather(indices, &mut scores);
+                for (sum, &score) in sums.iter_mut().zip(&scores) {
+                    let never = u16::MAX * u16::from(score == NEVER);
+                    *sum = sum.saturating_add(weighted(score, layout.weight) | never);
+                }
+            }
+        }
     }
 
-    /// `sum` and the scores of `tables` at `indices`, unless one knows that the goal is out of reach.
-    #[inline]
-    fn score(&self, sum: u16, tables: &[usize], indices: impl Iterator<Item = u32>) -> Option<u16> {
-        tables
-            .iter()
-            .zip(indices)
-            .try_fold(sum, |sum, (&table, index)| {
-                let score = self.tables.loaded[table].estimates.get(index);
-                let weight = self.tables.layout.tables[table].weight;
-                (score != NEVER).then(|| sum.saturating_add(weighted(score, weight)))
-            })
-    }
-
-    /// The seeds for a beam of `width`, in order.
-    pub(super) fn seeds(&self, width: usize, threads: usize, deadline: Deadline) -> Vec<Seed> {
+    /// The seeds for a beam of `width`.
+    pub(super) fn seeds(&'a self, width: usize, threads: usize, deadline: Deadline) -> Seeds<'a> {
         let layout = &self.tables.layout;
         let varies = |place: usize| layout.varies[place];
         let (varying, fixed): (Vec<_>, Vec<_>) = (0..layout.tables.len())
             .partition(|&it| layout.tables[it].product.places().any(varies));
-        let holds = self.phase.holds.len();
+        let (holds, count) = (self.phase.holds.len(), layout.coordinates.len());
         let all = self.lines.len() * holds;
-
         let shares = parallel::map(threads, (0..all).step_by(1024), |first| {
-            let mut codes = vec![0; layout.coordinates.len()];
-            let seed = |number: usize| {
-                let seed = Seed {
-                    length: self.lines[number / holds].length,
-                    score: 0,
-                    line: (number / holds) as u32,
-                    hold: (number % holds) as u8,
-                    naming: 0,
-                };
-                self.read(
-                    self.naming(seed),
-                    self.held(seed),
-                    |it| !varies(it),
-                    &mut codes,
-                )?;
-                let score = self.score(
-                    0,
-                    &fixed,
-                    fixed
-                        .iter()
-                        .map(|&it| layout.tables[it].product.index(&codes)),
-                )?;
-                Some(Seed { score, ..seed })
-            };
-            let last = if deadline.reached() {
-                first
-            } else {
-                all.min(first + 1024)
-            };
-            (first..last).filter_map(seed).collect::<Vec<_>>()
+            let last = if deadline.reached() { first } else { all.min(first + 1024) };
+            let mut seeds = Vec::from_iter((first..last).map(|number| Seed {
+                length: self.lines[number / holds].length,
+                score: 0,
+                line: (number / holds) as u32,
+                hold: (number % holds) as u8,
+                naming: 0,
+                common: None,
+            }));
+            if !fixed.is_empty() {
+                let (mut nodes, mut sums) = (vec![0; seeds.len() * count], Vec::new());
+                for (&seed, codes) in seeds.iter().zip(nodes.chunks_mut(count)) {
+                    sums.push(self.read_common(seed, codes));
+                }
+                self.score(&fixed, &nodes, &mut sums);
+                (seeds.iter_mut().zip(sums)).for_each(|(seed, sum)| seed.score = sum);
+            }
+            seeds.retain(|it| it.score != u16::MAX);
+            seeds
         });
-        let mut seeds = shares.concat();
-        if !varying.is_empty() {
-            seeds = self.named(seeds, &varying, width, threads, deadline);
+        let mut list = shares.concat();
+        if varying.is_empty() {
+            list.sort_unstable_by_key(|&it| it.rank());
+            return Seeds {
+                join: self,
+                list,
+                common: Vec::new(),
+            };
         }
-        seeds.sort_unstable_by_key(|&it| it.rank());
-        seeds
+        let most = (STARTS_A_LINE * width).div_ceil(layout.namings.len());
+        if list.len() > most {
+            let promise = |it: &Seed| u32::from(it.length) * MOVE_SCORE + u32::from(it.score);
+            list.select_nth_unstable_by_key(most, promise);
+            list.truncate(most);
+            list.sort_unstable_by_key(|&it| it.rank());
+        }
+        self.named(list, &varying, width, threads, deadline)
     }
 
-    /// The best of `seeds` under every naming. Only the best quarter of each one's namings can matter.
+    /// Writes the codes that no naming changes, and returns the sum to start from.
+    fn read_common(&self, seed: Seed, codes: &mut [u64]) -> u16 {
+        let is_common = |place: usize| !self.tables.layout.varies[place];
+        let read = self.read(self.naming(seed), self.held(seed), is_common, codes);
+        read.map_or(u16::MAX, |()| seed.score)
+    }
+
+    /// For each length, the best `width` of `starts` under every naming. They are in order of length.
     fn named(
-        &self,
-        mut seeds: Vec<Seed>,
+        &'a self,
+        mut starts: Vec<Seed>,
         varying: &[usize],
         width: usize,
         threads: usize,
         deadline: Deadline,
-    ) -> Vec<Seed> {
+    ) -> Seeds<'a> {
         let layout = &self.tables.layout;
-        seeds.sort_unstable_by_key(|it| u32::from(it.length) * MOVE_SCORE + u32::from(it.score));
-        seeds.truncate((STARTS_A_LINE * width).div_ceil(layout.namings.len()));
-        let kept = layout.namings.len().div_ceil(4).max(4);
-        let share = 4096_usize.div_ceil(layout.namings.len());
-        let shares = parallel::map(threads, seeds.chunks(share), |seeds| {
-            let (mut codes, mut named) = (vec![0; layout.coordinates.len()], Vec::new());
-            let (mut namings, mut indices) = (Vec::new(), Vec::new());
-            for &seed in seeds.iter().take_while(|_| !deadline.reached()) {
-                let (position, first) = (self.position(seed, MAX_POINTS), named.len());
-                let at = |point: u8| position[point];
-                self.read(self.naming(seed), at, |it| !layout.varies[it], &mut codes);
-                // All the look-ups are under way before the first is needed.
-                for (names, naming) in layout.namings.iter().zip(0..) {
-                    if self
-                        .read(names, at, |it| layout.varies[it], &mut codes)
-                        .is_some()
-                    {
-                        namings.push(naming);
-                        for &table in varying {
-                            let index = layout.tables[table].product.index(&codes);
-                            self.tables.loaded[table].estimates.prefetch(&[index]);
-                            indices.push(index);
-                        }
-                    }
-                }
-                let scored = |(naming, indices): (u16, &[u32])| {
-                    let score = self.score(seed.score, varying, indices.iter().copied())?;
-                    Some(Seed {
-                        score,
-                        naming,
-                        ..seed
-                    })
-                };
-                named.extend(
-                    namings
-                        .drain(..)
-                        .zip(indices.chunks(varying.len()))
-                        .filter_map(scored),
-                );
-                indices.clear();
-                if named.len() - first > kept {
-                    named[first..].select_nth_unstable_by_key(kept, |it| it.score);
-                    named.truncate(first + kept);
-                }
+        let (count, namings) = (layout.coordinates.len(), layout.namings.len());
+        let mut common = vec![0; starts.len() * count];
+        let shares = starts.chunks_mut(1024).zip(common.chunks_mut(1024 * count));
+        parallel::for_each(threads, shares, |(starts, common)| {
+            for (start, codes) in starts.iter_mut().zip(common.chunks_mut(count)) {
+                start.score = self.read_common(*start, codes);
             }
-            named
         });
-        shares.concat()
+        let (mut list, mut first) = (Vec::new(), 0);
+        for alike in starts.chunk_by(|a, b| a.length == b.length) {
+            let share = (alike.len().div_ceil(threads)).max(LEAST_SHARE.div_ceil(namings));
+            let together = BATCH.div_ceil(namings);
+            let lists = parallel::map(threads, alike.chunks(share).enumerate(), |(number, own)| {
+                let (mut best, mut start) = (Shortlist::new(width), number * share);
+                let (mut nodes, mut sums) = (Vec::new(), Vec::new());
+                for (batch, seeds) in own.chunks(together).enumerate() {
+                    if batch % 16 == 0 && deadline.reached() {
+                        break;
+                    }
+                    sums.clear();
+                    nodes.resize(seeds.len() * namings * count, 0);
+                    for (place, nodes) in nodes.chunks_mut(namings * count).enumerate() {
+                        let common = &common[(first + start + place) * count..][..count];
+                        sums.resize(sums.len() + namings, seeds[place].score);
+                        self.rename(seeds[place], common, nodes, &mut sums[place * namings..]);
+                    }
+                    self.score(varying, &nodes, &mut sums);
+                    for (row, sums) in (start * namings..).step_by(64).zip(sums.chunks(64)) {
+                        best.offer(row, 0, sums);
+                    }
+                    start += seeds.len();
+                }
+                best
+            });
+            list.extend(Shortlist::merge(lists, width).into_iter().map(|candidate| {
+                let row = candidate.source() + usize::from(candidate.turn());
+                Seed {
+                    score: candidate.score() as u16,
+                    naming: (row % namings) as u16,
+                    common: Some((first + row / namings) as u32),
+                    ..alike[row / namings]
+                }
+            }));
+            first += alike.len();
+        }
+        Seeds {
+            join: self,
+            list,
+            common,
+        }
+    }
+
+    /// Writes a node for each naming of `seed`. The sum of one that cannot be read becomes `u16::MAX`.
+    fn rename(&self, seed: Seed, common: &[u64], nodes: &mut [u64], sums: &mut [u16]) {
+        let (layout, mut position) = (&self.tables.layout, None);
+        for (place, (reading, space)) in layout.coordinates.iter().enumerate() {
+            let cells = nodes[place..].iter_mut().step_by(common.len()).zip(&mut *sums);
+            let write = |((cell, sum), code): ((&mut u64, &mut u16), Option<u64>)| {
+                (*cell, *sum) = code.map_or((0, u16::MAX), |code| (code, *sum));
+            };
+            if !layout.varies[place] {
+                cells.for_each(|(cell, _)| *cell = common[place]);
+            } else if let Some(renaming) = &layout.renamings[place] {
+                let position = position.get_or_insert_with(|| self.position(seed, MAX_POINTS));
+                (cells.zip(renaming.codes((reading, space), position))).for_each(write);
+            } else {
+                let at = self.held(seed);
+                let code = |it: &Naming| reading.code(space, it.marks[place].iter().map(|&it| at(it)));
+                cells.zip(layout.namings.iter().map(code)).for_each(write);
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Keeping the best few of very many candidates, without sorting them.
 
+use crate::simd::Lanes;
+
 /// What a candidate has in place of a turn when it is a seed.
 pub(super) const SEED: u8 = u8::MAX;
 
@@ -48,13 +50,34 @@ impl Shortlist {
         }
     }
 
-    /// Offers the children of `source` by turn `first` and those after it.
-    #[inline(always)]
+    /// Offers the children of `source` by turn `first` and those after it, of which there are at most 64.
     pub(super) fn offer(&mut self, source: usize, first: u8, scores: &[u16]) {
         let mut useful = 0u64;
         for (turn, &score) in scores.iter().enumerate() {
             useful |= u64::from(score < self.bar) << turn;
         }
+        self.take(source, first, scores, useful);
+    }
+
+    /// The same for the turns that have a bit in `allowed`.
+    #[inline(always)]
+    pub(super) fn offer_some<L: Lanes>(
+        &mut self,
+        lanes: L,
+        source: usize,
+        scores: &[u16; 64],
+        allowed: u64,
+    ) {
+        let bar = self.bar;
+        let mut useful = u64::from(lanes.passing(|turn| scores[turn] < bar));
+        if allowed >> 32 != 0 {
+            useful |= u64::from(lanes.passing(|turn| scores[32 + turn] < bar)) << 32;
+        }
+        self.take(source, 0, scores, useful & allowed);
+    }
+
+    #[inline(always)]
+    fn take(&mut self, source: usize, first: u8, scores: &[u16], mut useful: u64) {
         while useful != 0 {
             let turn = useful.trailing_zeros();
             let score = usize::from(scores[turn as usize]);

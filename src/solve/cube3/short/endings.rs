@@ -183,8 +183,7 @@ impl Phase1Endings {
     #[inline(always)]
     pub(super) fn matches<L: Lanes>(&self, lanes: L, place: EndingsIndex) -> Matches {
         let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
-        let bytes = std::array::from_fn(|at| u8::from(bucket[at] == place.fingerprint) * u8::MAX);
-        let alike = lanes.plane::<7>(&Cube { bytes }) % (1 << self.shape.entries);
+        let alike = lanes.passing(|at| bucket[at] == place.fingerprint) % (1 << self.shape.entries);
         let first = self.shape.entries as u32
             + alike.trailing_zeros() * self.shape.spelling.width() as u32;
         let overflows = u32::from_le_bytes(std::array::from_fn(|at| bucket[OVERFLOW + at]));

@@ -38,22 +38,24 @@ fn phase_1_endings_and_deeper_second_phases_give_solutions_too() {
 }
 
 #[test]
-fn a_finisher_does_no_worse_for_more_effort_and_keeps_to_its_limit() {
+fn a_finisher_solves_within_a_few_rounds_and_keeps_to_its_limit() {
     let (finisher, control) = (
         Finisher::new(Metric::Htm, 0, 0.0, SOLVER.context()).unwrap(),
         Control::new(),
     );
-    let solve = |cube: &Cube, most, effort| {
-        let turns = finisher.solve(cube, None, most, effort, Deadline::new(&control, None))?;
+    let solve = |cube: Cube, most, effort| {
+        let (centres, deadline) = (None, Deadline::new(&control, None));
+        let remainder = Remainder { cube, centres, most };
+        let turns = (0..4).find_map(|round| finisher.solve(&remainder, round, effort, deadline).0)?;
         assert_eq!(cube.after(turns.iter().copied()), Cube::SOLVED);
-        assert!((finisher.lower_bound(cube)..=most).contains(&(turns.len() as u32)));
+        assert!(turns.len() as u32 <= most);
         Some(turns.len())
     };
     let cube = Cube::random(&mut Random::seeded(20));
-    assert!(solve(&cube, 30, 400_000).unwrap() <= solve(&cube, 30, 100_000).unwrap());
-    assert_eq!(solve(&cube, 12, 10_000), None);
-    assert_eq!(solve(&Cube::SOLVED, 20, 1000), Some(0));
-    assert_eq!(solve(&"R U F2".parse().unwrap(), 20, 1000), Some(3));
+    assert!(solve(cube, 30, Some(400_000)).unwrap() <= solve(cube, 30, None).unwrap());
+    assert_eq!(solve(cube, 12, Some(10_000)), None);
+    assert_eq!(solve(Cube::SOLVED, 20, Some(1000)), Some(0));
+    assert_eq!(solve("R U F2".parse().unwrap(), 20, Some(1000)), Some(3));
 }
 
 #[test]
