@@ -13,6 +13,7 @@
 
 mod coordinate;
 mod estimate;
+mod near_sets;
 mod numbering;
 mod perimeter;
 mod pruning;
@@ -24,6 +25,7 @@ mod twelve;
 
 pub(crate) use coordinate::{Coordinate, Exploration, MoveTable, Number};
 pub(crate) use estimate::{Estimates, Kind, LANES, weighted};
+pub(crate) use near_sets::{NearSet, NearSets, SetsBeside};
 pub(crate) use perimeter::{Perimeter, Spaces, hash_codes};
 pub(crate) use pruning::{NEVER, PruningTable};
 pub(crate) use ranked::{MATCHING_PLACES, Matchings, Overlaps, SUBSET_PLACES, Subsets, is_odd};

@@ -21,6 +21,9 @@ const BATCH: usize = 16;
 /// A level with fewer nodes than this for each thread is not worth sharing.
 const LEAST_SHARE: usize = 2048;
 
+/// The nodes that a thread tries to name at a time.
+const NAMED: usize = 1024;
+
 /// A beam that has no ending this many moves after its last seed is lost.
 const MOST_LEVELS: u16 = 35;
 
@@ -39,7 +42,7 @@ const PROOF_STEPS: u8 = 2;
 
 /// The bytes that the beam takes for each line of its width, with this many coordinates.
 pub(super) fn bytes_a_line(coordinates: usize) -> u64 {
-    let (nodes, seen, trail, shortlist) = (2 * 8 * (coordinates + 2), 64, 8 * 24, 64);
+    let (nodes, seen, trail, shortlist) = (2 * 8 * (coordinates + 4), 64, 8 * 24, 64);
     (nodes + seen + trail + shortlist) as u64
 }
 
@@ -99,10 +102,18 @@ impl Beam<'_> {
         self.join.tables.layout.coordinates.len()
     }
 
-    /// A node is its codes, their hash, and a sample: where eight points are, which tells apart
-    /// positions with the same codes.
+    /// The points of a node's sample, which fill some words.
+    fn sampled(&self) -> Vec<u8> {
+        match &self.join.tables.layout.late_naming {
+            Some(naming) => naming.pairs.concat(),
+            None => Vec::from_iter((0..8).map(|it| ((2 * it + 1) * self.points / 16) as u8)),
+        }
+    }
+
+    /// A node is its codes, their hash, and a sample: where some points are. That tells apart
+    /// positions with the same codes, and is what a late naming goes by.
     fn stride(&self) -> usize {
-        self.coordinates() + 2
+        self.coordinates() + 1 + self.sampled().len() / 8
     }
 
     /// `0..count` in a share for each thread.
@@ -119,8 +130,7 @@ impl Beam<'_> {
         let (Some(first), Some(last)) = (seeds.list.first(), seeds.list.last()) else {
             return Vec::new();
         };
-        let perimeter = self.join.tables.perimeter.as_ref();
-        let radius = perimeter.map_or(0, |it| u16::from(it.radius()));
+        let radius = self.join.tables.radius();
         let mut seen = Seen::new(self.width);
         let (mut trail, mut level, mut next) = (Trail::default(), Vec::new(), Vec::new());
         let mut endings = Endings::new(self.join, &seeds, self.endings);
@@ -145,13 +155,14 @@ impl Beam<'_> {
             }
             self.make(&chosen, &level, &seeds, &mut next);
             let offered = chosen.len();
-            let hits = self.sift(&mut chosen, &mut next, &mut seen, length as u8, width);
+            let mut hits = self.sift(&mut chosen, &mut next, &mut seen, length as u8, width);
             if self.hurry.is_late() {
                 width = (width / 2).max(self.width / MOST_NARROWING);
             }
             // Where most of the best have been met before, more must be looked at to fill the beam.
             let kept = (chosen.len() + hits.len()).max(1);
             quota = (width as f64 * (offered as f64 / kept as f64).clamp(1.0, MOST_QUOTA)) as usize;
+            self.name_late(&chosen, &next, endings.room(), &mut hits);
             endings.add(length, hits, &trail);
             trail.push(chosen);
             std::mem::swap(&mut level, &mut next);
@@ -174,7 +185,9 @@ impl Beam<'_> {
         let (phase, tables) = (self.join.phase, self.join.tables);
         let (moves, stride) = (phase.turns.len(), self.stride());
         let width = moves.next_multiple_of(LANES);
-        let each = || tables.layout.tables.iter().zip(&tables.loaded);
+        let all = tables.layout.tables.iter().zip(&tables.loaded).enumerate();
+        let guides = Vec::from_iter(all.filter(|it| tables.layout.guides_by(it.0)).map(|it| it.1));
+        let each = || guides.iter();
         let mut list = Shortlist::new(quota);
         let mut indices = vec![0; tables.loaded.len() * BATCH * moves];
         let (mut sums, mut scores) = ([0u16; MAX_TURNS], [0; MAX_TURNS]);
@@ -227,7 +240,7 @@ impl Beam<'_> {
     /// Works out the nodes that were chosen.
     fn make(&self, chosen: &[Candidate], parents: &[u64], seeds: &Seeds, out: &mut Vec<u64>) {
         let (count, stride) = (self.coordinates(), self.stride());
-        let spaces = &self.join.tables.layout.spaces;
+        let (layout, sampled) = (&self.join.tables.layout, self.sampled());
         out.resize(chosen.len() * stride, 0);
         let share = self.shares(chosen.len()).next().map_or(1, |it| it.len());
         let shares = chosen.chunks(share).zip(out.chunks_mut(share * stride));
@@ -245,19 +258,22 @@ impl Beam<'_> {
                     if turn == SEED {
                         seeds.codes(seeds.list[source], node);
                         let at = self.join.held(seeds.list[source]);
-                        let points = std::array::from_fn(|it: usize| {
-                            at(((2 * it + 1) * self.points / 16) as u8)
-                        });
-                        node[count + 1] = u64::from_le_bytes(points);
+                        for (word, points) in node[count + 1..].iter_mut().zip(sampled.as_chunks().0) {
+                            *word = u64::from_ne_bytes(points.map(at));
+                        }
                     } else {
                         let (parent, turn) =
                             (&parents[source * stride..][..stride], usize::from(turn));
-                        spaces.after(parent, turn, node);
+                        layout.spaces.after(parent, turn, node);
                         let points = &self.join.phase.turns[turn].points;
-                        let sample = parent[count + 1].to_le_bytes().map(|point| points[point]);
-                        node[count + 1] = u64::from_le_bytes(sample);
+                        for (word, before) in node[count + 1..].iter_mut().zip(&parent[count + 1..]) {
+                            *word = u64::from_ne_bytes(before.to_ne_bytes().map(|it| points[it]));
+                        }
                     }
-                    node[count] = hash_codes(&node[..count]);
+                    // Until it is named, a node's codes do not say how near the goal it is.
+                    node[count] = 0;
+                    let hashed = layout.late_naming.as_ref().map_or(count, |_| stride);
+                    node[count] = hash_codes(&node[..hashed]);
                 }
             },
         );
@@ -274,7 +290,9 @@ impl Beam<'_> {
         width: usize,
     ) -> Vec<Hit> {
         let (count, stride, mut kept) = (self.coordinates(), self.stride(), 0);
-        let (perimeter, mut hits) = (self.join.tables.perimeter.as_ref(), Vec::new());
+        let is_named = self.join.tables.near_sets.is_none();
+        let perimeter = self.join.tables.perimeter.as_ref().filter(|_| is_named);
+        let mut hits = Vec::new();
         for node in 0..chosen.len() {
             if let Some(&hash) = level.get((node + BATCH) * stride + count) {
                 seen.prefetch(hash);
@@ -287,13 +305,13 @@ impl Beam<'_> {
             }
             let distance = match perimeter {
                 Some(perimeter) => perimeter.distance(hash),
-                None => (origin.score() == 0).then_some(0),
+                None => (is_named && origin.score() == 0).then_some(0),
             };
             let codes = &level[at..at + count];
             if let Some(distance) =
                 distance.filter(|&it| self.join.tables.leads_down(codes, it, PROOF_STEPS))
             {
-                hits.push(Hit { origin, distance });
+                hits.push(Hit { origin, distance, naming: None });
             } else {
                 level.copy_within(at..at + stride, kept * stride);
                 chosen[kept] = origin;
@@ -302,6 +320,41 @@ impl Beam<'_> {
         }
         chosen.truncate(kept);
         hits
+    }
+
+    /// Adds the hits that the best nodes have under any naming, until there are `enough`.
+    fn name_late(&self, origins: &[Candidate], level: &[u64], enough: usize, hits: &mut Vec<Hit>) {
+        let layout = &*self.join.tables.layout;
+        let (Some(naming), Some(near)) = (&layout.late_naming, &self.join.tables.near_sets) else {
+            return;
+        };
+        let (count, stride, product) = (self.coordinates(), self.stride(), &layout.tables[naming.table].product);
+        let shares = Vec::from_iter(origins.chunks(NAMED).zip(level.chunks(NAMED * stride)));
+        for round in shares.chunks(self.threads) {
+            let found = parallel::map(self.threads, round, |&(origins, nodes)| {
+                let nodes = || nodes.chunks(stride).take(origins.len());
+                let indices = Vec::from_iter(nodes().map(|node| product.index(node)));
+                indices.iter().for_each(|&index| near.prefetch(index));
+                let lists = Vec::from_iter(indices.into_iter().map(|index| near.get(index)));
+                let mut hits = Vec::new();
+                with_lanes!(|lanes| for (number, (node, &origin)) in nodes().zip(origins).enumerate() {
+                    if let Some(later) = lists.get(number + 4) {
+                        (0..4).for_each(|line| prefetch(later, later.len().min(16 * line)));
+                    }
+                    if !lists[number].is_empty() && hits.len() < enough {
+                        let points = bytemuck::cast_slice(&node[count + 1..]);
+                        naming.name(lanes, layout, points, lists[number], |naming, distance| {
+                            hits.push(Hit { origin, distance, naming: Some(naming) });
+                        });
+                    }
+                });
+                hits
+            });
+            hits.extend(found.into_iter().flatten());
+            if hits.len() >= enough || self.deadline.reached() {
+                return hits.truncate(enough);
+            }
+        }
     }
 }
 

@@ -25,14 +25,17 @@ pub(super) type Trail = Vec<Vec<Candidate>>;
 pub(super) struct Hit {
     pub(super) origin: Candidate,
     pub(super) distance: u8,
+    /// If it was named late.
+    pub(super) naming: Option<u16>,
 }
 
 /// A hit, by the way that leads to it.
 struct Approach {
     seed: Seed,
     turns: Vec<u8>,
-    /// The length of its shortest ending.
+    /// The lengths of its shortest ending, and of the longest that no other approach has.
     total: u16,
+    longest: u16,
 }
 
 pub(super) struct Endings<'a> {
@@ -47,6 +50,12 @@ pub(super) struct Endings<'a> {
 }
 
 impl PhaseTables {
+    /// The beam knows a node that is this near the goal.
+    pub(super) fn radius(&self) -> u16 {
+        let inner = self.perimeter.as_ref().map_or(0, |it| it.radius());
+        self.near_sets.as_ref().map_or(inner, |it| it.radius()).into()
+    }
+
     fn is_goal(&self, codes: &[u64]) -> bool {
         let mut tables = self.layout.tables.iter().zip(&self.loaded);
         tables.all(|(table, loaded)| loaded.estimates.get(table.product.index(codes)) == 0)
@@ -106,12 +115,18 @@ impl<'a> Endings<'a> {
             && (self.approaches.get(self.wanted / ENDINGS_A_HIT)).is_none_or(|it| total < it.total)
     }
 
+    /// About how many more hits are of use.
+    pub(super) fn room(&self) -> usize {
+        (self.wanted / ENDINGS_A_HIT + 1).saturating_sub(self.approaches.len())
+    }
+
     /// Takes the hits of the level after `trail`, which are `length` long.
     pub(super) fn add(&mut self, length: u16, mut hits: Vec<Hit>, trail: &Trail) {
         hits.compact_sort_by_key(|hit| hit.distance);
         for Hit {
             mut origin,
             distance,
+            naming,
         } in hits.into_iter().take(self.wanted)
         {
             let mut turns = Vec::new();
@@ -120,11 +135,20 @@ impl<'a> Endings<'a> {
                 origin = trail[trail.len() - turns.len()][origin.source()];
             }
             turns.reverse();
-            self.approaches.push(Approach {
+            let mut approach = Approach {
                 seed: self.seeds.list[origin.source()],
                 turns,
                 total: length + u16::from(distance),
-            });
+                longest: u16::MAX,
+            };
+            // Its node stays in the beam, so an ending is left to the node that is a radius before its end.
+            if let Some(naming) = naming {
+                (approach.seed.naming, approach.longest) = (naming, length + self.join.tables.radius());
+                if !approach.turns.is_empty() {
+                    approach.total = approach.longest;
+                }
+            }
+            self.approaches.push(approach);
         }
         self.approaches.compact_sort_by_key(|it| it.total);
         self.approaches.truncate(self.wanted);
@@ -139,7 +163,7 @@ impl<'a> Endings<'a> {
         for total in shortest..=shortest + self.join.phase.slack {
             let near = self.approaches.partition_point(|it| it.total <= total);
             // Those that have no move to spare come first: they differ most from what is there.
-            let near: Vec<_> = self.approaches[..near].iter().rev().collect();
+            let near: Vec<_> = self.approaches[..near].iter().rev().filter(|it| total <= it.longest).collect();
             for round in near.chunks(ROUND) {
                 let room = self.wanted - lines.len();
                 if room == 0 || !lines.is_empty() && hurry.reached() {

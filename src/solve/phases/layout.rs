@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::chain::{Phase, Tier};
+use super::late_naming::LateNaming;
 use super::points::Points;
 use super::reading::PhaseCoordinate;
 use super::renaming::Renaming;
@@ -35,6 +36,7 @@ pub(super) struct Layout {
     pub(super) varies: Vec<bool>,
     /// For each coordinate, the quick way to read it under all namings, if there is one.
     pub(super) renamings: Vec<Option<Renaming>>,
+    pub(super) late_naming: Option<LateNaming>,
     /// About the memory that it takes.
     pub(super) bytes: u64,
 }
@@ -139,7 +141,8 @@ impl Layout {
         };
         let most = if phase.perimeter > 0.0 { MAX_CENTRE } else { 0 };
         let goal = closure(solved, most, Vec::clone, neighbours).map(|it| it.concat());
-        Ok(Self {
+        let layout = Self {
+            late_naming: None,
             fingerprint: fingerprint(&(hashes, turns, &goal)),
             goal,
             bytes: spaces.0.iter().map(|it| it.bytes()).sum(),
@@ -152,7 +155,17 @@ impl Layout {
             coordinates,
             tables,
             namings,
+        };
+        Ok(Self {
+            late_naming: LateNaming::new(phase, &layout),
+            ..layout
         })
+    }
+
+    /// Whether the beam goes by the table of this number.
+    pub(super) fn guides_by(&self, table: usize) -> bool {
+        let varies = |place: usize| self.varies[place];
+        self.late_naming.is_none() || !self.tables[table].product.places().any(varies)
     }
 }
 

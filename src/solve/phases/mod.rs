@@ -24,6 +24,7 @@ mod descent;
 mod endings;
 mod file;
 mod finish;
+mod late_naming;
 mod layout;
 mod nearby;
 mod points;

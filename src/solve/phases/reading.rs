@@ -205,6 +205,12 @@ impl PhaseCoordinate {
         }
     }
 
+    /// The bit that a mark at `point` has in the code of a ranked set, if any.
+    #[inline]
+    pub(super) fn bit(&self, point: u8) -> u32 {
+        self.part([point].into_iter()) as u32
+    }
+
     /// The code that has the `bits` of all its [parts](Self::part), unless no moves of the phase lead there.
     #[inline]
     pub(super) fn joined(space: &Space, bits: u64) -> Option<u64> {

@@ -48,7 +48,7 @@ pub(super) struct Seed {
     pub(super) score: u16,
     pub(super) line: u32,
     pub(super) hold: u8,
-    naming: u16,
+    pub(super) naming: u16,
     /// Where [`Seeds`] has those of its codes that no naming changes.
     common: Option<u32>,
 }
@@ -193,7 +193,7 @@ impl<'a> Join<'a> {
             seeds
         });
         let mut list = shares.concat();
-        if varying.is_empty() {
+        if varying.is_empty() || layout.late_naming.is_some() {
             list.sort_unstable_by_key(|&it| it.rank());
             return Seeds {
                 join: self,

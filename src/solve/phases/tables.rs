@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::chain::{Chain, Phase, Tier};
 use super::layout::{Layout, TableLayout};
-use crate::pattern::{Estimates, Kind, LANES, Perimeter};
+use crate::pattern::{Estimates, Kind, LANES, NearSets, Perimeter};
 use crate::runtime::{Buffer, Context, Spec, describe_bytes, lock, parallel};
 use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Result};
@@ -19,6 +19,11 @@ const LEAST_STORED: usize = 1 << 12;
 /// Seconds of one core for each entry and move of some rows, and for each entry of a perimeter.
 const ROW_SECONDS: f64 = 4e-9;
 const PERIMETER_SECONDS: f64 = 80e-9;
+const NEAR_SET_SECONDS: f64 = 50e-9;
+
+/// Where there are near sets, they and the perimeter have these multiples of its usual entries.
+const NEAR_SETS_SHARE: f64 = 2.5;
+const INNER_SHARE: f64 = 0.25;
 
 /// A first solve gets the large tier if one core builds all that it needs of it in this time.
 const FIRST_SECONDS: f64 = 16.0;
@@ -81,6 +86,8 @@ pub(super) struct PhaseTables {
     /// In the layout's order.
     pub(super) loaded: Vec<Arc<Loaded>>,
     pub(super) perimeter: Option<Perimeter>,
+    /// If the phase names its pieces late. They reach at most one move beyond the perimeter.
+    pub(super) near_sets: Option<NearSets>,
 }
 
 /// Some tables for a chain, not yet loaded.
@@ -120,6 +127,8 @@ impl StoredPart {
 struct SelectedTable<'a> {
     table: &'a TableLayout,
     kind: Kind,
+    /// If not, it only tells the goal.
+    guides: bool,
     moves: usize,
     own: StoredPart,
     rows: Option<StoredPart>,
@@ -277,10 +286,11 @@ impl<'a> Selection<'a> {
     fn entries(&self) -> Vec<SelectedTable<'_>> {
         let mut entries: Vec<SelectedTable> = Vec::new();
         for layout in self.layouts.iter() {
-            for table in &layout.tables {
+            for (number, table) in layout.tables.iter().enumerate() {
                 let (len, moves) = (table.product.len(), layout.turns);
+                let guides = layout.guides_by(number);
                 let kind = [Kind::Walks, self.sizes.middle, Kind::Distances]
-                    [WALKED.partition_point(|&it| it < len)];
+                    [WALKED.partition_point(|&it| it < len || !guides)];
                 let (suffix, seconds) = match kind {
                     Kind::Walks => ("walks", 25e-9),
                     Kind::ShortestWalks => ("shortest-walks", 4e-9),
@@ -292,26 +302,40 @@ impl<'a> Selection<'a> {
                     len.saturating_mul(moves.next_multiple_of(LANES)),
                 );
                 entries.push(SelectedTable {
-                    rows: (rows <= self.sizes.rows && table.product.overlaps().is_none())
+                    rows: (guides && rows <= self.sizes.rows && table.product.overlaps().is_none())
                         .then(|| StoredPart::new(format!("{name}-rows"), rows, work * ROW_SECONDS)),
                     own: StoredPart::new(name, kind.bytes(len), work * seconds),
                     table,
                     kind,
+                    guides,
                     moves,
                 });
             }
         }
         entries.compact_sort_by_key(|it| {
-            std::cmp::Reverse((it.table.product.len(), it.table.fingerprint))
+            std::cmp::Reverse((it.table.product.len(), it.table.fingerprint, it.guides))
         });
         entries.dedup_by_key(|it| it.table.fingerprint);
         entries
     }
 
+    fn capacity(&self, phase: &Phase, layout: &Layout, share: f64) -> usize {
+        ((self.sizes.perimeter * phase.perimeter * share) as usize).min(layout.spaces.values())
+    }
+
+    /// The phase's near sets and their capacity, if it has them.
+    fn near_sets(&self, phase: &Phase, layout: &Layout) -> Option<(StoredPart, usize)> {
+        let product = &layout.tables[layout.late_naming.as_ref()?.table].product;
+        let capacity = self.capacity(phase, layout, NEAR_SETS_SHARE).min(1 << 31);
+        let name = format!("phase-{:016x}-near-sets-{capacity}", layout.fingerprint);
+        let (bytes, seconds) = (NearSets::bytes(product, capacity), capacity as f64 * NEAR_SET_SECONDS);
+        Some((StoredPart::new(name, bytes, seconds), capacity))
+    }
+
     /// The phase's perimeter and its capacity, if it has one.
     fn perimeter(&self, phase: &Phase, layout: &Layout) -> Option<(StoredPart, usize)> {
-        let capacity =
-            ((self.sizes.perimeter * phase.perimeter) as usize).min(layout.spaces.values());
+        let share = layout.late_naming.as_ref().map_or(1.0, |_| INNER_SHARE);
+        let capacity = self.capacity(phase, layout, share);
         let name = format!("phase-{:016x}-perimeter-{capacity}", layout.fingerprint);
         let part = StoredPart::new(
             name,
@@ -328,7 +352,8 @@ impl<'a> Selection<'a> {
             .flat_map(|it| [Some(it.own), it.rows]);
         let perimeters = self
             .phases()
-            .map(|(phase, layout)| Some(self.perimeter(phase, layout)?.0));
+            .flat_map(|(phase, layout)| [self.perimeter(phase, layout), self.near_sets(phase, layout)])
+            .map(|it| Some(it?.0));
         tables.chain(perimeters).flatten().collect()
     }
 
@@ -358,7 +383,9 @@ impl<'a> Selection<'a> {
                 self.perimeter(phase, layout)?.1,
             ))
         });
-        tables.chain(perimeters).max().unwrap_or(0)
+        let near_sets = self.phases().filter_map(|(phase, layout)| self.near_sets(phase, layout));
+        let near_sets = near_sets.map(|it| it.0.bytes as u64);
+        tables.chain(perimeters).chain(near_sets).max().unwrap_or(0)
     }
 
     fn least_memory(&self) -> u64 {
@@ -418,15 +445,13 @@ impl<'a> Selection<'a> {
             ..context
         };
         let entries = self.entries();
-        let (packed, walked) =
-            entries.split_at(entries.partition_point(|it| it.kind == Kind::Distances));
+        let (packed, walked): (Vec<_>, Vec<_>) = entries.iter().partition(|it| it.kind == Kind::Distances);
         let mut loaded: Vec<_> = packed.iter().map(|it| loader.table(it, context)).collect();
-        loaded.extend(parallel::map(threads, walked, |it| loader.table(it, alone)));
+        loaded.extend(parallel::map(threads, &walked, |it| loader.table(it, alone)));
         let named = |(entry, loaded): (&SelectedTable, Result<Loaded>)| {
             Ok((entry.table.fingerprint, Arc::new(loaded?)))
         };
-        let loaded = entries
-            .iter()
+        let loaded = (packed.into_iter().chain(walked))
             .zip(loaded)
             .map(named)
             .collect::<Result<HashMap<_, _>>>()?;
@@ -438,8 +463,15 @@ impl<'a> Selection<'a> {
                     })
                 },
             );
+            let perimeter = perimeter.transpose()?.map(Perimeter::new);
+            let most = perimeter.as_ref().map_or(0, |it| it.radius() + 1);
+            let near_sets = self.near_sets(phase, layout).zip(layout.late_naming.as_ref());
+            let near_sets = near_sets.map(|((part, capacity), naming)| {
+                loader.get(&part, alone, |it| NearSets::build(&naming.sets(layout), capacity, most, it))
+            });
             Ok(PhaseTables {
-                perimeter: perimeter.transpose()?.map(Perimeter::new),
+                near_sets: near_sets.transpose()?.map(NearSets::new),
+                perimeter,
                 loaded: (layout
                     .tables
                     .iter()
