@@ -68,7 +68,7 @@ struct Seen {
 
 impl Seen {
     fn new(width: usize) -> Self {
-        let cells = (8 * width).next_power_of_two().max(1 << 12);
+        let cells = (4 * width).next_power_of_two().max(1 << 12);
         Self {
             cells: vec![0; cells],
             shift: 64 - cells.ilog2(),
@@ -313,7 +313,7 @@ impl Beam<'_> {
             {
                 hits.push(Hit { origin, distance, naming: None });
             } else {
-                level.copy_within(at..at + stride, kept * stride);
+                (0..stride).for_each(|word| level[kept * stride + word] = level[at + word]);
                 chosen[kept] = origin;
                 kept += 1;
             }
