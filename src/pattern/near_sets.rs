@@ -59,16 +59,26 @@ impl NearSets {
     }
 
     /// The bytes of the table for the greatest radius, up to `most`, that promises to fit in `capacity`.
-    pub(crate) fn build(of: &SetsBeside, capacity: usize, most: u8, context: Context) -> Result<Buffer> {
+    pub(crate) fn build(
+        of: &SetsBeside,
+        capacity: usize,
+        most: u8,
+        context: Context,
+    ) -> Result<Buffer> {
         let len = of.product.len();
         let _memory = context.reserve("a perimeter", Self::bytes(of.product, capacity) as u64)?;
         let (mut table, mut count) = (None, of.goal.len());
         for radius in 0..=most {
             let inner: Option<&Self> = table.as_ref();
-            let mut shares = parallel::map(context.build_threads, (0..len).step_by(SHARE), |first| {
-                let last = if context.control.is_cancelled() { first } else { len.min(first + SHARE) };
-                of.lists(first as u32..last as u32, inner)
-            });
+            let mut shares =
+                parallel::map(context.build_threads, (0..len).step_by(SHARE), |first| {
+                    let last = if context.control.is_cancelled() {
+                        first
+                    } else {
+                        len.min(first + SHARE)
+                    };
+                    of.lists(first as u32..last as u32, inner)
+                });
             context.control.check()?;
             let sets: usize = shares.iter().map(|it| it.sets.len()).sum();
             if sets > capacity && radius > 0 {
@@ -79,7 +89,8 @@ impl NearSets {
             let (words, mut end) = (buffer.as_mut_slice::<u32>(), len + 2);
             (words[0], words[1]) = (radius.into(), end as u32);
             for (first, share) in (2..).step_by(SHARE).zip(shares.drain(..)) {
-                (words[first..].iter_mut().zip(share.ends)).for_each(|(to, it)| *to = end as u32 + it);
+                (words[first..].iter_mut().zip(share.ends))
+                    .for_each(|(to, it)| *to = end as u32 + it);
                 words[end..][..share.sets.len()].copy_from_slice(bytemuck::cast_slice(&share.sets));
                 end += share.sets.len();
             }

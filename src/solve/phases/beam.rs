@@ -186,7 +186,10 @@ impl Beam<'_> {
         let (moves, stride) = (phase.turns.len(), self.stride());
         let width = moves.next_multiple_of(LANES);
         let all = tables.layout.tables.iter().zip(&tables.loaded).enumerate();
-        let guides = Vec::from_iter(all.filter(|it| tables.layout.guides_by(it.0)).map(|it| it.1));
+        let guides = Vec::from_iter(
+            all.filter(|it| tables.layout.guides_by(it.0))
+                .map(|it| it.1),
+        );
         let each = || guides.iter();
         let mut list = Shortlist::new(quota);
         let mut indices = vec![0; tables.loaded.len() * BATCH * moves];
@@ -223,14 +226,20 @@ impl Beam<'_> {
                     let row = match &loaded.rows {
                         Some(rows) => &rows[indices[node] as usize * width..][..width],
                         None => {
-                            (loaded.estimates).gather(&indices[node * moves..][..moves], &mut scores);
+                            (loaded.estimates)
+                                .gather(&indices[node * moves..][..moves], &mut scores);
                             &scores[..width]
                         }
                     };
                     add_row(&mut sums, row, table.weight);
                 }
                 let barred = last(first + node).map_or(0, Turn::family_bits);
-                list.offer_some(lanes, first + node, &sums, u64::MAX >> (64 - moves) & !barred);
+                list.offer_some(
+                    lanes,
+                    first + node,
+                    &sums,
+                    u64::MAX >> (64 - moves) & !barred,
+                );
             }
         }
         Count::PhaseNodes.add((share.len() * moves) as u64);
@@ -258,7 +267,9 @@ impl Beam<'_> {
                     if turn == SEED {
                         seeds.codes(seeds.list[source], node);
                         let at = self.join.held(seeds.list[source]);
-                        for (word, points) in node[count + 1..].iter_mut().zip(sampled.as_chunks().0) {
+                        for (word, points) in
+                            node[count + 1..].iter_mut().zip(sampled.as_chunks().0)
+                        {
                             *word = u64::from_ne_bytes(points.map(at));
                         }
                     } else {
@@ -266,7 +277,8 @@ impl Beam<'_> {
                             (&parents[source * stride..][..stride], usize::from(turn));
                         layout.spaces.after(parent, turn, node);
                         let points = &self.join.phase.turns[turn].points;
-                        for (word, before) in node[count + 1..].iter_mut().zip(&parent[count + 1..]) {
+                        for (word, before) in node[count + 1..].iter_mut().zip(&parent[count + 1..])
+                        {
                             *word = u64::from_ne_bytes(before.to_ne_bytes().map(|it| points[it]));
                         }
                     }
@@ -311,7 +323,11 @@ impl Beam<'_> {
             if let Some(distance) =
                 distance.filter(|&it| self.join.tables.leads_down(codes, it, PROOF_STEPS))
             {
-                hits.push(Hit { origin, distance, naming: None });
+                hits.push(Hit {
+                    origin,
+                    distance,
+                    naming: None,
+                });
             } else {
                 (0..stride).for_each(|word| level[kept * stride + word] = level[at + word]);
                 chosen[kept] = origin;
@@ -328,7 +344,11 @@ impl Beam<'_> {
         let (Some(naming), Some(near)) = (&layout.late_naming, &self.join.tables.near_sets) else {
             return;
         };
-        let (count, stride, product) = (self.coordinates(), self.stride(), &layout.tables[naming.table].product);
+        let (count, stride, product) = (
+            self.coordinates(),
+            self.stride(),
+            &layout.tables[naming.table].product,
+        );
         let shares = Vec::from_iter(origins.chunks(NAMED).zip(level.chunks(NAMED * stride)));
         for round in shares.chunks(self.threads) {
             let found = parallel::map(self.threads, round, |&(origins, nodes)| {
@@ -337,14 +357,20 @@ impl Beam<'_> {
                 indices.iter().for_each(|&index| near.prefetch(index));
                 let lists = Vec::from_iter(indices.into_iter().map(|index| near.get(index)));
                 let mut hits = Vec::new();
-                with_lanes!(|lanes| for (number, (node, &origin)) in nodes().zip(origins).enumerate() {
+                with_lanes!(|lanes| for (number, (node, &origin)) in
+                    nodes().zip(origins).enumerate()
+                {
                     if let Some(later) = lists.get(number + 4) {
                         (0..4).for_each(|line| prefetch(later, later.len().min(16 * line)));
                     }
                     if !lists[number].is_empty() && hits.len() < enough {
                         let points = bytemuck::cast_slice(&node[count + 1..]);
                         naming.name(lanes, layout, points, lists[number], |naming, distance| {
-                            hits.push(Hit { origin, distance, naming: Some(naming) });
+                            hits.push(Hit {
+                                origin,
+                                distance,
+                                naming: Some(naming),
+                            });
                         });
                     }
                 });

@@ -53,7 +53,10 @@ impl PhaseTables {
     /// The beam knows a node that is this near the goal.
     pub(super) fn radius(&self) -> u16 {
         let inner = self.perimeter.as_ref().map_or(0, |it| it.radius());
-        self.near_sets.as_ref().map_or(inner, |it| it.radius()).into()
+        self.near_sets
+            .as_ref()
+            .map_or(inner, |it| it.radius())
+            .into()
     }
 
     fn is_goal(&self, codes: &[u64]) -> bool {
@@ -143,7 +146,8 @@ impl<'a> Endings<'a> {
             };
             // Its node stays in the beam, so an ending is left to the node that is a radius before its end.
             if let Some(naming) = naming {
-                (approach.seed.naming, approach.longest) = (naming, length + self.join.tables.radius());
+                (approach.seed.naming, approach.longest) =
+                    (naming, length + self.join.tables.radius());
                 if !approach.turns.is_empty() {
                     approach.total = approach.longest;
                 }
@@ -163,7 +167,11 @@ impl<'a> Endings<'a> {
         for total in shortest..=shortest + self.join.phase.slack {
             let near = self.approaches.partition_point(|it| it.total <= total);
             // Those that have no move to spare come first: they differ most from what is there.
-            let near: Vec<_> = self.approaches[..near].iter().rev().filter(|it| total <= it.longest).collect();
+            let near: Vec<_> = self.approaches[..near]
+                .iter()
+                .rev()
+                .filter(|it| total <= it.longest)
+                .collect();
             for round in near.chunks(ROUND) {
                 let room = self.wanted - lines.len();
                 if room == 0 || !lines.is_empty() && hurry.reached() {

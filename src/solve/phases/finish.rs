@@ -43,7 +43,10 @@ impl Finishing<'_> {
 
     /// The best that the look-ups find or, if there is nothing to beat, the first.
     fn search<'l>(&self, lines: &'l [Line]) -> Option<(&'l Line, Vec<Turn>)> {
-        let (shortest, any_length) = (lines.first()?.length, self.finisher.any_length(self.has_pictures));
+        let (shortest, any_length) = (
+            lines.first()?.length,
+            self.finisher.any_length(self.has_pictures),
+        );
         let (mut best, mut found, mut spent) = (self.best, None, 0u64);
         for round in shortest..shortest + MOST_ROUNDS {
             let worth = lines.partition_point(|line| line.length <= round);
@@ -66,9 +69,15 @@ impl Finishing<'_> {
                         most: most.min(any_length),
                     };
                     let round = (round - line.length) as u8;
-                    Some(self.finisher.solve(&remainder, round, effort, self.deadline))
+                    Some(
+                        self.finisher
+                            .solve(&remainder, round, effort, self.deadline),
+                    )
                 });
-                for (line, (finish, look_ups)) in batch.iter().zip(finishes.into_iter().map(Option::unwrap_or_default)) {
+                for (line, (finish, look_ups)) in batch
+                    .iter()
+                    .zip(finishes.into_iter().map(Option::unwrap_or_default))
+                {
                     spent += look_ups + SETTING_UP;
                     let total =
                         |finish: &Vec<Turn>| u32::from(line.length) + self.finisher.length(finish);

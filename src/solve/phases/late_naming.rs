@@ -78,7 +78,10 @@ impl LateNaming {
     /// What the phase's table of near sets is of.
     pub(super) fn sets<'a>(&'a self, layout: &'a Layout) -> SetsBeside<'a> {
         let product = &layout.tables[self.table].product;
-        let goal = layout.goal.iter().flat_map(|it| it.chunks(layout.spaces.len()));
+        let goal = layout
+            .goal
+            .iter()
+            .flat_map(|it| it.chunks(layout.spaces.len()));
         SetsBeside {
             goal: goal.map(|it| (product.index(it), it[self.place])).collect(),
             sets: &layout.coordinates[self.place].1,

@@ -151,7 +151,9 @@ impl PhaseCoordinate {
                 .chunks_mut(self.marks.len() / 2)
                 .for_each(<[u8]>::sort_unstable),
             Kind::List(_) => {}
-            Kind::Parity(_) => return Vec::from_iter(self.pattern(marks.into_iter()).map(|it| it as u8)),
+            Kind::Parity(_) => {
+                return Vec::from_iter(self.pattern(marks.into_iter()).map(|it| it as u8));
+            }
         }
         marks
     }
@@ -190,9 +192,9 @@ impl PhaseCoordinate {
     #[inline]
     pub(super) fn part(&self, mut points: impl Iterator<Item = u8>) -> u64 {
         match &self.kind {
-            Kind::Set { places, .. } => {
-                points.fold(0, |set, it| set | 1 << places.numbers[usize::from(it)].min(63))
-            }
+            Kind::Set { places, .. } => points.fold(0, |set, it| {
+                set | 1 << places.numbers[usize::from(it)].min(63)
+            }),
             Kind::Pairs(sides) => {
                 let mut code = 0;
                 while let (Some(first), Some(second)) = (points.next(), points.next()) {

@@ -148,7 +148,10 @@ impl<'a> Join<'a> {
         let count = self.tables.layout.coordinates.len();
         for (nodes, sums) in nodes.chunks(BATCH * count).zip(sums.chunks_mut(BATCH)) {
             for &table in tables {
-                let (layout, loaded) = (&self.tables.layout.tables[table], &self.tables.loaded[table]);
+                let (layout, loaded) = (
+                    &self.tables.layout.tables[table],
+                    &self.tables.loaded[table],
+                );
                 let indices = &mut indices[..sums.len()];
                 for (index, codes) in indices.iter_mut().zip(nodes.chunks(count)) {
                     *index = layout.product.index(codes);
@@ -172,7 +175,11 @@ impl<'a> Join<'a> {
         let (holds, count) = (self.phase.holds.len(), layout.coordinates.len());
         let all = self.lines.len() * holds;
         let shares = parallel::map(threads, (0..all).step_by(1024), |first| {
-            let last = if deadline.reached() { first } else { all.min(first + 1024) };
+            let last = if deadline.reached() {
+                first
+            } else {
+                all.min(first + 1024)
+            };
             let mut seeds = Vec::from_iter((first..last).map(|number| Seed {
                 length: self.lines[number / holds].length,
                 score: 0,
@@ -284,7 +291,10 @@ impl<'a> Join<'a> {
     fn rename(&self, seed: Seed, common: &[u64], nodes: &mut [u64], sums: &mut [u16]) {
         let (layout, mut position) = (&self.tables.layout, None);
         for (place, (reading, space)) in layout.coordinates.iter().enumerate() {
-            let cells = nodes[place..].iter_mut().step_by(common.len()).zip(&mut *sums);
+            let cells = nodes[place..]
+                .iter_mut()
+                .step_by(common.len())
+                .zip(&mut *sums);
             let write = |((cell, sum), code): ((&mut u64, &mut u16), Option<u64>)| {
                 (*cell, *sum) = code.map_or((0, u16::MAX), |code| (code, *sum));
             };
@@ -295,7 +305,8 @@ impl<'a> Join<'a> {
                 (cells.zip(renaming.codes((reading, space), position))).for_each(write);
             } else {
                 let at = self.held(seed);
-                let code = |it: &Naming| reading.code(space, it.marks[place].iter().map(|&it| at(it)));
+                let code =
+                    |it: &Naming| reading.code(space, it.marks[place].iter().map(|&it| at(it)));
                 cells.zip(layout.namings.iter().map(code)).for_each(write);
             }
         }

@@ -328,7 +328,10 @@ impl<'a> Selection<'a> {
         let product = &layout.tables[layout.late_naming.as_ref()?.table].product;
         let capacity = self.capacity(phase, layout, NEAR_SETS_SHARE).min(1 << 31);
         let name = format!("phase-{:016x}-near-sets-{capacity}", layout.fingerprint);
-        let (bytes, seconds) = (NearSets::bytes(product, capacity), capacity as f64 * NEAR_SET_SECONDS);
+        let (bytes, seconds) = (
+            NearSets::bytes(product, capacity),
+            capacity as f64 * NEAR_SET_SECONDS,
+        );
         Some((StoredPart::new(name, bytes, seconds), capacity))
     }
 
@@ -352,7 +355,9 @@ impl<'a> Selection<'a> {
             .flat_map(|it| [Some(it.own), it.rows]);
         let perimeters = self
             .phases()
-            .flat_map(|(phase, layout)| [self.perimeter(phase, layout), self.near_sets(phase, layout)])
+            .flat_map(|(phase, layout)| {
+                [self.perimeter(phase, layout), self.near_sets(phase, layout)]
+            })
             .map(|it| Some(it?.0));
         tables.chain(perimeters).flatten().collect()
     }
@@ -383,7 +388,9 @@ impl<'a> Selection<'a> {
                 self.perimeter(phase, layout)?.1,
             ))
         });
-        let near_sets = self.phases().filter_map(|(phase, layout)| self.near_sets(phase, layout));
+        let near_sets = self
+            .phases()
+            .filter_map(|(phase, layout)| self.near_sets(phase, layout));
         let near_sets = near_sets.map(|it| it.0.bytes as u64);
         tables.chain(perimeters).chain(near_sets).max().unwrap_or(0)
     }
@@ -445,9 +452,12 @@ impl<'a> Selection<'a> {
             ..context
         };
         let entries = self.entries();
-        let (packed, walked): (Vec<_>, Vec<_>) = entries.iter().partition(|it| it.kind == Kind::Distances);
+        let (packed, walked): (Vec<_>, Vec<_>) =
+            entries.iter().partition(|it| it.kind == Kind::Distances);
         let mut loaded: Vec<_> = packed.iter().map(|it| loader.table(it, context)).collect();
-        loaded.extend(parallel::map(threads, &walked, |it| loader.table(it, alone)));
+        loaded.extend(parallel::map(threads, &walked, |it| {
+            loader.table(it, alone)
+        }));
         let named = |(entry, loaded): (&SelectedTable, Result<Loaded>)| {
             Ok((entry.table.fingerprint, Arc::new(loaded?)))
         };
@@ -465,9 +475,13 @@ impl<'a> Selection<'a> {
             );
             let perimeter = perimeter.transpose()?.map(Perimeter::new);
             let most = perimeter.as_ref().map_or(0, |it| it.radius() + 1);
-            let near_sets = self.near_sets(phase, layout).zip(layout.late_naming.as_ref());
+            let near_sets = self
+                .near_sets(phase, layout)
+                .zip(layout.late_naming.as_ref());
             let near_sets = near_sets.map(|((part, capacity), naming)| {
-                loader.get(&part, alone, |it| NearSets::build(&naming.sets(layout), capacity, most, it))
+                loader.get(&part, alone, |it| {
+                    NearSets::build(&naming.sets(layout), capacity, most, it)
+                })
             });
             Ok(PhaseTables {
                 near_sets: near_sets.transpose()?.map(NearSets::new),

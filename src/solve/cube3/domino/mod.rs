@@ -10,7 +10,9 @@ mod step;
 mod weights;
 
 pub(crate) use centres::Centres;
-pub(crate) use classes::{Classes, Edges, TWISTS, coset, in_domino, piece_conjugators, with_edges, with_twist};
+pub(crate) use classes::{
+    Classes, Edges, TWISTS, coset, in_domino, piece_conjugators, with_edges, with_twist,
+};
 pub(crate) use distances::{Distances, EntryIndex, Tier};
 pub(crate) use rules::Rules;
 pub(crate) use step::{Step, merged};

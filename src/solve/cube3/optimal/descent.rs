@@ -10,7 +10,7 @@ use super::openings::Sink;
 use super::prefixes::Prefix;
 use super::runs::{Outline, Pair, Runs};
 use crate::Cube;
-use crate::runtime::prefetch;
+use crate::runtime::{BURST, prefetch};
 use crate::simd::Lanes;
 use crate::solve::cube3::domino::Step;
 
@@ -217,14 +217,17 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
             );
         }
         self.probes.resize(count, Default::default());
-        for ((probes, form), it) in self.probes.iter_mut().zip(&self.forms).zip(&self.waiting) {
-            let keys = cosets.keys(lanes, form);
-            for (probe, colours) in probes[..KEYS].iter_mut().zip(keys.colours) {
-                *probe = it.filter.probe(keys.cell, colours);
+        let bursts = self.forms.chunks(BURST).zip(self.waiting.chunks(BURST));
+        for (probes, (forms, waiting)) in self.probes.chunks_mut(BURST).zip(bursts) {
+            for ((probes, form), it) in probes.iter_mut().zip(forms).zip(waiting) {
+                let keys = cosets.keys(lanes, form);
+                for (probe, colours) in probes[..KEYS].iter_mut().zip(keys.colours) {
+                    *probe = it.filter.probe(keys.cell, colours);
+                }
             }
-        }
-        for probes in &self.probes {
-            (probes[..KEYS].iter()).for_each(|probe| prefetch(words, probe.word));
+            for probes in &*probes {
+                (probes[..KEYS].iter()).for_each(|probe| prefetch(words, probe.word));
+            }
         }
         self.hits.resize(KEYS * count, 0);
         let (hits, mut found) = (&mut self.hits[..], 0);

@@ -184,8 +184,8 @@ impl Phase1Endings {
     pub(super) fn matches<L: Lanes>(&self, lanes: L, place: EndingsIndex) -> Matches {
         let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
         let alike = lanes.passing(|at| bucket[at] == place.fingerprint) % (1 << self.shape.entries);
-        let first = self.shape.entries as u32
-            + alike.trailing_zeros() * self.shape.spelling.width() as u32;
+        let first =
+            self.shape.entries as u32 + alike.trailing_zeros() * self.shape.spelling.width() as u32;
         let overflows = u32::from_le_bytes(std::array::from_fn(|at| bucket[OVERFLOW + at]));
         Matches {
             offset: place.bucket * size_of::<Bucket>() as u32 + first,

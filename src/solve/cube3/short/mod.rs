@@ -124,10 +124,12 @@ impl Engine {
         };
         let tasks = Queue::new(self.tasks(params.levels.clone()).enumerate());
         parallel::run(params.threads, |_| {
-            Scratch::with(|scratch| with_lanes!(|lanes| {
-                let mut search = TwoPhaseSearch::new(lanes, self, cube, &shared, scratch);
-                while (tasks.next()).is_some_and(|(number, task)| search.run(number, &task)) {}
-            }));
+            Scratch::with(|scratch| {
+                with_lanes!(|lanes| {
+                    let mut search = TwoPhaseSearch::new(lanes, self, cube, &shared, scratch);
+                    while (tasks.next()).is_some_and(|(number, task)| search.run(number, &task)) {}
+                })
+            });
         });
         let look_ups = shared.look_ups.into_inner();
         Count::ShortLookUps.add(look_ups);

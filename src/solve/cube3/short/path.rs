@@ -31,4 +31,3 @@ impl Path {
             .map(move |place| Step::from_index((self.0 >> (6 * place)) as usize))
     }
 }
-

@@ -45,8 +45,13 @@ fn a_finisher_solves_within_a_few_rounds_and_keeps_to_its_limit() {
     );
     let solve = |cube: Cube, most, effort| {
         let (centres, deadline) = (None, Deadline::new(&control, None));
-        let remainder = Remainder { cube, centres, most };
-        let turns = (0..4).find_map(|round| finisher.solve(&remainder, round, effort, deadline).0)?;
+        let remainder = Remainder {
+            cube,
+            centres,
+            most,
+        };
+        let turns =
+            (0..4).find_map(|round| finisher.solve(&remainder, round, effort, deadline).0)?;
         assert_eq!(cube.after(turns.iter().copied()), Cube::SOLVED);
         assert!(turns.len() as u32 <= most);
         Some(turns.len())

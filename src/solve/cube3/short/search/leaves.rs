@@ -58,10 +58,14 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
     fn drop_missing(&mut self) {
         let mut kept = std::mem::take(&mut self.scratch.kept);
         kept.clear();
-        kept.extend((0..self.scratch.arrivals.leaves() as u16).filter(|&number| {
-            let leaf = self.leaf(number);
-            leaf.ending().fold(0, |used, step| used | step.bit()) & self.frame(leaf.node.root).missing == 0
-        }));
+        kept.extend(
+            (0..self.scratch.arrivals.leaves() as u16).filter(|&number| {
+                let leaf = self.leaf(number);
+                leaf.ending().fold(0, |used, step| used | step.bit())
+                    & self.frame(leaf.node.root).missing
+                    == 0
+            }),
+        );
         self.scratch.arrivals.retain(&kept);
         self.scratch.kept = kept;
     }
@@ -71,7 +75,10 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
     #[inline(always)]
     fn screen(&mut self, probes: &mut Probes, reach: u8) {
         let (lanes, phase2) = (self.lanes, &*self.engine.phase2);
-        let (mut kept, leaves) = (std::mem::take(&mut self.scratch.kept), self.scratch.arrivals.leaves());
+        let (mut kept, leaves) = (
+            std::mem::take(&mut self.scratch.kept),
+            self.scratch.arrivals.leaves(),
+        );
         kept.clear();
         for first in (0..leaves).step_by(Probes::ENOUGH) {
             for leaf in first as u16..leaves.min(first + Probes::ENOUGH) as u16 {

@@ -77,7 +77,8 @@ impl Node {
             },
             last: Step::NONE,
             left: self.left,
-            excess: 0, overflow: 0,
+            excess: 0,
+            overflow: 0,
         }
     }
 }
@@ -205,7 +206,8 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                     root,
                     last: Step::NONE,
                     left: level - task.blind,
-                    excess: 0, overflow: 0,
+                    excess: 0,
+                    overflow: 0,
                 };
                 self.premove(&node, task.blind, &mut roots);
             }
@@ -248,7 +250,8 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                 if let Some(endings) = &engine.phase2.endings
                     && (1..=endings.weight).contains(&node.left)
                     && blind > engine.model.typical
-                    && let Some(list) = (engine.model.blind_lists).get(node.root.frame, frame, blind)
+                    && let Some(list) =
+                        (engine.model.blind_lists).get(node.root.frame, frame, blind)
                 {
                     return self.premove_listed(node, list, endings);
                 }
@@ -374,7 +377,8 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                     root: node.root,
                     last: step,
                     left: node.left - weights.of(step),
-                    excess: node.excess, overflow: 0,
+                    excess: node.excess,
+                    overflow: 0,
                 };
                 self.admit(child, children);
             }
