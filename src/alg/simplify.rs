@@ -19,7 +19,7 @@ struct UsedMove<'a> {
 }
 
 /// A name that the alg has used, and the move that it stands for.
-struct Spelling {
+struct UsedName {
     step: Move,
     used: usize,
 }
@@ -37,7 +37,7 @@ struct Written {
 struct Simplifier<'a> {
     puzzle: &'a Puzzle,
     used: Vec<UsedMove<'a>>,
-    spellings: Vec<Spelling>,
+    spellings: Vec<UsedName>,
     by_name: HashMap<String, usize>,
     out: Vec<Written>,
 }
@@ -76,7 +76,7 @@ impl<'a> Simplifier<'a> {
         self.by_name
             .insert(step.name().into(), self.spellings.len());
         let (step, used) = (step.clone(), alias.unwrap_or(new));
-        self.spellings.push(Spelling { step, used });
+        self.spellings.push(UsedName { step, used });
         Ok(self.spellings.len() - 1)
     }
 

@@ -200,7 +200,7 @@ impl GroupVerb {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(GroupAnswer) -> Result<()>;
+type VisitAnswer<'a> = &'a mut dyn FnMut(GroupAnswer) -> Result<()>;
 
 /// `group`, working within the solver's limits.
 pub(super) fn within(group: &Group, solver: &Solver) -> Group {
@@ -221,7 +221,7 @@ impl GroupJob {
     }
 
     /// Shows `visit` the answer or, for `distances`, `positions` and `find-algs`, each row as it is found.
-    pub fn answer(&self, solver: &Solver, verb: &GroupVerb, visit: Visit) -> Result<()> {
+    pub fn answer(&self, solver: &Solver, verb: &GroupVerb, visit: VisitAnswer) -> Result<()> {
         let group = within(&self.group, solver);
         match verb {
             GroupVerb::Order { distinct } => {
@@ -326,7 +326,7 @@ impl GroupJob {
         Ok(answer(Some(error), !refusal.proven))
     }
 
-    fn find_algs(&self, solver: &Solver, wanted: &FewPieces, visit: Visit) -> Result<()> {
+    fn find_algs(&self, solver: &Solver, wanted: &FewPieces, visit: VisitAnswer) -> Result<()> {
         refuse([(
             self.problem.is_directed(),
             "--directed is not for find-algs",

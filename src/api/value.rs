@@ -8,20 +8,27 @@ use crate::{Position, Result};
 #[derive(Clone, Debug)]
 pub struct PositionValue {
     position: Position,
-    by_moves: bool,
+    knows_pieces: bool,
 }
 
 impl PositionValue {
     pub fn read(job: &ReadJob, text: &str) -> Result<Self> {
         let position = job.reader.read(text)?;
-        let by_moves = !position.puzzle().is_cube() && job.reader.examine(text)?.form.is_moves();
-        Ok(Self { position, by_moves })
+        let knows_pieces =
+            !position.puzzle().is_cube() && job.reader.examine(text)?.form.is_moves();
+        Ok(Self {
+            position,
+            knows_pieces,
+        })
     }
 
     /// A position that was drawn from a group.
     pub fn drawn(position: Position) -> Self {
-        let by_moves = !position.puzzle().is_cube();
-        Self { position, by_moves }
+        let knows_pieces = !position.puzzle().is_cube();
+        Self {
+            position,
+            knows_pieces,
+        }
     }
 
     /// Text that reads back as this position: its stickers or, if it has none, its cycles.
@@ -37,7 +44,7 @@ impl PositionValue {
     /// could undo those.
     pub fn moves(&self) -> Option<String> {
         let (position, puzzle) = (&self.position, self.position.puzzle());
-        let serves = self.by_moves && puzzle.source().is_none() && position.is_from_moves();
+        let serves = self.knows_pieces && puzzle.source().is_none() && position.is_from_moves();
         let scramble = position.scramble().filter(|it| serves && !it.is_empty());
         scramble.map(ToString::to_string)
     }
@@ -57,7 +64,7 @@ impl PositionValue {
         let own = &self.position;
         let position = match own.to_cube() {
             Some(cube) => cube.inverse().into(),
-            None if self.by_moves && !own.puzzle().is_bandaged() => own.undone(),
+            None if self.knows_pieces && !own.puzzle().is_bandaged() => own.undone(),
             None => own.inverse()?,
         };
         Ok(Self { position, ..*self })
@@ -68,7 +75,7 @@ impl PositionValue {
         let (own, other) = (&self.position, &next.position);
         let position = match own.to_cube().zip(other.to_cube()) {
             Some((first, second)) => (first * second).into(),
-            None if next.by_moves
+            None if next.knows_pieces
                 && own.puzzle() == other.puzzle()
                 && !own.puzzle().is_bandaged() =>
             {
@@ -76,7 +83,10 @@ impl PositionValue {
             }
             None => own.then(other)?,
         };
-        let by_moves = self.by_moves && next.by_moves;
-        Ok(Self { position, by_moves })
+        let knows_pieces = self.knows_pieces && next.knows_pieces;
+        Ok(Self {
+            position,
+            knows_pieces,
+        })
     }
 }

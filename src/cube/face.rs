@@ -89,12 +89,12 @@ impl Turn {
 
     /// `face` turned clockwise by 1, 2 or 3 quarters.
     pub(crate) const fn new(face: Face, quarters: u8) -> Self {
-        debug_assert!(matches!(quarters, 1..=3));
+        assert!(matches!(quarters, 1..=3));
         Self(face as u8 * 3 + quarters - 1)
     }
 
     pub(crate) const fn from_index(index: usize) -> Self {
-        debug_assert!(index < Self::COUNT);
+        assert!(index < Self::COUNT);
         Self(index as u8)
     }
 

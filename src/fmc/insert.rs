@@ -90,13 +90,13 @@ impl Skeleton {
     }
 }
 
-struct Beam {
+struct InsertionBeam {
     skeletons: Vec<Skeleton>,
     /// Only shorter ones are taken.
     bound: usize,
 }
 
-impl Beam {
+impl InsertionBeam {
     fn offer(&mut self, skeleton: Skeleton) {
         let slack = if skeleton.left.is_solved() {
             0
@@ -191,7 +191,7 @@ struct InsertionSearch<'a> {
     scramble: Cube,
     algs: &'a Algs,
     /// By the weight of what is left.
-    beams: Vec<Beam>,
+    beams: Vec<InsertionBeam>,
     lighter: HashMap<Cube, Rc<[Cube]>>,
     aims: HashMap<Cube, Rc<[(Cube, usize)]>>,
 }
@@ -378,7 +378,7 @@ pub(crate) fn insertions(attempt: &Attempt, context: Context) -> Result<Vec<Inse
     }
     let (algs, heaviest) = (Algs::get(context)?, weight(&left));
     let beams = (0..=heaviest)
-        .map(|_| Beam {
+        .map(|_| InsertionBeam {
             skeletons: Vec::new(),
             bound: 2 * MAX_LENGTH,
         })

@@ -143,9 +143,9 @@ fn layout(step: StepKind, moves: KeepingMoves) -> &'static [&'static [Part]] {
 }
 
 /// The value of each coordinate.
-pub(super) type Node = [u32; 5];
+pub(super) type StepCoordinates = [u32; 5];
 
-/// The place in a [`Node`] and the stride of each part of a table.
+/// The place in a [`StepCoordinates`] and the stride of each part of a table.
 type Strides = Vec<(usize, usize)>;
 
 pub(super) struct Pruner {
@@ -154,7 +154,7 @@ pub(super) struct Pruner {
     tables: Vec<(Strides, Buffer)>,
 }
 
-fn cell(strides: &Strides, node: &Node) -> usize {
+fn cell(strides: &Strides, node: &StepCoordinates) -> usize {
     strides
         .iter()
         .map(|&(part, stride)| node[part] as usize * stride)
@@ -211,7 +211,7 @@ impl Pruner {
         let move_tables = Vec::from_iter(strides.iter().map(|it| self.parts[it.0].1.move_table()));
         let costs = vec![1; self.turns.len()];
         let mut table = PruningTable::new("a step's table", &move_tables, &costs, context)?;
-        let (mut waiting, mut seen) = (vec![Node::default()], HashSet::new());
+        let (mut waiting, mut seen) = (vec![StepCoordinates::default()], HashSet::new());
         while let Some(node) = waiting.pop() {
             table.mark_goal(cell(strides, &node));
             let free = (0..self.turns.len()).filter(|&it| {
@@ -225,7 +225,7 @@ impl Pruner {
         table.fill()
     }
 
-    pub(super) fn node(&self, cube: &Cube) -> Node {
+    pub(super) fn node(&self, cube: &Cube) -> StepCoordinates {
         std::array::from_fn(|it| {
             self.parts
                 .get(it)
@@ -234,7 +234,7 @@ impl Pruner {
     }
 
     #[inline]
-    pub(super) fn after(&self, node: &Node, turn: usize) -> Node {
+    pub(super) fn after(&self, node: &StepCoordinates, turn: usize) -> StepCoordinates {
         let mut next = *node;
         (next.iter_mut().zip(&self.parts))
             .for_each(|(value, part)| *value = part.1.after(*value, turn));
@@ -243,7 +243,7 @@ impl Pruner {
 
     /// The fewest moves that `node` may need, unless that is over `most`.
     #[inline]
-    pub(super) fn bound(&self, node: &Node, most: u32) -> Option<u32> {
+    pub(super) fn bound(&self, node: &StepCoordinates, most: u32) -> Option<u32> {
         self.tables.iter().try_fold(0, |bound, (strides, table)| {
             Some(bound.max(table[cell(strides, node)].into())).filter(|&it| it <= most)
         })

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::attempt::{Attempt, Line, Sides};
-use super::pruner::{Node, Pruner};
+use super::pruner::{Pruner, StepCoordinates};
 use super::subset::Subsets;
 use super::target::{FRAMES, KeepingMoves, StepKind, StepTarget};
 use super::turns::{last_run, may_follow, ordered};
@@ -179,7 +179,7 @@ impl<'a> StepSearch<'a> {
             };
             let mut offer =
                 |sides: &Sides| self.line(index, sides).map_or(Continue(()), &mut *visit);
-            let mut walk = Walk {
+            let mut walk = StepDeepening {
                 pruner,
                 ends: std::array::from_fn(|it| ends(Turn::from_index(it))),
                 is_reduction,
@@ -241,7 +241,7 @@ impl<'a> StepSearch<'a> {
     }
 }
 
-struct Walk<'a> {
+struct StepDeepening<'a> {
     pruner: &'a Pruner,
     /// The turns that a side may end with.
     ends: [bool; Turn::COUNT],
@@ -253,7 +253,7 @@ struct Walk<'a> {
     offer: &'a mut dyn FnMut(&Sides) -> ControlFlow<()>,
 }
 
-impl Walk<'_> {
+impl StepDeepening<'_> {
     fn side(&mut self, is_inverse: bool) -> &mut Vec<Turn> {
         if is_inverse {
             &mut self.sides.inverse
@@ -301,7 +301,7 @@ impl Walk<'_> {
         })
     }
 
-    fn longer(&mut self, node: &Node, is_inverse: bool, left: u32) -> ControlFlow<()> {
+    fn longer(&mut self, node: &StepCoordinates, is_inverse: bool, left: u32) -> ControlFlow<()> {
         if left == 0 {
             return (self.offer)(&self.sides);
         }

@@ -63,14 +63,14 @@ pub(crate) fn weighted(score: u8, weight: u16) -> u16 {
 
 /// What a table's scores come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ScoreKind {
     Walks,
     /// Only the shortest of those, and only from the values that are not far. It takes a tenth of the time.
     ShortestWalks,
     Distances,
 }
 
-impl Kind {
+impl ScoreKind {
     /// The size of a table of `len` entries.
     pub(crate) fn bytes(self, len: usize) -> usize {
         match self {
@@ -114,9 +114,9 @@ impl Kind {
 }
 
 impl Estimates {
-    /// The table that [`Kind::build`] made.
-    pub(crate) fn new(bytes: Buffer, kind: Kind) -> Self {
-        let packed = kind == Kind::Distances;
+    /// The table that [`ScoreKind::build`] made.
+    pub(crate) fn new(bytes: Buffer, kind: ScoreKind) -> Self {
+        let packed = kind == ScoreKind::Distances;
         Self { bytes, packed }
     }
 
@@ -294,7 +294,7 @@ fn distances(
     context: Context,
 ) -> Result<Buffer> {
     let len = product.len();
-    let mut table = Buffer::zeroed(Kind::Distances.bytes(len))?;
+    let mut table = Buffer::zeroed(ScoreKind::Distances.bytes(len))?;
     for &index in goal {
         table[HEADER + index as usize / 2] |= 15 << (index % 2 * 4);
     }

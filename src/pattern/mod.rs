@@ -24,7 +24,7 @@ mod tests;
 mod twelve;
 
 pub(crate) use coordinate::{Coordinate, Exploration, MoveTable, Number};
-pub(crate) use estimate::{Estimates, Kind, LANES, weighted};
+pub(crate) use estimate::{Estimates, LANES, ScoreKind, weighted};
 pub(crate) use near_sets::{NearSet, NearSets, SetsBeside};
 pub(crate) use perimeter::{Perimeter, Spaces, hash_codes};
 pub(crate) use pruning::{NEVER, PruningTable};

@@ -17,7 +17,7 @@ pub(crate) struct NearSet(u32);
 impl NearSet {
     const DISTANCE_BITS: u32 = 8;
 
-    fn new(code: u64, distance: u8) -> Self {
+    pub(crate) fn new(code: u64, distance: u8) -> Self {
         Self((code as u32) << Self::DISTANCE_BITS | u32::from(distance))
     }
 

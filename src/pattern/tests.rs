@@ -141,14 +141,10 @@ fn ranked_coordinates_number_every_subset_and_matching_once() {
     let moves = Vec::from_iter(shuffles(6).into_iter().flat_map(one_side));
     for (pairs, count) in [(3, 20 * 6 * 5 * 4), (6, 720)] {
         let matchings = Matchings::new(6, pairs, &moves);
-        let solved = Some(Matchings::encode((0..pairs as u8).map(|it| (it, it))));
+        let solved = Matchings::encode((0..pairs as u8).map(|it| (it, it)));
         let space = Space::Matchings(matchings);
         assert_eq!(space.len(), count);
-        assert!(
-            distances(&space, solved.unwrap(), 6)
-                .iter()
-                .all(Option::is_some)
-        );
+        assert!(distances(&space, solved, 6).iter().all(Option::is_some));
     }
 }
 
@@ -158,12 +154,12 @@ fn estimates_and_perimeters_agree_with_a_plain_search() {
     let context = solver.context();
     let (space, product) = product_of(Space::Subsets(Subsets::new(14, 5, &shuffles(14))));
     let exact = Vec::from_iter(distances(&space, goal, 3).into_iter().flatten());
-    let build = |kind: Kind| {
+    let build = |kind: ScoreKind| {
         let bytes = kind.build("a test", &product, 3, &[space.rank(goal)], context);
         Estimates::new(bytes.unwrap(), kind)
     };
-    let (walks, packed) = (build(Kind::Walks), build(Kind::Distances));
-    let shortest = build(Kind::ShortestWalks);
+    let (walks, packed) = (build(ScoreKind::Walks), build(ScoreKind::Distances));
+    let shortest = build(ScoreKind::ShortestWalks);
     let rows = walks.rows(&product, 3, context).unwrap();
     let spaces = Spaces(vec![space.clone()]);
     let perimeter = Perimeter::new(Perimeter::build(&spaces, 3, &[goal], 300, context).unwrap());
@@ -191,6 +187,43 @@ fn estimates_and_perimeters_agree_with_a_plain_search() {
     }
     let scores = Vec::from_iter(scores.into_values());
     assert!(scores.is_sorted() && scores[0] == 0 && scores[1] < scores[8]);
+}
+
+#[test]
+fn near_sets_are_all_that_a_plain_search_finds_within_their_radius() {
+    let solver = Solver::new().threads(2);
+    let (first, product) = product_of(Space::Subsets(Subsets::new(9, 3, &shuffles(9))));
+    let sets = Space::Subsets(Subsets::new(14, 5, &shuffles(14)));
+    let mut exact = std::collections::HashMap::from([((0b111, 0b1_1111), 0)]);
+    for distance in 1..=9 {
+        for (own, set) in Vec::from_iter(exact.keys().copied()) {
+            for turn in 0..3 {
+                let child = (first.after(own, turn), sets.after(set, turn));
+                exact.entry(child).or_insert(distance);
+            }
+        }
+    }
+    let of = SetsBeside {
+        product: &product,
+        sets: &sets,
+        goal: vec![(first.rank(0b111), 0b1_1111)],
+        inverses: &[1, 0, 2],
+    };
+    for (capacity, most) in [(100_000, 9), (60, 9), (100_000, 0)] {
+        let near = NearSets::new(NearSets::build(&of, capacity, most, solver.context()).unwrap());
+        let mut found = std::collections::HashMap::new();
+        for index in 0..product.len() as u32 {
+            for set in near.get(index) {
+                let key = (first.code(index), u64::from(set.code()));
+                assert_eq!(found.insert(key, set.distance()), None);
+            }
+        }
+        let mut expected = exact.clone();
+        expected.retain(|_, distance| *distance <= near.radius());
+        assert_eq!(found, expected);
+        assert!(found.len() <= capacity);
+        assert_eq!(near.radius() == most, capacity > 60);
+    }
 }
 
 #[test]

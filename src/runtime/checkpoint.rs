@@ -17,10 +17,10 @@ pub(crate) struct Checkpoint<'a> {
     /// The least time between saves, and so the longest search that leaves no file.
     interval: Duration,
     control: &'a Control,
-    state: Mutex<State>,
+    state: Mutex<WriteState>,
 }
 
-struct State {
+struct WriteState {
     since_saved: Stopwatch,
     exists: bool,
     failed: bool,
@@ -41,7 +41,7 @@ impl<'a> Checkpoint<'a> {
             path: context.folder.path().map(|folder| folder.join(name)),
             interval,
             control: context.control,
-            state: Mutex::new(State {
+            state: Mutex::new(WriteState {
                 since_saved: Stopwatch::start(),
                 exists: false,
                 failed: false,

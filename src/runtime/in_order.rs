@@ -42,7 +42,7 @@ pub(crate) fn in_order<T: Send>(
 ) -> ControlFlow<()> {
     let queue = Queue {
         tasks,
-        state: Mutex::new(State {
+        state: Mutex::new(QueueState {
             first: 0,
             started: VecDeque::new(),
             waiting: 0,
@@ -79,7 +79,7 @@ pub(crate) fn in_order<T: Send>(
 
 struct Queue<T> {
     tasks: usize,
-    state: Mutex<State<T>>,
+    state: Mutex<QueueState<T>>,
     closed: AtomicBool,
     /// The first task has items or has ended.
     news: Condvar,
@@ -87,16 +87,16 @@ struct Queue<T> {
     room: Condvar,
 }
 
-struct State<T> {
+struct QueueState<T> {
     /// The first task that has not been delivered whole.
     first: usize,
     /// That task and all after it that have started.
-    started: VecDeque<Task<T>>,
+    started: VecDeque<PendingTask<T>>,
     /// The items of all of those.
     waiting: usize,
 }
 
-struct Task<T> {
+struct PendingTask<T> {
     items: Vec<T>,
     ended: bool,
 }
@@ -114,7 +114,7 @@ impl<T> Drop for Closer<'_, T> {
 }
 
 impl<T> Queue<T> {
-    fn lock(&self) -> MutexGuard<'_, State<T>> {
+    fn lock(&self) -> MutexGuard<'_, QueueState<T>> {
         super::lock(&self.state)
     }
 
@@ -122,8 +122,8 @@ impl<T> Queue<T> {
     fn wait(
         &self,
         signal: &Condvar,
-        is_ready: impl Fn(&State<T>) -> bool,
-    ) -> ControlFlow<(), MutexGuard<'_, State<T>>> {
+        is_ready: impl Fn(&QueueState<T>) -> bool,
+    ) -> ControlFlow<(), MutexGuard<'_, QueueState<T>>> {
         let is_open = || !self.closed.load(Relaxed);
         match signal.wait_while(self.lock(), |state| is_open() && !is_ready(state)) {
             Ok(state) if is_open() => Continue(state),
@@ -151,7 +151,7 @@ impl<T> Queue<T> {
         let task = state.first + state.started.len();
         (task < self.tasks && !self.closed.load(Relaxed)).then(|| {
             let (items, ended) = (Vec::new(), false);
-            state.started.push_back(Task { items, ended });
+            state.started.push_back(PendingTask { items, ended });
             task
         })
     }
@@ -174,7 +174,7 @@ impl<T> Queue<T> {
         let _closer = Closer(self);
         loop {
             let mut state = self.wait(&self.news, |state| {
-                let has_news = |task: &Task<T>| task.ended || !task.items.is_empty();
+                let has_news = |task: &PendingTask<T>| task.ended || !task.items.is_empty();
                 state.first == self.tasks || state.started.front().is_some_and(has_news)
             })?;
             let Some(task) = state.started.front_mut() else {

@@ -25,12 +25,12 @@ impl<T> Deref for Counted<T> {
 
 /// Holds at most one value, which the solver's cache may drop for room while nobody uses it.
 pub(crate) struct Slot<T> {
-    state: Arc<Mutex<State<T>>>,
+    state: Arc<Mutex<SlotState<T>>>,
     /// Signalled when a [`Growing`] ends.
     grown: Condvar,
 }
 
-struct State<T> {
+struct SlotState<T> {
     value: Option<Arc<Counted<T>>>,
     last: u64,
     growing: bool,
@@ -41,7 +41,7 @@ pub(crate) struct Growing<'a, T>(&'a Slot<T>);
 
 impl<T> Default for Slot<T> {
     fn default() -> Self {
-        let state = State {
+        let state = SlotState {
             value: None,
             last: 0,
             growing: false,
@@ -95,7 +95,7 @@ impl<T> Drop for Growing<'_, T> {
     }
 }
 
-impl<T: Send + Sync> Evictable for Mutex<State<T>> {
+impl<T: Send + Sync> Evictable for Mutex<SlotState<T>> {
     fn idle(&self) -> Option<Usage> {
         let state = lock(self);
         let (value, last) = (state.value.as_ref()?, state.last);

@@ -55,7 +55,7 @@ pub(crate) trait Lanes: Copy + Send + Sync {
 /// An instruction set's kernels for any puzzle. Only its token hands them out, so they can run here.
 trait Kernels {
     /// For states of `width` bytes, a multiple of 32.
-    fn turn(self, width: usize) -> shuffles::Turn;
+    fn turn(self, width: usize) -> shuffles::TurnKernel;
 
     /// For rows of `width` numbers: 8, 16, 32 or 48.
     fn children(self, width: usize) -> sums::Children;
@@ -88,7 +88,7 @@ impl Lanes for Plain {
 }
 
 impl Kernels for Plain {
-    fn turn(self, _: usize) -> shuffles::Turn {
+    fn turn(self, _: usize) -> shuffles::TurnKernel {
         shuffles::turn_plain
     }
 

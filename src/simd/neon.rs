@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::shuffles::Turn;
+use super::shuffles::TurnKernel;
 use super::sums::{self, Adder, Children, Sums};
 use super::{Kernels, Lanes};
 use crate::Cube;
@@ -68,7 +68,7 @@ impl Lanes for Neon {
 }
 
 impl Kernels for Neon {
-    fn turn(self, _: usize) -> Turn {
+    fn turn(self, _: usize) -> TurnKernel {
         turn
     }
 
@@ -86,12 +86,12 @@ impl Kernels for Neon {
 ///
 /// # Safety
 ///
-/// As for [`Turn`], and the CPU must have NEON.
+/// As for [`TurnKernel`], and the CPU must have NEON.
 #[target_feature(enable = "neon")]
 unsafe fn turn(action: &[u8], state: &[u8], out: &mut [u8]) {
     let width = state.len();
     for at in (0..width).step_by(16) {
-        // SAFETY: the lengths are those that `Turn` states.
+        // SAFETY: the lengths are those that `TurnKernel` states.
         unsafe {
             let part = |index| vld1q_u8(action.as_ptr().add(index * width + at));
             let (mut sources, mut moved) = (part(0), vdupq_n_u8(0));

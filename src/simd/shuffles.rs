@@ -9,14 +9,14 @@ use super::{Backend, Kernels, with_lanes};
 ///
 /// The state, the result and each part of the action must have the width that the kernel was
 /// [chosen](Kernels::turn) for, a multiple of 32.
-pub(super) type Turn = unsafe fn(&[u8], &[u8], &mut [u8]);
+pub(super) type TurnKernel = unsafe fn(&[u8], &[u8], &mut [u8]);
 
 /// What each action does to the bytes of a state.
 pub(crate) struct Shuffles {
     width: usize,
     wraps: Vec<u8>,
     bytes: Vec<u8>,
-    turn: Turn,
+    turn: TurnKernel,
 }
 
 impl Shuffles {

@@ -4,7 +4,7 @@
 
 use std::arch::wasm32::*;
 
-use super::shuffles::Turn;
+use super::shuffles::TurnKernel;
 use super::sums::Children;
 use super::{Kernels, Lanes, Plain};
 use crate::Cube;
@@ -66,7 +66,7 @@ impl Lanes for Simd128 {
 }
 
 impl Kernels for Simd128 {
-    fn turn(self, _: usize) -> Turn {
+    fn turn(self, _: usize) -> TurnKernel {
         turn
     }
 

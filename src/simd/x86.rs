@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::shuffles::Turn;
+use super::shuffles::TurnKernel;
 use super::sums::{self, Adder, Children, Sums};
 use super::{Kernels, Lanes};
 use crate::Cube;
@@ -108,7 +108,7 @@ impl Lanes for Avx512 {
 }
 
 impl Kernels for Avx2 {
-    fn turn(self, _: usize) -> Turn {
+    fn turn(self, _: usize) -> TurnKernel {
         turn_avx2
     }
 
@@ -123,7 +123,7 @@ impl Kernels for Avx2 {
 }
 
 impl Kernels for Avx512 {
-    fn turn(self, width: usize) -> Turn {
+    fn turn(self, width: usize) -> TurnKernel {
         match width {
             32 => turn_32,
             64 => turn_64,
@@ -145,12 +145,12 @@ impl Kernels for Avx512 {
 ///
 /// # Safety
 ///
-/// As for [`Turn`], and the CPU must have AVX2.
+/// As for [`TurnKernel`], and the CPU must have AVX2.
 #[target_feature(enable = "avx2")]
 unsafe fn turn_avx2(action: &[u8], state: &[u8], out: &mut [u8]) {
     let width = state.len();
     for at in (0..width).step_by(32) {
-        // SAFETY: the lengths are those that `Turn` states.
+        // SAFETY: the lengths are those that `TurnKernel` states.
         unsafe {
             let part = |index| _mm256_loadu_si256(action.as_ptr().add(index * width + at).cast());
             let (mut sources, mut moved) = (part(0), _mm256_setzero_si256());
@@ -170,10 +170,10 @@ unsafe fn turn_avx2(action: &[u8], state: &[u8], out: &mut [u8]) {
 
 /// # Safety
 ///
-/// As for [`Turn`] with a width of 32, and the CPU must have what [`Avx512`] stands for.
+/// As for [`TurnKernel`] with a width of 32, and the CPU must have what [`Avx512`] stands for.
 #[target_feature(enable = "avx512bw,avx512vl,avx512vbmi")]
 unsafe fn turn_32(action: &[u8], state: &[u8], out: &mut [u8]) {
-    // SAFETY: the lengths are those that `Turn` states, for a width of 32.
+    // SAFETY: the lengths are those that `TurnKernel` states, for a width of 32.
     unsafe {
         let part = |index: usize| _mm256_loadu_si256(action.as_ptr().add(index * 32).cast());
         let moved = _mm256_permutexvar_epi8(part(0), _mm256_loadu_si256(state.as_ptr().cast()));
@@ -185,10 +185,10 @@ unsafe fn turn_32(action: &[u8], state: &[u8], out: &mut [u8]) {
 
 /// # Safety
 ///
-/// As for [`Turn`] with a width of 64, and the CPU must have what [`Avx512`] stands for.
+/// As for [`TurnKernel`] with a width of 64, and the CPU must have what [`Avx512`] stands for.
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 unsafe fn turn_64(action: &[u8], state: &[u8], out: &mut [u8]) {
-    // SAFETY: the lengths are those that `Turn` states, for a width of 64.
+    // SAFETY: the lengths are those that `TurnKernel` states, for a width of 64.
     unsafe {
         let part = |index: usize| _mm512_loadu_si512(action.as_ptr().add(index * 64).cast());
         let moved = _mm512_permutexvar_epi8(part(0), _mm512_loadu_si512(state.as_ptr().cast()));

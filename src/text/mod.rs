@@ -93,9 +93,14 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     format!("{} and {last}", items.join(", "))
 }
 
+/// The ending of a noun for so many.
+pub(crate) fn plural(is_one: bool) -> &'static str {
+    if is_one { "" } else { "s" }
+}
+
 /// `1 move`, `2 moves`.
 pub(crate) fn moves(count: u32) -> String {
-    format!("{count} move{}", if count == 1 { "" } else { "s" })
+    format!("{count} move{}", plural(count == 1))
 }
 
 /// `text` as it is written between HTML tags, or in an attribute in double quotes.

@@ -241,7 +241,7 @@ impl<'a> Words<'a> {
     /// Hands over, in batches, the words from `stem` whose hashes are in `range`. Returns how many
     /// words it has in all.
     pub(super) fn walk(&self, stem: &Stem, range: HashRange, take: &mut dyn FnMut(&[Leaf])) -> u64 {
-        let mut walk = Walk {
+        let mut walk = Enumeration {
             words: self,
             range,
             children: Children::default(),
@@ -283,7 +283,7 @@ impl<'a> Words<'a> {
     }
 }
 
-struct Walk<'a> {
+struct Enumeration<'a> {
     words: &'a Words<'a>,
     range: HashRange,
     children: Children,
@@ -292,7 +292,7 @@ struct Walk<'a> {
     take: &'a mut dyn FnMut(&[Leaf]),
 }
 
-impl Walk<'_> {
+impl Enumeration<'_> {
     fn visit(&mut self, rows: &[u32], below: &mut [u32], word: u64, barred: TurnSet, left: u32) {
         let words = self.words;
         let inner = words.within(left - 1) & !barred;

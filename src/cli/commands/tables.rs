@@ -49,7 +49,7 @@ enum Verb {
     /// Build the largest tables that solve would use with the same options
     Build {
         /// Which solutions they are for
-        kind: Kind,
+        kind: KindArgument,
         /// The puzzle: a cube from the 3x3x3 up, or megaminx [default: 3x3x3]
         #[arg(long, value_name = "NAME")]
         puzzle: Option<String>,
@@ -69,7 +69,7 @@ enum Verb {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Kind {
+enum KindArgument {
     /// Short solutions
     Short,
     /// Proven shortest ones
@@ -89,7 +89,7 @@ fn path(folder: &TableFolder) -> Result<&Path> {
 }
 
 fn note_removed(tables: &[TableFile]) {
-    let (count, plural) = (tables.len(), if tables.len() == 1 { "" } else { "s" });
+    let (count, plural) = (tables.len(), crate::text::plural(tables.len() == 1));
     let size = describe_bytes(tables.iter().map(TableFile::bytes).sum());
     note(format_args!("removed {count} table{plural} ({size})"));
 }
@@ -136,8 +136,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<u8> {
             let puzzle = Puzzle::named(puzzle.as_deref().unwrap_or("3x3x3"))?;
             let job = request.job(&puzzle, Files::Allowed)?;
             let kind = match kind {
-                Kind::Short => TableKind::Short,
-                Kind::Optimal => TableKind::Optimal,
+                KindArgument::Short => TableKind::Short,
+                KindArgument::Optimal => TableKind::Optimal,
             };
             arguments
                 .resources

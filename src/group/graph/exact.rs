@@ -23,9 +23,9 @@ pub(crate) struct Bounds {
     pub(crate) nodes: u64,
 }
 
-type Visit<'a> = &'a mut dyn FnMut(Vec<Move>, u32) -> ControlFlow<()>;
+type VisitWord<'a> = &'a mut dyn FnMut(Vec<Move>, u32) -> ControlFlow<()>;
 
-struct Walk<'a> {
+struct WordSearch<'a> {
     graph: &'a Graph,
     ball: &'a ColouringBall,
     /// Whatever is at most this far from a goal is in the ball.
@@ -37,10 +37,10 @@ struct Walk<'a> {
     visited: u64,
     most: u64,
     deadline: Deadline<'a>,
-    visit: Visit<'a>,
+    visit: VisitWord<'a>,
 }
 
-impl Walk<'_> {
+impl WordSearch<'_> {
     fn from(&mut self, before: &[u16], node: &[u16], left: u32) -> ControlFlow<()> {
         let graph = self.graph;
         self.visited += 1;
@@ -97,7 +97,7 @@ impl Group {
         route: &WordProblem,
         bounds: &Bounds,
         deadline: Deadline,
-        visit: Visit,
+        visit: VisitWord,
     ) -> Result<(u32, bool)> {
         let (graph, context) = (self.graph(route)?, self.context());
         let (start, bytes) = (
@@ -132,7 +132,7 @@ impl Group {
                     ));
                 }
             }
-            let mut walk = Walk {
+            let mut walk = WordSearch {
                 graph: &graph,
                 ball: &ball,
                 path: Path::new(),

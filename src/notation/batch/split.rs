@@ -23,7 +23,7 @@ const KSOLVE_SETTINGS: [&str; 5] = ["MaxDepth", "Slack", "QTM", "HTM", "MoveLimi
 
 /// What several lines make together.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum MultiLine {
     /// From twsearch's or ksolve's `Scramble` to its `End`.
     Block,
     /// A row with line ends in a quoted cell.
@@ -43,7 +43,7 @@ enum Kind {
 }
 
 struct Open {
-    kind: Kind,
+    kind: MultiLine,
     line: u64,
     text: String,
 }
@@ -197,7 +197,7 @@ impl Splitter {
             None if line <= self.titles || is_skipped(&text) => self.in_scrambles = false,
             None if self.previous == Previous::Rows && rows::is_border(&text) => {}
             None if self.starts_rows(&text) => {
-                let kind = Kind::Rows;
+                let kind = MultiLine::Rows;
                 self.open = Some(Open { kind, line, text });
             }
             None => self.start(line, text),
@@ -228,14 +228,14 @@ impl Splitter {
     pub(super) fn holds_back(&self) -> bool {
         let is_in_doubt = |open: &Open| {
             let first = || open.text.lines().next().map(rows::outline);
-            open.kind == Kind::Rows && first() != self.first_row
+            open.kind == MultiLine::Rows && first() != self.first_row
         };
         !self.is_whole && self.open.as_ref().is_some_and(is_in_doubt)
     }
 
     /// Reads the lines that are held, without waiting for more.
     pub(super) fn release(&mut self) {
-        while let Some(open) = self.open.take_if(|open| open.kind == Kind::Rows) {
+        while let Some(open) = self.open.take_if(|open| open.kind == MultiLine::Rows) {
             self.close(open);
         }
         self.in_scrambles = false;
@@ -282,19 +282,19 @@ impl Splitter {
 
     fn start(&mut self, line: u64, text: String) {
         let kind = if self.in_paragraphs {
-            Kind::Paragraph
+            MultiLine::Paragraph
         } else if starts_block(&text) && !self.table.has_header() && !self.table.has_column() {
-            Kind::Block
+            MultiLine::Block
         } else if self.starts_export(&text) && !self.table.has_header() {
-            Kind::Summary
+            MultiLine::Summary
         } else if self.is_whole && text.trim() == "{" {
-            Kind::Object
+            MultiLine::Object
         } else if !self.is_whole && self.starts_net(&text) {
-            Kind::Net
+            MultiLine::Net
         } else if let Some(items) = self.listed_positions(&text) {
             return items.into_iter().for_each(|item| self.item(line, item));
         } else if text.contains('"') && self.has_open_quote(&text) {
-            Kind::Quoted
+            MultiLine::Quoted
         } else if text.starts_with("{\"session") && self.sessions(line, &text)
             || self.is_setting(line, &text)
         {
@@ -364,26 +364,26 @@ impl Splitter {
 
     fn extend(&mut self, mut open: Open, line: u64, text: String) {
         let is_over = match open.kind {
-            Kind::Block => starts_block(&text) || self.is_false_start(&open, &text),
-            Kind::Quoted => line - open.line >= MAX_QUOTED_LINES as u64,
-            Kind::Object => false,
-            Kind::Net => net_row(&text).is_none(),
-            Kind::Rows => {
+            MultiLine::Block => starts_block(&text) || self.is_false_start(&open, &text),
+            MultiLine::Quoted => line - open.line >= MAX_QUOTED_LINES as u64,
+            MultiLine::Object => false,
+            MultiLine::Net => net_row(&text).is_none(),
+            MultiLine::Rows => {
                 line - open.line >= MAX_ROWS
                     || open.text.len() + text.len() >= MAX_POSITION
                     || !is_skipped(&text) && !rows::may_be_row(&text)
                     || text.trim().is_empty() && self.ends_at_blank(&open.text)
             }
-            Kind::Paragraph => text.chars().all(|c| is_blank(c) || c == ',' || c == ';'),
-            Kind::Summary | Kind::Solve if is_numbered(&text) => {
-                if open.kind == Kind::Solve {
+            MultiLine::Paragraph => text.chars().all(|c| is_blank(c) || c == ',' || c == ';'),
+            MultiLine::Summary | MultiLine::Solve if is_numbered(&text) => {
+                if open.kind == MultiLine::Solve {
                     self.close(open);
                 }
-                let kind = Kind::Solve;
+                let kind = MultiLine::Solve;
                 return self.open = Some(Open { kind, line, text });
             }
-            Kind::Summary => return self.open = Some(open),
-            Kind::Solve => self.starts_export(&text),
+            MultiLine::Summary => return self.open = Some(open),
+            MultiLine::Solve => self.starts_export(&text),
         };
         if is_over {
             self.close(open);
@@ -395,18 +395,20 @@ impl Splitter {
             _ if open.text.len() > MAX_POSITION => {
                 self.emit(open.line, Err(too_long("the position", MAX_POSITION)))
             }
-            Kind::Block if first_word(&text) == "End" => self.block(open),
-            Kind::Net if self.fills_net(&open.text) => self.emit(open.line, Ok(open.text)),
-            Kind::Rows => match rows::judge(&self.reader, &open.text) {
+            MultiLine::Block if first_word(&text) == "End" => self.block(open),
+            MultiLine::Net if self.fills_net(&open.text) => self.emit(open.line, Ok(open.text)),
+            MultiLine::Rows => match rows::judge(&self.reader, &open.text) {
                 Rows::Whole => self.emit_rows(open),
                 Rows::TooMany => self.close(open),
                 Rows::Part | Rows::Unclear => self.open = Some(open),
             },
-            Kind::Quoted if !Outline::of(&open.text).is_open => self.row(open.line, open.text),
-            Kind::Object if text.trim_start().starts_with('}') => match json::object(&open.text) {
-                Some(object) => self.start(open.line, Value::from(object).to_string()),
-                None => self.open = Some(open),
-            },
+            MultiLine::Quoted if !Outline::of(&open.text).is_open => self.row(open.line, open.text),
+            MultiLine::Object if text.trim_start().starts_with('}') => {
+                match json::object(&open.text) {
+                    Some(object) => self.start(open.line, Value::from(object).to_string()),
+                    None => self.open = Some(open),
+                }
+            }
             _ => self.open = Some(open),
         }
     }
@@ -434,17 +436,17 @@ impl Splitter {
         let fault = |message: String| Err(Error::new(ErrorKind::Syntax, message));
         let head = first_word(&open.text);
         match open.kind {
-            Kind::Block if head != "Scramble" || !is_bare(&open) => {
+            MultiLine::Block if head != "Scramble" || !is_bare(&open) => {
                 self.emit(
                     open.line,
                     fault(format!("this {} has no `End`", quote(head))),
                 );
             }
-            Kind::Net if !is_bare(&open) => self.emit(
+            MultiLine::Net if !is_bare(&open) => self.emit(
                 open.line,
                 fault("the net that starts here is unfinished".into()),
             ),
-            Kind::Block | Kind::Quoted | Kind::Net => {
+            MultiLine::Block | MultiLine::Quoted | MultiLine::Net => {
                 let mut lines = (open.line..).zip(open.text.split('\n').map(String::from));
                 lines
                     .next()
@@ -452,16 +454,16 @@ impl Splitter {
                     .for_each(|(line, text)| self.row(line, text));
                 lines.for_each(|(line, text)| self.push(line, text));
             }
-            Kind::Object => self.emit(
+            MultiLine::Object => self.emit(
                 open.line,
                 fault("the JSON object that starts here is malformed or unfinished".into()),
             ),
-            Kind::Summary => self.emit(
+            MultiLine::Summary => self.emit(
                 open.line,
                 fault("this export of csTimer's lists no solves".into()),
             ),
-            Kind::Rows => self.close_rows(open),
-            Kind::Paragraph | Kind::Solve => self.emit(open.line, Ok(open.text)),
+            MultiLine::Rows => self.close_rows(open),
+            MultiLine::Paragraph | MultiLine::Solve => self.emit(open.line, Ok(open.text)),
         }
     }
 

@@ -77,10 +77,10 @@ pub(crate) fn parse_permutation(text: &str) -> Result<Position> {
 }
 
 /// Places, each with its span.
-type List = Vec<(Place, Range<usize>)>;
+type Places = Vec<(Place, Range<usize>)>;
 
 /// The places before and after the arrow.
-fn lists(text: &str) -> Result<[List; 2]> {
+fn lists(text: &str) -> Result<[Places; 2]> {
     let (mut lists, mut side) = ([Vec::new(), Vec::new()], 0);
     let skip = |at: usize| {
         let rest = text[at..].trim_start_matches(|c| is_blank(c) || c == ',');

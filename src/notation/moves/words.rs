@@ -89,7 +89,7 @@ struct List<'a> {
 }
 
 /// A face's name, and the turn of the whole puzzle about it.
-type Side<'a> = (&'a str, (usize, i32));
+type FaceRotation<'a> = (&'a str, (usize, i32));
 
 impl List<'_> {
     /// A word keeps its first meaning: `FRv` is about the face `FR`, not the edge of `F` and `R`.
@@ -107,7 +107,7 @@ impl List<'_> {
         (index.expect("a built-in puzzle has its own moves"), sign)
     }
 
-    fn cube_sides(&self) -> [Side<'static>; 6] {
+    fn cube_sides(&self) -> [FaceRotation<'static>; 6] {
         let rotation = |face: Face| self.puzzle.cube_rotation(face);
         Face::ALL.map(|face| (face.name(), rotation(face).expect("a cube has x, y and z")))
     }
@@ -162,7 +162,7 @@ impl List<'_> {
         self.add("y".into(), vec![self.step("Uv", 1)], true);
         // The faces come first among the moves, and each is six places from its opposite.
         let own = |face: usize| self.puzzle.moves()[face].name();
-        let sides: [Side; 12] = std::array::from_fn(|face| {
+        let sides: [FaceRotation; 12] = std::array::from_fn(|face| {
             let renamed = MEGAMINX_FACES.iter().find(|names| names.0 == own(face));
             let renamed = renamed.filter(|_| self.naming == Naming::Twizzle);
             let sign = if face < 6 { 1 } else { -1 };
@@ -230,7 +230,7 @@ impl List<'_> {
     }
 
     /// `Rv`, `UFv` and `URFv`, about a face, an edge and a corner, whose faces come in any order.
-    fn rotations(&mut self, sides: &[Side]) {
+    fn rotations(&mut self, sides: &[FaceRotation]) {
         for &(name, whole) in sides {
             self.add(format!("{name}v"), vec![whole], true);
         }
@@ -255,7 +255,7 @@ impl List<'_> {
 
 /// A clockwise step about the corner that has these faces clockwise: the step about `a` takes `b`
 /// to `c`, and then the step about `c` takes `a` to `b`.
-fn about_corner([a, _, c]: [Side; 3]) -> Parts {
+fn about_corner([a, _, c]: [FaceRotation; 3]) -> Parts {
     vec![a.1, c.1]
 }
 

@@ -79,9 +79,9 @@ fn turns(word: &str) -> Option<Vec<Turn>> {
     )
 }
 
-struct Reader<'a>(&'a str);
+struct CostsReader<'a>(&'a str);
 
-impl Reader<'_> {
+impl CostsReader<'_> {
     fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
         bad_file_at(self.0, span, message)
     }
@@ -207,7 +207,7 @@ impl Costs {
     ///
     /// With the line and the cause, if an entry is negative, missing or misspelt.
     pub fn parse(text: &str) -> Result<Self> {
-        let reader = Reader(text);
+        let reader = CostsReader(text);
         let file: File = parse_toml(text, FORMAT)?;
         let faces = file
             .faces

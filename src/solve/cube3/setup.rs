@@ -44,10 +44,10 @@ pub(super) struct Setup {
     pub(super) near: u8,
     /// What the shortest solution of a random cube usually weighs.
     pub(super) random_length: u8,
-    state: Mutex<State>,
+    state: Mutex<TablesInUse>,
 }
 
-struct State {
+struct TablesInUse {
     /// Those of the tables in use.
     sizes: Sizes,
     /// The solver's cache owns the tables. These spare each cube of a batch two turns at its lock.
@@ -165,7 +165,7 @@ impl Setup {
             metric,
             faces,
             lengths,
-            state: Mutex::new(State {
+            state: Mutex::new(TablesInUse {
                 sizes: Sizes::SMALLEST,
                 distances: Weak::new(),
                 phase2: Weak::new(),

@@ -37,7 +37,7 @@ struct Powers {
 
 /// A state, as a root and a way from there.
 #[derive(Clone, Copy)]
-enum Node {
+enum ShallowNode {
     Root(u32),
     Child {
         parent: u32,
@@ -55,9 +55,9 @@ struct Label {
 
 /// The search from the starts, or that from the goals.
 #[derive(Default)]
-struct Side {
+struct Frontier {
     roots: Vec<Transform>,
-    nodes: Vec<Node>,
+    nodes: Vec<ShallowNode>,
     labels: HashMap<u64, Label>,
     /// The cost and the number of each node whose children have not been tried.
     queue: BinaryHeap<Reverse<(u32, u32)>>,
@@ -67,7 +67,7 @@ struct Side {
 #[derive(Clone, Copy)]
 struct Meeting {
     cost: u32,
-    nodes: [Node; 2],
+    nodes: [ShallowNode; 2],
 }
 
 struct Shallow<'a> {
@@ -75,7 +75,7 @@ struct Shallow<'a> {
     metric: Metric,
     mask: &'a Mask,
     families: &'a [Powers],
-    sides: [Side; 2],
+    sides: [Frontier; 2],
     best: Option<Meeting>,
     effort: u64,
     /// How many more nodes there is room for.
@@ -86,19 +86,19 @@ struct Shallow<'a> {
     context: Context<'a>,
 }
 
-impl Side {
+impl Frontier {
     /// The cost of the next node to expand. Every state that near has its true label.
     fn radius(&self) -> Option<u32> {
         self.queue.peek().map(|Reverse((cost, _))| *cost)
     }
 
     /// The root of `node`, and each family and power on the way from there.
-    fn way_to(&self, mut node: Node) -> (usize, Vec<(usize, u32)>) {
+    fn way_to(&self, mut node: ShallowNode) -> (usize, Vec<(usize, u32)>) {
         let mut way = Vec::new();
         loop {
             match node {
-                Node::Root(root) => return (root as usize, way.into_iter().rev().collect()),
-                Node::Child {
+                ShallowNode::Root(root) => return (root as usize, way.into_iter().rev().collect()),
+                ShallowNode::Child {
                     parent,
                     family,
                     times,
@@ -147,7 +147,7 @@ impl Shallow<'_> {
     }
 
     /// Notes that `node` of `side` reaches the state with this hash.
-    fn reach(&mut self, side: usize, node: Node, hash: u64, cost: u32) {
+    fn reach(&mut self, side: usize, node: ShallowNode, hash: u64, cost: u32) {
         let other = &self.sides[1 - side];
         if let Some(label) = other.labels.get(&hash)
             && self.best.is_none_or(|best| cost + label.cost < best.cost)
@@ -176,7 +176,7 @@ impl Shallow<'_> {
             self.overflowed = true;
             return;
         }
-        let Side {
+        let Frontier {
             nodes,
             labels,
             queue,
@@ -228,7 +228,7 @@ impl Shallow<'_> {
                 let family = index as u32;
                 self.reach(
                     side,
-                    Node::Child {
+                    ShallowNode::Child {
                         parent,
                         family,
                         times,
@@ -249,13 +249,13 @@ impl Shallow<'_> {
         for (side, roots) in roots.into_iter().enumerate() {
             for (root, state) in (0..).zip(&roots) {
                 let hash = self.hash(state, 0..self.puzzle.slots());
-                self.reach(side, Node::Root(root), hash, 0);
+                self.reach(side, ShallowNode::Root(root), hash, 0);
             }
             self.sides[side].roots = roots;
         }
         let (mut bound, mut side, mut level) = (0, 0, None);
         loop {
-            let radii = self.sides.each_ref().map(Side::radius);
+            let radii = self.sides.each_ref().map(Frontier::radius);
             if !self.overflowed {
                 bound = match radii {
                     [Some(forward), Some(backward)] => forward + backward + 1,

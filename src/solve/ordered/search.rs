@@ -141,9 +141,14 @@ impl<'a> OrderedSearch<'a> {
         Ok(())
     }
 
-    pub(super) fn walk(&mut self, length: usize, opening: &[u8], visit: &mut Visit) -> Result<()> {
+    pub(super) fn walk(
+        &mut self,
+        length: usize,
+        opening: &[u8],
+        visit: &mut VisitSequence,
+    ) -> Result<()> {
         self.equip(length)?;
-        let mut node = Node::default();
+        let mut node = Cells::default();
         for (table, cell) in self.tables.iter().zip(&mut node) {
             let Some(start) = table.cell(&self.start) else {
                 return Ok(());
@@ -154,7 +159,7 @@ impl<'a> OrderedSearch<'a> {
             }
             *cell = start;
         }
-        let mut walk = Walk {
+        let mut walk = OrderedDeepening {
             space: self.space,
             order: self.order,
             goal: self.goal,
@@ -177,20 +182,20 @@ impl<'a> OrderedSearch<'a> {
 }
 
 /// Takes a sequence and the state after it.
-pub(super) type Visit<'a> = dyn FnMut(&[u8], &State) -> ControlFlow<()> + 'a;
+pub(super) type VisitSequence<'a> = dyn FnMut(&[u8], &State) -> ControlFlow<()> + 'a;
 
-type Node = [Cell; TABLES];
+type Cells = [Cell; TABLES];
 
 /// The nodes between two looks at the cancel switch.
 const POLL: u64 = 1 << 18;
 
-struct Walk<'a, 'v> {
+struct OrderedDeepening<'a, 'v> {
     space: &'a Space,
     order: &'a Order,
     goal: PieceGoal,
     tables: &'a [Arc<PairTable>],
     control: &'a Control,
-    visit: &'a mut Visit<'v>,
+    visit: &'a mut VisitSequence<'v>,
     length: usize,
     opening: &'a [u8],
     path: [u8; LONGEST],
@@ -201,8 +206,8 @@ struct Walk<'a, 'v> {
     nodes: u64,
 }
 
-impl Walk<'_, '_> {
-    fn descend(&mut self, node: Node, rule: u8, depth: usize) -> ControlFlow<()> {
+impl OrderedDeepening<'_, '_> {
+    fn descend(&mut self, node: Cells, rule: u8, depth: usize) -> ControlFlow<()> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) {
             report(
@@ -222,7 +227,7 @@ impl Walk<'_, '_> {
         }
         // No branch depends on a look-up until all the children's are under way.
         let left = (self.length - depth - 1) as u8;
-        let mut children = [Node::default(); TURNS];
+        let mut children = [Cells::default(); TURNS];
         for (index, table) in self.tables.iter().enumerate() {
             for child in ones(alive.into()) {
                 let cell = table.after(node[index], follows[child].turn);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::chain::{Chain, Phase, TableRecipe, Turn};
+use super::chain::{Chain, Phase, PhaseTurn, TableRecipe};
 use super::file::{DEFAULT_WEIGHT, MAX_TURNS, follow};
 use super::points::{MAX_POINTS, Numbering, Points};
 use super::reading::{MAX_PIECES, MAX_PLACES, PhaseCoordinate, Places};
@@ -90,7 +90,7 @@ pub(crate) fn find_chain(
 
 impl Builder<'_> {
     /// Every power of the generators if each counts one and they are few, and else the least ones.
-    fn turns(&self, powers: &Powers) -> Vec<Turn> {
+    fn turns(&self, powers: &Powers) -> Vec<PhaseTurn> {
         let used = || (self.own.iter().zip(powers).enumerate()).filter(|it| *it.1.1 > 0);
         let count: u32 = used().map(|(_, (own, power))| own.order / power - 1).sum();
         let has_all = self.metric != Metric::Qtm && count as usize <= MAX_TURNS;
@@ -101,7 +101,7 @@ impl Builder<'_> {
                 amounts.filter(|&it| has_all || it == power || it == own.order - power),
             );
             let family = turns.len()..turns.len() + usize::from(has_all) * amounts.len();
-            turns.extend(amounts.into_iter().map(|times| Turn {
+            turns.extend(amounts.into_iter().map(|times| PhaseTurn {
                 alg: own.turn(times.into()).into(),
                 name: None,
                 moves: if self.metric == Metric::Qtm {
@@ -183,9 +183,9 @@ impl Builder<'_> {
     }
 
     /// Each table starts from the target that has been in fewest, and takes in the nearest that fit.
-    fn tables(&self, targets: &[Target], turns: &[Turn]) -> Result<Vec<TableRecipe>> {
+    fn tables(&self, targets: &[Target], turns: &[PhaseTurn]) -> Result<Vec<TableRecipe>> {
         let touching = |target: &Target| {
-            let touches = |turn: &Turn| target.points.iter().any(|&it| turn.points[it] != it);
+            let touches = |turn: &PhaseTurn| target.points.iter().any(|&it| turn.points[it] != it);
             (turns.iter().enumerate()).fold(0u64, |set, (bit, turn)| {
                 set | u64::from(touches(turn)) << bit
             })
@@ -240,7 +240,7 @@ impl Builder<'_> {
 
     fn phase(&self, number: usize, larger: &Powers, smaller: &Powers) -> Result<Phase> {
         let turns = self.turns(larger);
-        let unturned = Turn {
+        let unturned = PhaseTurn {
             alg: Alg::new(),
             name: None,
             moves: 0,

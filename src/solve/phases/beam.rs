@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::chain::Turn;
+use super::chain::PhaseTurn;
 use super::endings::{Endings, Hit, Trail};
 use super::file::MAX_TURNS;
 use super::seeds::{Join, Line, Seed, Seeds};
@@ -46,7 +46,7 @@ pub(super) fn bytes_a_line(coordinates: usize) -> u64 {
     (nodes + seen + trail + shortlist) as u64
 }
 
-pub(super) struct Beam<'a> {
+pub(super) struct PhaseBeam<'a> {
     pub(super) join: &'a Join<'a>,
     /// How many points the puzzle has.
     pub(super) points: usize,
@@ -97,7 +97,7 @@ impl Seen {
     }
 }
 
-impl Beam<'_> {
+impl PhaseBeam<'_> {
     fn coordinates(&self) -> usize {
         self.join.tables.layout.coordinates.len()
     }
@@ -233,7 +233,7 @@ impl Beam<'_> {
                     };
                     add_row(&mut sums, row, table.weight);
                 }
-                let barred = last(first + node).map_or(0, Turn::family_bits);
+                let barred = last(first + node).map_or(0, PhaseTurn::family_bits);
                 list.offer_some(
                     lanes,
                     first + node,

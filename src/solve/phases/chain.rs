@@ -42,13 +42,13 @@ pub(super) struct Phase {
     pub(super) name: String,
     pub(super) explanation: String,
     /// With each one, its inverse.
-    pub(super) turns: Vec<Turn>,
+    pub(super) turns: Vec<PhaseTurn>,
     /// For each turn, a bit for each that may follow it when turns that commute are kept in order.
     pub(super) follow: Vec<u64>,
     /// The goal is whatever these make of the solved puzzle.
     pub(super) into: Vec<Points>,
     /// The rotations that may come first.
-    pub(super) holds: Vec<Turn>,
+    pub(super) holds: Vec<PhaseTurn>,
     /// The pieces may be renamed by any product of these before the phase starts. What is a goal
     /// under one naming is then no nearer to solved, but it is as near to the end of the chain.
     pub(super) renamings: Vec<Points>,
@@ -63,7 +63,7 @@ pub(super) struct Phase {
 
 /// A move, an alg taken as one, or a rotation.
 #[derive(Clone)]
-pub(super) struct Turn {
+pub(super) struct PhaseTurn {
     pub(super) alg: Alg,
     pub(super) name: Option<String>,
     /// The length of the alg. Within a phase it counts as one.
@@ -73,7 +73,7 @@ pub(super) struct Turn {
     pub(super) family: Range<usize>,
 }
 
-impl Turn {
+impl PhaseTurn {
     /// A bit for each turn of its family.
     #[inline]
     pub(super) fn family_bits(&self) -> u64 {
@@ -103,7 +103,7 @@ pub(super) enum Tier {
 impl Phase {
     /// A numbered phase for each of its tables, which keeps to those before. Only the first has its
     /// holds and renamings, and the others have `unturned`.
-    pub(super) fn in_turn(&self, unturned: Turn) -> Vec<Self> {
+    pub(super) fn in_turn(&self, unturned: PhaseTurn) -> Vec<Self> {
         let phase = |count: usize| {
             let mut phase = self.clone();
             phase.name += &format!(" {count}");

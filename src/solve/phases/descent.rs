@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::beam::{Beam, bytes_a_line};
+use super::beam::{PhaseBeam, bytes_a_line};
 use super::chain::{Chain, Phase};
 use super::points::Points;
 use super::seeds::{Join, Line};
@@ -171,7 +171,7 @@ impl Descent<'_> {
             let _memory = self
                 .context
                 .reserve("the beam", self.bytes(number, width))?;
-            let beam = Beam {
+            let beam = PhaseBeam {
                 join: &join,
                 points: self.chain.numbering.len(),
                 width,

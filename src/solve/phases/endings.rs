@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::chain::Turn;
+use super::chain::PhaseTurn;
 use super::file::MAX_TURNS;
 use super::seeds::{Join, Line, Seed, Seeds};
 use super::shortlist::{Candidate, SEED};
@@ -203,7 +203,7 @@ impl<'a> Endings<'a> {
             .turns
             .last()
             .map(|&it| &join.phase.turns[usize::from(it)]);
-        let allowed = !last.map_or(0, Turn::family_bits);
+        let allowed = !last.map_or(0, PhaseTurn::family_bits);
         let mut ways = Vec::new();
         if left == 0 || !join.tables.is_goal(own) {
             self.descend(&mut nodes, left, allowed, &mut Vec::new(), most, &mut ways);

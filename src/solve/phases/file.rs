@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::chain::{Chain, Finish, Phase, TableRecipe, Tier, Turn};
+use super::chain::{Chain, Finish, Phase, PhaseTurn, TableRecipe, Tier};
 use super::points::{Numbering, Points};
 use super::recipe::Recipes;
 use super::reduced::Reduction;
@@ -97,7 +97,7 @@ fn refuse<T>(cause: impl Into<String>) -> Result<T> {
 pub(crate) fn read(puzzle: &Puzzle, text: &str) -> Result<Chain> {
     let chain: ChainText = parse_toml(text, FORMAT)?;
     let numbering = Numbering::new(puzzle)?;
-    let reader = Reader {
+    let reader = ChainReader {
         puzzle,
         numbering: &numbering,
         names: PieceNames::new(puzzle, Spelling::Moves),
@@ -147,14 +147,14 @@ pub(crate) fn read(puzzle: &Puzzle, text: &str) -> Result<Chain> {
     })
 }
 
-struct Reader<'a> {
+struct ChainReader<'a> {
     puzzle: &'a Puzzle,
     numbering: &'a Numbering,
     names: PieceNames<'a>,
     text: &'a str,
 }
 
-impl Reader<'_> {
+impl ChainReader<'_> {
     /// Reads a value, and gives any fault its line.
     fn value<V, T>(&self, value: &Spanned<V>, read: impl FnOnce(&V) -> Result<T>) -> Result<T> {
         read(value.get_ref()).map_err(|error| bad_file_at(self.text, value.span(), error))
@@ -184,8 +184,8 @@ impl Reader<'_> {
         self.optional(value, |text| one_line(text))
     }
 
-    fn turn(&self, alg: Alg, name: Option<String>, family: Range<usize>) -> Result<Turn> {
-        Ok(Turn {
+    fn turn(&self, alg: Alg, name: Option<String>, family: Range<usize>) -> Result<PhaseTurn> {
+        Ok(PhaseTurn {
             points: self.numbering.points(&self.puzzle.alg_transform(&alg)?),
             moves: alg.move_count().min(MAX_ALG) as u16,
             alg,
@@ -195,7 +195,7 @@ impl Reader<'_> {
     }
 
     /// Every turn of a list of moves, which may be empty.
-    fn turns_of(&self, list: &str) -> Result<Vec<Turn>> {
+    fn turns_of(&self, list: &str) -> Result<Vec<PhaseTurn>> {
         if list.trim().is_empty() {
             return Ok(Vec::new());
         }
@@ -231,7 +231,7 @@ impl Reader<'_> {
         alg.inverse().iter().map(usual).collect()
     }
 
-    fn turns(&self, phase: &PhaseText) -> Result<Vec<Turn>> {
+    fn turns(&self, phase: &PhaseText) -> Result<Vec<PhaseTurn>> {
         let mut turns = (self.optional(&phase.moves, |it| self.turns_of(it))?).unwrap_or_default();
         for text in phase.algs.iter().take(MAX_TURNS + 1) {
             let both = self.value(text, |text| {
@@ -261,7 +261,7 @@ impl Reader<'_> {
         })
     }
 
-    fn hold(&self, text: &str) -> Result<Turn> {
+    fn hold(&self, text: &str) -> Result<PhaseTurn> {
         let alg = self.alg(text)?;
         for step in alg.moves()? {
             if self.puzzle.move_def(step.name())?.layers != Layers::Rotation {
@@ -274,7 +274,7 @@ impl Reader<'_> {
     }
 
     /// A hold for each product of a list of rotations.
-    fn rotations(&self, list: &str) -> Result<Vec<Turn>> {
+    fn rotations(&self, list: &str) -> Result<Vec<PhaseTurn>> {
         let steps = MoveSet::parse(self.puzzle, list)?.turns().to_vec();
         let transforms = steps.iter().map(|step| self.puzzle.move_transform(step));
         let transforms = transforms.collect::<Result<Vec<_>>>()?;
@@ -289,7 +289,7 @@ impl Reader<'_> {
     fn phases(&self, texts: &[PhaseText], has_finish: bool) -> Result<Vec<Phase>> {
         let mut turns = (texts.iter().map(|it| self.turns(it))).collect::<Result<Vec<_>>>()?;
         turns.push(self.turns_of(if has_finish { "U,R,F,D,L,B" } else { "" })?);
-        let phase = |(text, turns): (&PhaseText, &[Vec<Turn>])| {
+        let phase = |(text, turns): (&PhaseText, &[Vec<PhaseTurn>])| {
             let kept = (turns[0].iter().map(|turn| turn.points.clone()))
                 .filter(|points| turns[1].iter().any(|next| next.points == *points));
             let mut holds = (text.holds.iter().take(MAX_HOLDS + 1))
@@ -422,8 +422,8 @@ impl Reader<'_> {
     }
 }
 
-pub(super) fn follow(turns: &[Turn]) -> Vec<u64> {
-    let row = |(number, turn): (usize, &Turn)| {
+pub(super) fn follow(turns: &[PhaseTurn]) -> Vec<u64> {
+    let row = |(number, turn): (usize, &PhaseTurn)| {
         let commutes = |other: &Points| other.then(&turn.points) == turn.points.then(other);
         let may = |&next: &usize| {
             !(turn.family.contains(&next) || next < number && commutes(&turns[next].points))

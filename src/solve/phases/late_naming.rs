@@ -2,17 +2,20 @@
 //!
 //! Wings are oriented when the two of each edge are in different halves of the slots, and a naming says
 //! which is in which. One way in 660 of bringing the other pieces to the goal does so by luck. To try a
-//! way is a few operations on a word, which is a hundred times less work than a beam over all the
-//! namings spends on each line that it gets there. So the beam goes by the other pieces alone.
+//! way takes a few operations on a word, and that is far less work than a beam over all the namings.
+//! So the beam goes by the other pieces alone, and tries the ways that [`NearSets`] list for each node.
+//!
+//! [`NearSets`]: crate::pattern::NearSets
 
-use super::chain::Phase;
-use super::layout::Layout;
-use super::reading::PhaseCoordinate;
+use super::chain::{Phase, PhaseTurn};
+use super::layout::{Layout, TableLayout};
 use crate::pattern::{NearSet, SUBSET_PLACES, SetsBeside, Space};
 use crate::simd::{Lanes, ones};
 
 const PAIRS: usize = SUBSET_PLACES / 2;
 const NO_NAMING: u16 = u16::MAX;
+/// The sets that are tried together.
+const CHUNK: usize = 32;
 
 /// At least one choice in so many of a mark from each pair must be a naming.
 const MOST_CHOICES_A_NAMING: usize = 2;
@@ -35,7 +38,7 @@ impl LateNaming {
     pub(super) fn new(phase: &Phase, layout: &Layout) -> Option<Self> {
         let mut varying = (0..layout.varies.len()).filter(|&place| layout.varies[place]);
         let place = varying.next()?;
-        let is_rest = |it: &super::layout::TableLayout| {
+        let is_rest = |it: &TableLayout| {
             let others = || (0..layout.varies.len()).filter(|&other| other != place);
             it.product.places().all(|it| it != place)
                 && others().all(|other| it.product.places().any(|it| it == other))
@@ -62,7 +65,7 @@ impl LateNaming {
             let bit = |pair: usize| usize::from(marks.contains(&pairs[pair][0])) << pair;
             namings[(0..PAIRS).map(bit).sum::<usize>()] = naming;
         }
-        let inverse = |turn: &super::chain::Turn| {
+        let inverse = |turn: &PhaseTurn| {
             let undone = turn.points.inverse();
             phase.turns.iter().position(|it| it.points == undone)
         };
@@ -101,7 +104,7 @@ impl LateNaming {
         sets: &[NearSet],
         mut found: impl FnMut(u16, u8),
     ) {
-        let reading: &PhaseCoordinate = &layout.coordinates[self.place].0;
+        let reading = &layout.coordinates[self.place].0;
         let mut pairs = [[0; 2]; PAIRS];
         for (bits, points) in pairs.iter_mut().zip(points) {
             *bits = [reading.bit(points[0]), reading.bit(points[1])];
@@ -123,6 +126,3 @@ impl LateNaming {
         }
     }
 }
-
-/// The sets that are tried together.
-const CHUNK: usize = 32;

@@ -5,7 +5,7 @@
 //! [`layout`] gathers them for its [`tables`].
 //!
 //! A [`descent`] takes the [`start`] through each phase in turn. Many [`seeds`] enter its [`beam`],
-//! and its [`endings`] are the next one's seeds. A big cube is then [`reduced`] to a 3x3x3, which the
+//! under each [`renaming`] of their pieces or with a [`late_naming`], and its [`endings`] are the next one's seeds. A big cube is then [`reduced`] to a 3x3x3, which the
 //! short solver must [`finish`]. [`anytime`] decides how wide all that is, and keeps the [`best`].
 //!
 //! Before any of it come the answers that need no chain: the scramble undone, a search [`nearby`],

@@ -23,7 +23,7 @@ const MOST_IDLE: usize = 4;
 /// Two neighbours, as a point of each.
 type Pair = [u8; 2];
 
-struct Turn {
+struct NearbyTurn {
     step: Move,
     /// For each point, where its new contents come from.
     sources: Points,
@@ -33,7 +33,7 @@ struct Turn {
 
 pub(super) struct Nearby {
     numbering: Numbering,
-    turns: Vec<Turn>,
+    turns: Vec<NearbyTurn>,
     pairs: Vec<Pair>,
     /// For each point, the first of those that look the same.
     looks: Vec<u8>,
@@ -75,7 +75,7 @@ impl Nearby {
                 .iter()
                 .filter(|it| own.fixes(it.0) != own.fixes(it.1))
                 .map(pair);
-            Ok(Turn {
+            Ok(NearbyTurn {
                 cut: cut.map(|pair| [pair, pair.map(|it| sources[it])]).collect(),
                 step: step.clone(),
                 sources,
@@ -164,7 +164,7 @@ impl Nearby {
             }
             let mut list = Shortlist::new(2 * width);
             for (node, (state, &parted)) in level.chunks(start.len()).zip(&scores).enumerate() {
-                let score = |turn: &Turn| {
+                let score = |turn: &NearbyTurn| {
                     let change = |parted: u16, &[pair, from]: &[Pair; 2]| {
                         parted + u16::from(self.is_joined(state, pair, pair))
                             - u16::from(self.is_joined(state, pair, from))

@@ -68,12 +68,12 @@ impl Places {
 /// A coordinate, by the points of the solved puzzle that it follows.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct PhaseCoordinate {
-    kind: Kind,
+    kind: PatternKind,
     pub(super) marks: Vec<u8>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Kind {
+enum PatternKind {
     /// Which places the marks are in, whichever is which. With `any`, each place is a slot of its
     /// own, so that any of them can be taken together.
     Set { places: Places, any: bool },
@@ -98,14 +98,14 @@ fn too_many(count: usize, what: &str, limit: usize) -> Result<()> {
 impl PhaseCoordinate {
     pub(super) fn set(marks: Vec<u8>, places: Places, any: bool) -> Result<Self> {
         too_many(places.len(), "places", MAX_PLACES)?;
-        let kind = Kind::Set { places, any };
+        let kind = PatternKind::Set { places, any };
         Ok(Self { kind, marks })
     }
 
     /// For at most [`MAX_PIECES`] marks.
     pub(super) fn list(marks: Vec<u8>, places: Places) -> Result<Self> {
         too_many(places.len(), "places", MAX_PLACES)?;
-        let kind = Kind::List(places);
+        let kind = PatternKind::List(places);
         Ok(Self { kind, marks })
     }
 
@@ -121,7 +121,7 @@ impl PhaseCoordinate {
             sides = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).collect());
         }
         Ok(Self {
-            kind: Kind::Pairs(Box::new(sides.map(|side| Places::new(&side, |it| it)))),
+            kind: PatternKind::Pairs(Box::new(sides.map(|side| Places::new(&side, |it| it)))),
             marks: pairs.concat(),
         })
     }
@@ -130,7 +130,7 @@ impl PhaseCoordinate {
     pub(super) fn overlap(marks: [Vec<u8>; 2], places: [Vec<u8>; 2]) -> Result<Self> {
         too_many(places[0].len(), "places", SUBSET_PLACES)?;
         Ok(Self {
-            kind: Kind::Overlap(Box::new(places.map(|side| Places::new(&side, |it| it)))),
+            kind: PatternKind::Overlap(Box::new(places.map(|side| Places::new(&side, |it| it)))),
             marks: marks.concat(),
         })
     }
@@ -138,20 +138,20 @@ impl PhaseCoordinate {
     pub(super) fn parity(places: Places) -> Self {
         Self {
             marks: places.points.clone(),
-            kind: Kind::Parity(places),
+            kind: PatternKind::Parity(places),
         }
     }
 
     /// `marks` in an order that is the same for all that are read alike.
     pub(super) fn canonical(&self, mut marks: Vec<u8>) -> Vec<u8> {
         match self.kind {
-            Kind::Set { .. } => marks.sort_unstable(),
-            Kind::Pairs(_) => marks.as_chunks_mut::<2>().0.sort_unstable(),
-            Kind::Overlap(_) => marks
+            PatternKind::Set { .. } => marks.sort_unstable(),
+            PatternKind::Pairs(_) => marks.as_chunks_mut::<2>().0.sort_unstable(),
+            PatternKind::Overlap(_) => marks
                 .chunks_mut(self.marks.len() / 2)
                 .for_each(<[u8]>::sort_unstable),
-            Kind::List(_) => {}
-            Kind::Parity(_) => {
+            PatternKind::List(_) => {}
+            PatternKind::Parity(_) => {
                 return Vec::from_iter(self.pattern(marks.into_iter()).map(|it| it as u8));
             }
         }
@@ -162,28 +162,28 @@ impl PhaseCoordinate {
     #[inline]
     fn pattern(&self, mut points: impl Iterator<Item = u8>) -> Option<u128> {
         match &self.kind {
-            Kind::Set { places, .. } => {
+            PatternKind::Set { places, .. } => {
                 points.try_fold(0, |set, it| Some(set | 1 << places.of(it)?))
             }
-            Kind::List(places) => {
+            PatternKind::List(places) => {
                 points.try_fold(0, |list, it| Some(list << 8 | u128::from(places.of(it)?)))
             }
-            Kind::Parity(places) => {
+            PatternKind::Parity(places) => {
                 let mut order = [0; MAX_POINTS];
                 for (place, point) in order.iter_mut().zip(points) {
                     *place = places.of(point)?;
                 }
                 Some(is_odd(&order[..self.marks.len()]).into())
             }
-            Kind::Pairs(_) | Kind::Overlap(_) => None,
+            PatternKind::Pairs(_) | PatternKind::Overlap(_) => None,
         }
     }
 
     /// If its pattern is the bits of some parts together: how many marks a part has.
     pub(super) fn marks_a_part(&self) -> Option<usize> {
         match &self.kind {
-            Kind::Set { places, .. } if places.len() < 64 => Some(1),
-            Kind::Pairs(_) => Some(2),
+            PatternKind::Set { places, .. } if places.len() < 64 => Some(1),
+            PatternKind::Pairs(_) => Some(2),
             _ => None,
         }
     }
@@ -192,10 +192,10 @@ impl PhaseCoordinate {
     #[inline]
     pub(super) fn part(&self, mut points: impl Iterator<Item = u8>) -> u64 {
         match &self.kind {
-            Kind::Set { places, .. } => points.fold(0, |set, it| {
+            PatternKind::Set { places, .. } => points.fold(0, |set, it| {
                 set | 1 << places.numbers[usize::from(it)].min(63)
             }),
-            Kind::Pairs(sides) => {
+            PatternKind::Pairs(sides) => {
                 let mut code = 0;
                 while let (Some(first), Some(second)) = (points.next(), points.next()) {
                     let pair = sides[0].of(first).zip(sides[1].of(second));
@@ -228,10 +228,12 @@ impl PhaseCoordinate {
     #[inline]
     pub(super) fn code(&self, space: &Space, points: impl Iterator<Item = u8>) -> Option<u64> {
         match (space, &self.kind) {
-            (_, Kind::Overlap(sides)) => points.enumerate().try_fold(0, |code, (mark, point)| {
-                let side = 2 * mark / self.marks.len();
-                Some(code | 1 << (side * SUBSET_PLACES + usize::from(sides[side].of(point)?)))
-            }),
+            (_, PatternKind::Overlap(sides)) => {
+                points.enumerate().try_fold(0, |code, (mark, point)| {
+                    let side = 2 * mark / self.marks.len();
+                    Some(code | 1 << (side * SUBSET_PLACES + usize::from(sides[side].of(point)?)))
+                })
+            }
             (Space::Explored(coordinate), _) if self.marks_a_part().is_none() => {
                 coordinate.number(&self.pattern(points)?).map(u64::from)
             }
@@ -257,7 +259,7 @@ impl PhaseCoordinate {
             Ok((Space::Explored(coordinate), hash))
         };
         match &self.kind {
-            &Kind::Set { ref places, any } => {
+            &PatternKind::Set { ref places, any } => {
                 let (images, size) = (images(places)?, places.len());
                 let can_rank = any && size <= SUBSET_PLACES;
                 let explored = explore(if can_rank { RANKED } else { most }, &|&set, turn| {
@@ -272,7 +274,7 @@ impl PhaseCoordinate {
                     other => other,
                 }
             }
-            Kind::List(places) => {
+            PatternKind::List(places) => {
                 let images = images(places)?;
                 explore(most, &|list, turn| {
                     let mut bytes = list.to_le_bytes();
@@ -280,15 +282,16 @@ impl PhaseCoordinate {
                     u128::from_le_bytes(bytes)
                 })
             }
-            Kind::Parity(places) => {
+            PatternKind::Parity(places) => {
                 let odd = |turn: &Points| self.pattern(places.points.iter().map(|&it| turn[it]));
                 let odd: Vec<u128> = moves.iter().map(|it| odd(it).unwrap_or(0)).collect();
                 explore(most, &|parity, turn| parity ^ odd[turn])
             }
-            Kind::Pairs(sides) | Kind::Overlap(sides) => {
+            PatternKind::Pairs(sides) | PatternKind::Overlap(sides) => {
                 let both = images(&sides[0])?.into_iter().zip(images(&sides[1])?);
                 let images: Vec<[Vec<u8>; 2]> = both.map(Into::into).collect();
-                let (places, are_pairs) = (sides[0].len(), matches!(self.kind, Kind::Pairs(_)));
+                let (places, are_pairs) =
+                    (sides[0].len(), matches!(self.kind, PatternKind::Pairs(_)));
                 let space = match are_pairs {
                     true => Space::Matchings(Matchings::new(places, count / 2, &images)),
                     false => Space::Overlaps(Overlaps::new(places, count / 2, &images)),

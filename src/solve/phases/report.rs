@@ -68,8 +68,8 @@ pub(super) fn name_colours(
         return Ok(());
     };
     let name = |face: usize| net.faces[scheme[face] as usize].colour;
+    let mut before = paired_edges(&position, net)?;
     for stage in stages {
-        let before = paired_edges(&position, net)?;
         position = position.apply(&stage.alg)?;
         for (face, colour) in Face::ALL.into_iter().zip(colours(&position)?) {
             stage.explanation =
@@ -78,6 +78,7 @@ pub(super) fn name_colours(
         let paired = paired_edges(&position, net)?;
         let edges = paired.difference(&before).map(|it| it.map(name).join("-"));
         stage.explanation = stage.explanation.replace("{edge}", &list(edges));
+        before = paired;
     }
     Ok(())
 }

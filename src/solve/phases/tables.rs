@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::chain::{Chain, Phase, Tier};
 use super::layout::{Layout, TableLayout};
-use crate::pattern::{Estimates, Kind, LANES, NearSets, Perimeter};
+use crate::pattern::{Estimates, LANES, NearSets, Perimeter, ScoreKind};
 use crate::runtime::{Buffer, Context, Spec, describe_bytes, lock, parallel};
 use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Result};
@@ -44,7 +44,7 @@ const LEAST_FOR_LARGE: u64 = 200 << 20;
 struct Sizes {
     tier: Tier,
     /// The kind of the tables whose size is between the limits of [`WALKED`].
-    middle: Kind,
+    middle: ScoreKind,
     /// A table gets rows if they take at most this many bytes.
     rows: usize,
     /// The entries of a perimeter.
@@ -54,7 +54,7 @@ struct Sizes {
 /// From the most memory to the least. Rows gain more for their size than a perimeter does. Those
 /// without all the walks are for a first solve.
 const SIZES: [Sizes; 8] = {
-    const fn sizes(tier: Tier, middle: Kind, rows: usize, perimeter: f64) -> Sizes {
+    const fn sizes(tier: Tier, middle: ScoreKind, rows: usize, perimeter: f64) -> Sizes {
         Sizes {
             tier,
             middle,
@@ -63,14 +63,14 @@ const SIZES: [Sizes; 8] = {
         }
     }
     [
-        sizes(Tier::Large, Kind::Walks, 256 << 20, 32e6),
-        sizes(Tier::Large, Kind::Walks, 256 << 20, 8e6),
-        sizes(Tier::Large, Kind::Walks, 64 << 20, 8e6),
-        sizes(Tier::Large, Kind::Walks, 8 << 20, 8e6),
-        sizes(Tier::Large, Kind::Walks, 0, 2e6),
-        sizes(Tier::Large, Kind::ShortestWalks, 8 << 20, 2e6),
-        sizes(Tier::Small, Kind::ShortestWalks, 8 << 20, 2e6),
-        sizes(Tier::Small, Kind::Distances, 0, 5e5),
+        sizes(Tier::Large, ScoreKind::Walks, 256 << 20, 32e6),
+        sizes(Tier::Large, ScoreKind::Walks, 256 << 20, 8e6),
+        sizes(Tier::Large, ScoreKind::Walks, 64 << 20, 8e6),
+        sizes(Tier::Large, ScoreKind::Walks, 8 << 20, 8e6),
+        sizes(Tier::Large, ScoreKind::Walks, 0, 2e6),
+        sizes(Tier::Large, ScoreKind::ShortestWalks, 8 << 20, 2e6),
+        sizes(Tier::Small, ScoreKind::ShortestWalks, 8 << 20, 2e6),
+        sizes(Tier::Small, ScoreKind::Distances, 0, 5e5),
     ]
 };
 
@@ -126,7 +126,7 @@ impl StoredPart {
 /// A table of a selection, and its rows if it has them.
 struct SelectedTable<'a> {
     table: &'a TableLayout,
-    kind: Kind,
+    kind: ScoreKind,
     /// If not, it only tells the goal.
     guides: bool,
     moves: usize,
@@ -289,12 +289,12 @@ impl<'a> Selection<'a> {
             for (number, table) in layout.tables.iter().enumerate() {
                 let (len, moves) = (table.product.len(), layout.turns);
                 let guides = layout.guides_by(number);
-                let kind = [Kind::Walks, self.sizes.middle, Kind::Distances]
+                let kind = [ScoreKind::Walks, self.sizes.middle, ScoreKind::Distances]
                     [WALKED.partition_point(|&it| it < len || !guides)];
                 let (suffix, seconds) = match kind {
-                    Kind::Walks => ("walks", 25e-9),
-                    Kind::ShortestWalks => ("shortest-walks", 4e-9),
-                    Kind::Distances => ("distances", 1.8e-9),
+                    ScoreKind::Walks => ("walks", 25e-9),
+                    ScoreKind::ShortestWalks => ("shortest-walks", 4e-9),
+                    ScoreKind::Distances => ("distances", 1.8e-9),
                 };
                 let name = format!("phase-{:016x}-{suffix}", table.fingerprint);
                 let (work, rows) = (
@@ -364,7 +364,7 @@ impl<'a> Selection<'a> {
 
     /// Whether it is more than a first solve gets.
     pub(super) fn is_large(&self) -> bool {
-        self.sizes.middle == Kind::Walks
+        self.sizes.middle == ScoreKind::Walks
     }
 
     /// The size of its tables and layouts.
@@ -452,8 +452,9 @@ impl<'a> Selection<'a> {
             ..context
         };
         let entries = self.entries();
-        let (packed, walked): (Vec<_>, Vec<_>) =
-            entries.iter().partition(|it| it.kind == Kind::Distances);
+        let (packed, walked): (Vec<_>, Vec<_>) = entries
+            .iter()
+            .partition(|it| it.kind == ScoreKind::Distances);
         let mut loaded: Vec<_> = packed.iter().map(|it| loader.table(it, context)).collect();
         loaded.extend(parallel::map(threads, &walked, |it| {
             loader.table(it, alone)

@@ -6,7 +6,7 @@ use super::chain::Tier;
 use super::layout::Layout;
 use super::tables::Selection;
 use super::*;
-use crate::pattern::NEVER;
+use crate::pattern::{NEVER, NearSet};
 use crate::{Alg, Cancel, Control, Group, Method, MoveSet, Random, Solver, TableFolder};
 
 /// It has too little memory for large tables.
@@ -129,6 +129,81 @@ fn the_pieces_that_each_megaminx_phase_leaves_are_its_subgroup() {
             );
         }
     }
+}
+
+/// Each layout of the chains that rename pieces, with a position that its phase's moves make.
+fn renamed_layouts() -> impl Iterator<Item = (Layout, Points)> {
+    ["4x4x4", "5x5x5"].into_iter().flat_map(|name| {
+        let (chain, mut random) = (PHASES.chain(&puzzle(name)).unwrap(), Random::seeded(7));
+        let phases = chain.phases.iter().filter(|it| !it.renamings.is_empty());
+        Vec::from_iter(phases.map(|phase| {
+            let turns = (0..60).map(|_| &phase.turns[random.below(phase.turns.len())]);
+            (
+                Layout::new(phase, Tier::Small, &|_| Ok(()), SOLVER.context()).unwrap(),
+                turns.fold(Points::identity(), |all, turn| all.then(&turn.points)),
+            )
+        }))
+    })
+}
+
+#[test]
+fn the_quick_ways_to_read_a_coordinate_under_every_naming_agree_with_the_plain_one() {
+    let (mut quick, mut common) = (0, 0);
+    for (layout, position) in renamed_layouts() {
+        for (place, (reading, space)) in layout.coordinates.iter().enumerate() {
+            let plain = Vec::from_iter(layout.namings.iter().map(|naming| {
+                reading.code(
+                    space,
+                    reading.marks.iter().map(|&it| position[naming.points[it]]),
+                )
+            }));
+            if let Some(renaming) = &layout.renamings[place] {
+                assert!(
+                    renaming
+                        .codes((reading, space), &position)
+                        .eq(plain.clone())
+                );
+                quick += 1;
+            }
+            // That includes the parities, of which a rotation changes some.
+            if !layout.varies[place] {
+                assert!(plain.iter().all(|&code| code == plain[0]));
+                common += 1;
+            }
+        }
+    }
+    assert!(quick > 2 && common > 2);
+}
+
+#[test]
+fn a_late_naming_finds_just_the_sets_that_some_naming_gives() {
+    let mut all = renamed_layouts().filter(|it| it.0.late_naming.is_some());
+    let (layout, position) = all.next().unwrap();
+    let late = layout.late_naming.as_ref().unwrap();
+    let place = layout.varies.iter().position(|&it| it).unwrap();
+    let (reading, space) = &layout.coordinates[place];
+    let code = |naming: usize| {
+        let marks = layout.namings[naming].marks[place].iter();
+        reading.code(space, marks.map(|&it| position[it])).unwrap()
+    };
+    let sets = Vec::from_iter((0..space.len() as u32).map(|it| NearSet::new(space.code(it), 3)));
+    let (points, mut found) = (
+        late.pairs.map(|pair| pair.map(|it| position[it])),
+        Vec::new(),
+    );
+    crate::simd::with_lanes!(|lanes| late.name(
+        lanes,
+        &layout,
+        &points,
+        &sets,
+        |naming, distance| {
+            found.push((code(naming.into()), distance));
+        }
+    ));
+    // The ranks ascend with the codes, and half of the 2¹² ways to flip twelve edges are legal.
+    let mut expected = Vec::from_iter((0..2048).map(|naming| (code(naming), 3)));
+    expected.sort_unstable();
+    assert_eq!(found, expected);
 }
 
 /// A score of 0 is the goal, and from every other value some move leads to a lower score.

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use layers::{HALF_TURNS, LayerTurns, Layers, Shapes, sum};
-use tables::{Node, Tables};
+use tables::{Square1Node, Tables};
 
 use super::general::{allowed_moves, no_solution};
 use super::goal::cube_shapes;
@@ -192,7 +192,7 @@ impl<'a> Square1Job<'a> {
         }
         let settling = self.layers.settled().0;
         let root = tables.node(&self.layers.turned(settling), is_flipped);
-        let mut walk = Walk {
+        let mut walk = TwistSearch {
             job: self,
             tables,
             turns: Vec::new(),
@@ -301,7 +301,7 @@ fn wca_length(turns: &[LayerTurns]) -> u32 {
     (turns.len() - 1 + turns.iter().filter(|&&it| it != [0, 0]).count()) as u32
 }
 
-struct Walk<'a> {
+struct TwistSearch<'a> {
     job: &'a Square1Job<'a>,
     tables: &'a Tables,
     /// The turn before each twist so far.
@@ -311,9 +311,9 @@ struct Walk<'a> {
     visit: &'a mut dyn FnMut(Vec<LayerTurns>) -> ControlFlow<()>,
 }
 
-impl Walk<'_> {
+impl TwistSearch<'_> {
     /// Goes on from `node`, which the puzzle is after the turn `settling`.
-    fn from(&mut self, node: &Node, settling: LayerTurns, left: u32) -> ControlFlow<()> {
+    fn from(&mut self, node: &Square1Node, settling: LayerTurns, left: u32) -> ControlFlow<()> {
         if left == 0 {
             return self
                 .job
@@ -329,7 +329,7 @@ impl Walk<'_> {
         if self.nodes % 4096 < steps.len() as u64 && self.deadline.reached() {
             return ControlFlow::Break(());
         }
-        let mut children = [Node::default(); MAX_STEPS];
+        let mut children = [Square1Node::default(); MAX_STEPS];
         for (child, step) in children.iter_mut().zip(steps) {
             *child = self.tables.after(node, step);
             self.tables.prefetch(child);

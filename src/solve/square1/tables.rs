@@ -26,7 +26,7 @@ struct Coordinates {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Node {
+pub(super) struct Square1Node {
     pub(super) shape: u8,
     is_odd: bool,
     pub(super) is_flipped: bool,
@@ -239,7 +239,7 @@ impl Tables {
     }
 
     /// The node of layers that are settled.
-    pub(super) fn node(&self, layers: &Layers, is_flipped: bool) -> Node {
+    pub(super) fn node(&self, layers: &Layers, is_flipped: bool) -> Square1Node {
         let orders = layers.orders(&Layers::solved().turned(Layers::solved().settled().0));
         let view = |table: usize| {
             let (order, exchanged) = renamed(orders[table]);
@@ -252,7 +252,7 @@ impl Tables {
                 split: split_of(orders[1 - table].map(|it| if exchanged { it ^ 4 } else { it })),
             }
         };
-        Node {
+        Square1Node {
             shape: Shapes::get().number(layers),
             is_odd: is_odd(orders),
             is_flipped,
@@ -261,7 +261,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(super) fn after(&self, node: &Node, step: &Square1Step) -> Node {
+    pub(super) fn after(&self, node: &Square1Node, step: &Square1Step) -> Square1Node {
         let view = |table: usize| {
             let (order, splits) = self
                 .moves
@@ -271,7 +271,7 @@ impl Tables {
                 split: splits[usize::from(node.views[table].split)],
             }
         };
-        Node {
+        Square1Node {
             shape: step.shape,
             is_odd: node.is_odd != step.is_odd,
             is_flipped: !node.is_flipped,
@@ -281,7 +281,7 @@ impl Tables {
 
     /// The cell that has the node's distance in a table.
     #[inline(always)]
-    fn index(&self, node: &Node, table: usize) -> usize {
+    fn index(&self, node: &Square1Node, table: usize) -> usize {
         let Coordinates { order, split } = node.views[table];
         let split = if self.is_small() {
             0
@@ -292,13 +292,13 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, node: &Node) {
+    pub(super) fn prefetch(&self, node: &Square1Node) {
         (0..2).for_each(|table| prefetch(&self.distances[table], 2 * self.index(node, table)));
     }
 
     /// Whether the tables allow that `twists` solve it.
     #[inline(always)]
-    pub(super) fn allows(&self, node: &Node, twists: u32) -> bool {
+    pub(super) fn allows(&self, node: &Square1Node, twists: u32) -> bool {
         let shift = 8 * u32::from(node.is_flipped) + 4 * u32::from(node.is_odd);
         (0..2).all(|table| {
             u32::from(

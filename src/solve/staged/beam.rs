@@ -37,7 +37,7 @@ const MEMORY_STEP: u64 = 1 << 18;
 const HEADROOM: u64 = 12 << 20;
 
 /// One run through the stages.
-pub(super) struct Beam<'a> {
+pub(super) struct StageBeam<'a> {
     def: &'a MethodDef,
     context: Context<'a>,
     /// What each stage's number of lines is multiplied by.
@@ -59,7 +59,7 @@ struct Deepened<'a> {
     unfinished: Option<usize>,
 }
 
-impl<'a> Beam<'a> {
+impl<'a> StageBeam<'a> {
     pub(super) fn new(
         def: &'a MethodDef,
         breadth: usize,

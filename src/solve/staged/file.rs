@@ -87,7 +87,7 @@ pub(super) fn read(
     text: &str,
 ) -> Result<MethodDef> {
     let method: MethodText = parse_toml(text, FORMAT)?;
-    let mut reader = Reader {
+    let mut reader = MethodReader {
         puzzle,
         visible,
         text,
@@ -100,7 +100,7 @@ pub(super) fn read(
     reader.method(&method)
 }
 
-struct Reader<'a> {
+struct MethodReader<'a> {
     puzzle: &'a Puzzle,
     visible: &'a Mask,
     text: &'a str,
@@ -109,7 +109,7 @@ struct Reader<'a> {
     teach: bool,
 }
 
-impl Reader<'_> {
+impl MethodReader<'_> {
     /// Reads a value, and gives any fault its line.
     fn value<V, T>(&self, value: &Spanned<V>, read: impl FnOnce(&V) -> Result<T>) -> Result<T> {
         read(value.get_ref()).map_err(|error| bad_file_at(self.text, value.span(), error))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::beam::Beam;
+use super::beam::StageBeam;
 use super::definition::MethodDef;
 use super::goal::Part;
 use super::line::Line;
@@ -69,7 +69,7 @@ impl<'a> Run<'a> {
         grace: Duration,
     ) -> Result<Vec<Stage>> {
         let (def, puzzle) = (self.def, &self.def.puzzle);
-        let mut beam = Beam::new(def, breadth, *deadline, grace, self.context)?;
+        let mut beam = StageBeam::new(def, breadth, *deadline, grace, self.context)?;
         let opening = |hold: usize| def.holds[hold].hold.inside(puzzle, &self.state);
         let holds = self.holds.iter();
         let mut lines = holds.map(|&hold| Line::new(hold, opening(hold))).collect();

@@ -45,7 +45,7 @@ struct Branch {
 }
 
 /// Takes a sequence of steps and the position it ends in, and says whether more are wanted.
-type Visit<'v> = &'v mut dyn FnMut(&[usize], Transform) -> bool;
+type VisitEnding<'v> = &'v mut dyn FnMut(&[usize], Transform) -> bool;
 
 pub(super) struct Walker<'a, N> {
     puzzle: &'a Puzzle,
@@ -76,7 +76,7 @@ struct Pass<'p, N> {
     values: Vec<N>,
     branches: Vec<Branch>,
     path: Vec<usize>,
-    visit: Visit<'p>,
+    visit: VisitEnding<'p>,
 }
 
 impl<'a, N: Number> Walker<'a, N> {
@@ -170,7 +170,7 @@ impl<'a, N: Number> Walker<'a, N> {
         state: &Transform,
         start: &Start<N>,
         bound: u32,
-        visit: Visit,
+        visit: VisitEnding,
     ) -> Option<u32> {
         // The tables of what must end solved rule out the most, so they go first.
         self.tables

@@ -41,7 +41,7 @@ impl Counts {
             format!(
                 "{} {noun}{}",
                 grouped(count),
-                if count == 1 { "" } else { "s" }
+                crate::text::plural(count == 1)
             )
         };
         shown.map(name).collect::<Vec<_>>().join(", ")

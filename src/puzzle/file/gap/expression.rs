@@ -8,7 +8,7 @@
 
 use std::rc::Rc;
 
-use super::{GapReader, List, Permutation, Value, states_group};
+use super::{GapReader, Permutation, Permutations, Value, states_group};
 use crate::puzzle::file::{MAX_ENTRIES, bad, check_points, cycles, number, permutation};
 use crate::puzzle::{Orbit, Transform};
 use crate::text::quote;
@@ -143,7 +143,7 @@ impl<'a> GapReader<'a> {
     }
 
     /// Permutations, or one list that the identity may follow, and the closing bracket.
-    fn generators_in_call(&mut self, depth: usize) -> Result<List<'a>> {
+    fn generators_in_call(&mut self, depth: usize) -> Result<Permutations<'a>> {
         let first = self.expression(depth + 1)?;
         let (Value::List(list) | Value::Group(list)) = first else {
             let first = self.permutation_of(first)?;
@@ -162,7 +162,7 @@ impl<'a> GapReader<'a> {
     }
 
     /// Permutations between commas, and `closer`.
-    fn items(&mut self, closer: &str, depth: usize) -> Result<List<'a>> {
+    fn items(&mut self, closer: &str, depth: usize) -> Result<Permutations<'a>> {
         let mut list = Vec::new();
         while !self.scanner.eat(closer) {
             list.push(self.permutation(depth)?);

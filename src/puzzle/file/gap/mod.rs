@@ -32,14 +32,14 @@ struct Permutation<'a> {
     images: Rc<[u16]>,
 }
 
-type List<'a> = Rc<[Permutation<'a>]>;
+type Permutations<'a> = Rc<[Permutation<'a>]>;
 
 #[derive(Clone)]
 enum Value<'a> {
     Permutation(Permutation<'a>),
-    List(List<'a>),
+    List(Permutations<'a>),
     /// By its generators.
-    Group(List<'a>),
+    Group(Permutations<'a>),
     /// Something else, and why it was not read.
     Unread(Error),
 }
@@ -50,9 +50,9 @@ struct GapReader<'a> {
     /// The variables in the order in which they were first given a value.
     order: Vec<&'a str>,
     /// Each group that was stated, with its line.
-    groups: Vec<(usize, List<'a>)>,
+    groups: Vec<(usize, Permutations<'a>)>,
     /// The generators of the last group within a question, such as `Size(Group(a, b));`.
-    asked_about: Option<List<'a>>,
+    asked_about: Option<Permutations<'a>>,
     /// The permutations that stand in lists or alone, outside any group.
     listed: Vec<Permutation<'a>>,
     /// The points that have been worked out or copied, which bounds the time and the memory.

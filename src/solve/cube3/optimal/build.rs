@@ -10,7 +10,7 @@ use super::bloom::{Bloom, Probe};
 use super::double_cosets::{DoubleCosets, StandardForm};
 use super::join::{BATCH, Join};
 use super::prefixes::ProverMoves;
-use super::probes::Probes;
+use super::probes::BloomProbes;
 use super::view::undoing;
 use crate::runtime::{Buffer, Context, lock, parallel, prefetch};
 use crate::simd::{Lanes, with_lanes};
@@ -33,7 +33,7 @@ struct Suffix {
 }
 
 /// What the threads share as they fill one filter.
-struct Filler<'a> {
+struct BloomBuilder<'a> {
     cosets: &'a DoubleCosets,
     moves: &'a ProverMoves,
     filter: Bloom,
@@ -59,7 +59,7 @@ pub(super) fn build(
     let symmetries: Vec<Symmetry> = Symmetry::all().take(16).collect();
     let stripes = [const { Mutex::new(()) }; STRIPES];
     for (depth, &filter) in (0u8..).zip(filters) {
-        let filler = Filler {
+        let filler = BloomBuilder {
             cosets,
             moves,
             filter,
@@ -125,11 +125,11 @@ fn lengthen(
     }
 }
 
-impl Filler<'_> {
+impl BloomBuilder<'_> {
     #[inline(always)]
     fn fill<L: Lanes>(&self, lanes: L, suffixes: &[Suffix]) {
         let mut join = Join::new(self.cosets);
-        let (mut probes, mut twins) = (Probes::default(), Vec::new());
+        let (mut probes, mut twins) = (BloomProbes::default(), Vec::new());
         for (number, suffix) in (1..).zip(suffixes) {
             for [held, ..] in &self.moves.views {
                 let list = self.moves.prefixes(held, suffix.axis, suffix.prefix);
@@ -153,7 +153,7 @@ impl Filler<'_> {
         &self,
         lanes: L,
         forms: &[StandardForm],
-        probes: &mut Probes,
+        probes: &mut BloomProbes,
         twins: &mut Vec<Probe>,
     ) {
         let Self {

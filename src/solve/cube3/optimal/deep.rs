@@ -8,12 +8,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::CosetTable;
-use super::descent::{Descent, Node};
+use super::descent::{DeepNode, Descent};
 use super::double_cosets::StandardForm;
 use super::join::{BATCH, Join, origin};
 use super::openings::{Branch, Prover, Sink};
-use super::prefixes::{Held, List, Prefix, ProverMoves};
-use super::probes::Probes;
+use super::prefixes::{Held, Prefix, PrefixList, ProverMoves};
+use super::probes::BloomProbes;
 use super::runs::{HEAVIEST, Outline};
 use crate::Result;
 use crate::runtime::{Context, prefetch};
@@ -30,9 +30,9 @@ pub(crate) struct Deep {
 
 /// A start's node as one view shows it, and the prefixes that it is joined with.
 struct Operand<'a> {
-    node: Node,
+    node: DeepNode,
     held: &'a Held,
-    list: &'a List,
+    list: &'a PrefixList,
 }
 
 struct DeepSearch<'a, 'b, L> {
@@ -44,7 +44,7 @@ struct DeepSearch<'a, 'b, L> {
     descent: Descent<'a, 'b, L>,
     hits: Hits,
     /// The nodes that wait for the descent.
-    admitted: Vec<Node>,
+    admitted: Vec<DeepNode>,
     /// The runs of the start that is being made.
     path: Vec<Step>,
 }
@@ -74,7 +74,7 @@ impl Prover for Deep {
                 path: Vec::new(),
             };
             for (number, branch) in branches.iter().enumerate() {
-                let node = Node::new(branch.cube, branch.left);
+                let node = DeepNode::new(branch.cube, branch.left);
                 search.start(number, &node, branch.last.axis() as u8);
             }
             search.flush();
@@ -93,7 +93,7 @@ impl Prover for Deep {
 
 impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
     /// Searches below a start whose last run is on `axis`.
-    fn start(&mut self, branch: usize, node: &Node, axis: u8) {
+    fn start(&mut self, branch: usize, node: &DeepNode, axis: u8) {
         let (lanes, moves) = (self.lanes, self.moves);
         let prefix = node.left.checked_sub(self.table.size.depth + 2);
         if prefix.is_some_and(|prefix| prefix > moves.reach) {
@@ -118,7 +118,7 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
                 weight: 1,
                 last,
             };
-            let node = Node {
+            let node = DeepNode {
                 outline,
                 parent,
                 ..*node
@@ -196,7 +196,7 @@ impl Operand<'_> {
         prefix: &Prefix,
         weights: &Weights,
         depth: u8,
-    ) -> Option<Node> {
+    ) -> Option<DeepNode> {
         let (start, cubes) = (&self.node, Step::cubes());
         let runs = prefix.map(|run| self.held.unheld[run.index()]);
         let (mut cube, mut left) = (start.cube, start.left);
@@ -205,7 +205,7 @@ impl Operand<'_> {
             left -= weights.of(run);
         }
         let weight = left - depth - 1;
-        (usize::from(weight) <= HEAVIEST).then_some(Node {
+        (usize::from(weight) <= HEAVIEST).then_some(DeepNode {
             cube,
             outline: Outline {
                 weight,
@@ -220,14 +220,14 @@ impl Operand<'_> {
 
 /// Room for a batch of look-ups in the deepest filter.
 struct Hits {
-    probes: Probes,
+    probes: BloomProbes,
     hits: [u16; 2 * BATCH],
 }
 
 impl Default for Hits {
     fn default() -> Self {
         Self {
-            probes: Probes::default(),
+            probes: BloomProbes::default(),
             hits: [0; 2 * BATCH],
         }
     }

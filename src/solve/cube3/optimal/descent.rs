@@ -16,7 +16,7 @@ use crate::solve::cube3::domino::Step;
 
 /// What is left of a cube after some runs.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct DeepNode {
     /// What the rest of the solution must undo. What it must do is the inverse.
     pub(super) cube: Cube,
     pub(super) outline: Outline,
@@ -27,7 +27,7 @@ pub(super) struct Node {
     pub(super) parent: u16,
 }
 
-impl Node {
+impl DeepNode {
     pub(super) fn new(cube: Cube, left: u8) -> Self {
         Self {
             cube,
@@ -51,7 +51,7 @@ struct LookUp<'a> {
 
 /// A batch of nodes, and those that they came from.
 struct Trail<'a> {
-    nodes: &'a [Node],
+    nodes: &'a [DeepNode],
     up: Option<&'a Trail<'a>>,
 }
 
@@ -67,7 +67,7 @@ pub(super) struct Descent<'a, 'b, L> {
     probes: Vec<[Probe; 2]>,
     /// The keys that were admitted, each as twice its look-up's place, plus one for the second.
     hits: Vec<u16>,
-    spare: Vec<Vec<Node>>,
+    spare: Vec<Vec<DeepNode>>,
     pub(super) look_ups: u64,
     pub(super) stopped: bool,
 }
@@ -104,11 +104,11 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
     }
 
     /// Searches below some nodes that follow starts, and empties them.
-    pub(super) fn search(&mut self, nodes: &mut Vec<Node>) {
+    pub(super) fn search(&mut self, nodes: &mut Vec<DeepNode>) {
         self.descend(nodes, None);
     }
 
-    fn descend(&mut self, nodes: &mut Vec<Node>, up: Option<&Trail>) {
+    fn descend(&mut self, nodes: &mut Vec<DeepNode>, up: Option<&Trail>) {
         let lanes = self.lanes;
         lanes.enter(
             #[inline(always)]
@@ -140,7 +140,7 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
 
     /// Drops the nodes whose inverses the table refuses.
     #[inline(always)]
-    fn check_inverses(&mut self, nodes: &mut Vec<Node>) {
+    fn check_inverses(&mut self, nodes: &mut Vec<DeepNode>) {
         for (index, node) in nodes.iter().enumerate() {
             let pairs = std::slice::from_ref(&self.runs.of(node.outline).inverted);
             self.enqueue(node.left - node.outline.weight, pairs, &node.cube, index);
@@ -155,7 +155,7 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
 
     /// Adds the children that the table admits of some nodes from `next` on, and says where it stopped.
     #[inline(always)]
-    fn expand(&mut self, trail: &Trail, mut next: usize, children: &mut Vec<Node>) -> usize {
+    fn expand(&mut self, trail: &Trail, mut next: usize, children: &mut Vec<DeepNode>) -> usize {
         let (nodes, cubes) = (trail.nodes, Step::cubes());
         while next < nodes.len() && self.waiting.len() < Self::BATCH {
             let (node, choices) = (&nodes[next], self.runs.of(nodes[next].outline));
@@ -172,7 +172,7 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
             if which == 0 || pair.runs[0] != pair.runs[1] {
                 let (run, mut runs) = (pair.runs[which], Prefix::default());
                 runs[0] = run;
-                children.push(Node {
+                children.push(DeepNode {
                     cube: self.lanes.mul(&node.cube, &cubes[run.index()]),
                     outline: pair.next,
                     left: node.left - u8::from(run != Step::NONE) * node.outline.weight,

@@ -7,7 +7,7 @@
 use std::ops::ControlFlow;
 
 use super::double_cosets::{DoubleCosets, Sorted, StandardForm};
-use super::prefixes::{GROUP, List};
+use super::prefixes::{GROUP, PrefixList};
 use super::view::View;
 use crate::Cube;
 use crate::runtime::prefetch;
@@ -60,7 +60,13 @@ impl<'a> Join<'a> {
 
     /// Adds a cube, which `view` has yet to hold, with the list for that view.
     #[inline(always)]
-    pub(super) fn add<L: Lanes>(&mut self, lanes: L, cube: &Cube, view: &View, list: &'a List) {
+    pub(super) fn add<L: Lanes>(
+        &mut self,
+        lanes: L,
+        cube: &Cube,
+        view: &View,
+        list: &'a PrefixList,
+    ) {
         let cube = lanes.mul(&lanes.mul(&view.before, cube), &view.after);
         let operand = self.operands.len() as u16;
         self.operands.push((cube, &list.pairs));

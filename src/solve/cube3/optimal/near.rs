@@ -28,7 +28,7 @@ pub(crate) struct Near<'a> {
 
 /// The cube as each axis's frame shows it.
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct NearNode {
     cubes: [Cube; 3],
     indices: [EntryIndex; 3],
     /// The step that led here, as the first frame shows it.
@@ -41,14 +41,14 @@ struct NearSearch<'a, 'b, L> {
     sink: Sink<'b>,
     branch: usize,
     /// The children of every node on the path.
-    stack: Vec<Node>,
+    stack: Vec<NearNode>,
     path: Vec<Step>,
     look_ups: u64,
     stopped: bool,
 }
 
 thread_local! {
-    static STACK: Cell<Vec<Node>> = const { Cell::new(Vec::new()) };
+    static STACK: Cell<Vec<NearNode>> = const { Cell::new(Vec::new()) };
 }
 
 impl<'a> Near<'a> {
@@ -99,7 +99,7 @@ impl<'a> Near<'a> {
     /// The greatest of the cube's distances to H on each axis.
     pub(crate) fn lower_bound(&self, cube: &Cube) -> u8 {
         with_lanes!(|lanes| {
-            let Node { cubes, indices, .. } = self.root(lanes, cube);
+            let NearNode { cubes, indices, .. } = self.root(lanes, cube);
             let distance =
                 |axis: usize| self.distances.distance(lanes, &cubes[axis], indices[axis]);
             (0..self.axes.len()).map(distance).max().unwrap_or(0)
@@ -108,8 +108,8 @@ impl<'a> Near<'a> {
 
     /// The cube's node, whose entries are sent for.
     #[inline(always)]
-    fn root<L: Lanes>(&self, lanes: L, cube: &Cube) -> Node {
-        let mut root = Node::default();
+    fn root<L: Lanes>(&self, lanes: L, cube: &Cube) -> NearNode {
+        let mut root = NearNode::default();
         for (axis, frame) in self.axes.iter().enumerate() {
             root.cubes[axis] = frame.held_cube(lanes, cube);
             root.indices[axis] = self.distances.index(lanes, &root.cubes[axis]);
@@ -149,7 +149,7 @@ impl Prover for Near<'_> {
 
 impl<L: Lanes> NearSearch<'_, '_, L> {
     #[inline(always)]
-    fn may_be_within(&self, node: &Node, left: u8) -> bool {
+    fn may_be_within(&self, node: &NearNode, left: u8) -> bool {
         let mut least = u8::MAX;
         for axis in 0..self.near.axes.len() {
             let distance =
@@ -165,7 +165,7 @@ impl<L: Lanes> NearSearch<'_, '_, L> {
         least < left || self.near.axes.len() < 3 || node.cubes[0] == Cube::SOLVED
     }
 
-    fn visit(&mut self, node: &Node, left: u8, allowed: u64) {
+    fn visit(&mut self, node: &NearNode, left: u8, allowed: u64) {
         let (lanes, Near { axes, distances }, cubes) = (self.lanes, self.near, Step::cubes());
         if node.cubes[0] == Cube::SOLVED {
             (self.sink.found)(
@@ -185,7 +185,7 @@ impl<L: Lanes> NearSearch<'_, '_, L> {
                     & rules.within(left)
                     & distances.steps(lanes, &node.cubes[0], node.indices[0], left);
                 for step in ones(steps).map(Step::from_index) {
-                    let mut child = Node { step, ..*node };
+                    let mut child = NearNode { step, ..*node };
                     for (axis, frame) in axes.iter().enumerate().take(3) {
                         let held = frame.held[axes[0].unheld[step.index()].index()];
                         child.cubes[axis] = lanes.mul(&node.cubes[axis], &cubes[held.index()]);

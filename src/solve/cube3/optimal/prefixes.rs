@@ -21,7 +21,7 @@ pub(super) type Prefix = [Step; LONGEST];
 
 /// The prefixes that may come between runs on two given axes, as a [`View`] shows them.
 #[derive(Default)]
-pub(super) struct List {
+pub(super) struct PrefixList {
     /// Two of one coset of H, each undone. Where a coset has an odd number, the last is there twice.
     pub(super) pairs: Vec<Cube>,
     pub(super) prefixes: Vec<[Prefix; 2]>,
@@ -33,7 +33,7 @@ pub(super) struct List {
 /// made when it is first needed.
 struct Lists {
     weights: Weights,
-    lists: [[OnceLock<List>; 3]; LONGEST + 1],
+    lists: [[OnceLock<PrefixList>; 3]; LONGEST + 1],
 }
 
 /// A [`View`], with what it needs of the moves.
@@ -91,15 +91,15 @@ impl ProverMoves {
     }
 
     /// The prefixes of at most `weight` that may follow a run on `axis` and precede `held`'s first.
-    pub(super) fn prefixes(&self, held: &Held, axis: u8, weight: u8) -> &List {
+    pub(super) fn prefixes(&self, held: &Held, axis: u8, weight: u8) -> &PrefixList {
         let (Lists { weights, lists }, axis) =
             (&self.lists[held.lists], image(held.view.hold, axis));
         lists[usize::from(weight)][usize::from(axis)]
-            .get_or_init(|| List::new(*weights, axis, weight))
+            .get_or_init(|| PrefixList::new(*weights, axis, weight))
     }
 }
 
-impl List {
+impl PrefixList {
     fn new(weights: Weights, axis: u8, weight: u8) -> Self {
         let (mut level, mut all) = (
             vec![([Step::NONE; LONGEST], Cube::SOLVED, axis)],

@@ -10,13 +10,13 @@ use crate::simd::Lanes;
 const CHUNK: usize = 2 * BURST;
 
 /// By a form's first key or its second, and by its place.
-pub(super) struct Probes {
+pub(super) struct BloomProbes {
     words: [[usize; BATCH]; 2],
     bits: [[u64; BATCH]; 2],
     count: usize,
 }
 
-impl Default for Probes {
+impl Default for BloomProbes {
     fn default() -> Self {
         Self {
             words: [[0; BATCH]; 2],
@@ -26,7 +26,7 @@ impl Default for Probes {
     }
 }
 
-impl Probes {
+impl BloomProbes {
     /// Takes those of `forms` in place of its own, and starts to get their `words` into the cache.
     #[inline(always)]
     pub(super) fn locate<L: Lanes, T>(

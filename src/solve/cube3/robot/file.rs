@@ -81,13 +81,13 @@ fn meets(grip: &[u8], condition: &Condition) -> bool {
     (condition.iter()).all(|&(part, positions)| positions >> grip[part] & 1 == 1)
 }
 
-struct Reader<'a> {
+struct RobotReader<'a> {
     text: &'a str,
     /// Each part's name and positions.
     parts: Vec<(String, Vec<String>)>,
 }
 
-impl Reader<'_> {
+impl RobotReader<'_> {
     fn error(&self, span: Range<usize>, message: impl Display) -> Error {
         bad_file_at(self.text, span, message)
     }
@@ -276,7 +276,7 @@ impl Machine {
     pub(super) fn read(text: &str) -> Result<Self> {
         let file: File = parse_toml(text, FORMAT)?;
         let parts = Vec::new();
-        let mut reader = Reader { text, parts };
+        let mut reader = RobotReader { text, parts };
         for (name, positions) in &file.grip {
             reader.add_part(name, positions)?;
         }

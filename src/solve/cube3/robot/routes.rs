@@ -20,14 +20,14 @@ pub(super) struct Route {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Node {
+struct RouteNode {
     grip: u16,
     hold: Hold,
     /// What has been turned so far, by its number among the sixteen steps of the axis.
     turned: u8,
 }
 
-impl Node {
+impl RouteNode {
     fn index(self) -> usize {
         (usize::from(self.grip) * Hold::COUNT + self.hold.index()) * 16 + usize::from(self.turned)
     }
@@ -38,14 +38,14 @@ impl Node {
 struct Label {
     ticks: u64,
     /// The node before, and the action from there.
-    before: Option<(Node, u16)>,
+    before: Option<(RouteNode, u16)>,
 }
 
 /// The quickest ways from one grip to all that it leads to.
 struct Tree {
     labels: Vec<Option<Label>>,
     /// Quickest first.
-    nodes: Vec<Node>,
+    nodes: Vec<RouteNode>,
 }
 
 impl Tree {
@@ -53,7 +53,7 @@ impl Tree {
     fn new(machine: &Machine, grip: u16, axis: Option<usize>) -> Self {
         let mut labels: Vec<Option<Label>> = vec![None; machine.grips.len() * Hold::COUNT * 16];
         let (hold, turned, before) = (Hold::default(), 0, None);
-        let root = Node { grip, hold, turned };
+        let root = RouteNode { grip, hold, turned };
         labels[root.index()] = Some(Label { ticks: 0, before });
         let (mut heap, mut nodes) = (BinaryHeap::from([Reverse((0, root))]), Vec::new());
         while let Some(Reverse((so_far, node))) = heap.pop() {
@@ -67,7 +67,7 @@ impl Tree {
                 if step != Step::NONE && Some(step.axis()) != axis {
                     continue;
                 }
-                let next = Node {
+                let next = RouteNode {
                     grip,
                     hold: node.hold.then(action.rotation),
                     turned: Step::from_index(node.turned.into()).plus(step).index() as u8 % 16,
@@ -87,11 +87,11 @@ impl Tree {
         Self { labels, nodes }
     }
 
-    fn before(&self, node: Node) -> Option<(Node, u16)> {
+    fn before(&self, node: RouteNode) -> Option<(RouteNode, u16)> {
         self.labels[node.index()]?.before
     }
 
-    fn route(&self, node: Node) -> Route {
+    fn route(&self, node: RouteNode) -> Route {
         let back = std::iter::successors(self.before(node), |&(node, _)| self.before(node));
         let mut actions: Box<[u16]> = back.map(|(_, action)| action).collect();
         actions.reverse();

@@ -18,7 +18,7 @@ const NEVER: u64 = u64::MAX / 4;
 
 /// A grip and a hold that the robot can be in, and how soon.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct State {
+pub(super) struct RobotState {
     pub(super) grip: u16,
     pub(super) hold: Hold,
     pub(super) ticks: u64,
@@ -34,7 +34,7 @@ pub(crate) struct Timetable {
     /// By grip: the quickest way to one that the robot may end in.
     endings: Vec<Route>,
     /// By step: the states after it, if the robot could begin in any that it ever gets to.
-    pub(super) openings: Vec<Vec<State>>,
+    pub(super) openings: Vec<Vec<RobotState>>,
     /// A bit for each face that the robot can always get to turn.
     pub(crate) faces: u8,
 }
@@ -99,7 +99,7 @@ impl Timetable {
     }
 
     /// Finds the routes from the start and from wherever a step can end, and returns those states.
-    fn explore(&mut self, machine: &Machine, has_centres: bool) -> Result<Vec<State>> {
+    fn explore(&mut self, machine: &Machine, has_centres: bool) -> Result<Vec<RobotState>> {
         let mut waiting = vec![(0, Hold::default())];
         let mut reached = BTreeSet::from_iter(waiting.clone());
         while let Some((grip, hold)) = waiting.pop() {
@@ -128,10 +128,10 @@ impl Timetable {
                 .map(|it| (it.grip, hold.then(it.rotation)));
             waiting.extend(next.filter(|&state| reached.insert(state)));
         }
-        let state = |(grip, hold)| State {
+        let state = |(grip, hold)| RobotState {
             grip,
             hold,
-            ..State::default()
+            ..RobotState::default()
         };
         Ok(reached.into_iter().map(state).collect())
     }
@@ -142,14 +142,14 @@ impl Timetable {
 
     /// There are none from a grip in which no step ends.
     #[inline]
-    pub(super) fn routes(&self, state: &State, step: Step) -> &[Route] {
+    pub(super) fn routes(&self, state: &RobotState, step: Step) -> &[Route] {
         let own = self.routes[usize::from(state.grip)].get(state.hold.seen(step).index());
         own.map_or(&[], Vec::as_slice)
     }
 
     /// Whether the robot can be in `other` as soon by way of `state`, so that `other` is needless.
     #[inline]
-    fn covers(&self, state: &State, other: &State) -> bool {
+    fn covers(&self, state: &RobotState, other: &RobotState) -> bool {
         state.ticks <= other.ticks && {
             let rotation = state.hold.inverse().then(other.hold);
             let times = &self.regrips[usize::from(state.grip)][usize::from(other.grip)];
@@ -159,11 +159,11 @@ impl Timetable {
 
     /// Replaces `after` by the states that `step` leads to from any of `before`.
     #[inline]
-    fn advance(&self, before: &[State], step: Step, after: &mut Vec<State>) {
+    fn advance(&self, before: &[RobotState], step: Step, after: &mut Vec<RobotState>) {
         after.clear();
         for (place, state) in (0..).zip(before) {
             for (number, route) in (0..).zip(self.routes(state, step)) {
-                let next = State {
+                let next = RobotState {
                     grip: route.grip,
                     hold: state.hold.then(route.rotation),
                     ticks: state.ticks.saturating_add(route.ticks).min(NEVER),
@@ -177,13 +177,13 @@ impl Timetable {
         }
     }
 
-    fn ending(&self, state: &State) -> u64 {
+    fn ending(&self, state: &RobotState) -> u64 {
         state.ticks + self.endings[usize::from(state.grip)].ticks
     }
 
     /// The time of a whole solution, in ticks. No two steps in a row may share an axis.
     pub(crate) fn ticks(&self, steps: &[Step]) -> u64 {
-        let (mut states, mut next) = (vec![State::default()], Vec::new());
+        let (mut states, mut next) = (vec![RobotState::default()], Vec::new());
         for &step in steps {
             self.advance(&states, step, &mut next);
             swap(&mut states, &mut next);
@@ -197,7 +197,7 @@ impl Timetable {
 
     /// The actions that take [`ticks`](Self::ticks), if the robot can make these steps.
     pub(super) fn actions(&self, steps: &[Step]) -> Option<Vec<u16>> {
-        let mut layers = vec![vec![State::default()]];
+        let mut layers = vec![vec![RobotState::default()]];
         for (done, &step) in steps.iter().enumerate() {
             let mut next = Vec::new();
             self.advance(&layers[done], step, &mut next);

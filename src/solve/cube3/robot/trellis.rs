@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::file::MAX_GRIPS;
 use super::hold::Hold;
-use super::timetable::{State, Timetable};
+use super::timetable::{RobotState, Timetable};
 use crate::solve::cube3::domino::Step;
 
 /// The most grips and holds that are followed at once.
@@ -41,10 +41,10 @@ impl Trellis {
             routes.push(std::array::from_fn(|step| {
                 let (first, state) = (
                     arrivals.len(),
-                    State {
+                    RobotState {
                         grip,
                         hold,
-                        ..State::default()
+                        ..RobotState::default()
                     },
                 );
                 let own = timetable.routes(&state, Step::from_index(step)).iter();
@@ -57,9 +57,9 @@ impl Trellis {
                 first as u32..arrivals.len() as u32
             }));
         }
-        let opening = |states: &Vec<State>| {
+        let opening = |states: &Vec<RobotState>| {
             let soonest = states.iter().map(|it| it.ticks).min().unwrap_or_default();
-            let arrival = |it: &State| (number(it.grip, it.hold), (it.ticks - soonest) as f32);
+            let arrival = |it: &RobotState| (number(it.grip, it.hold), (it.ticks - soonest) as f32);
             Vec::from_iter(states.iter().take(WIDTH).map(arrival))
         };
         Self {

@@ -8,8 +8,8 @@
 
 use std::sync::Arc;
 
+use super::codes::{Ending, EndingCodes};
 use super::frame::{Frame, weight_reaching};
-use super::spelling::{Ending, Spelling};
 use crate::runtime::{Buffer, Context, Spec, prefetch};
 use crate::simd::{Lanes, Plain, ones, with_lanes};
 use crate::solve::cube3::domino::{Classes, Edges, Step, Weights};
@@ -47,22 +47,22 @@ pub(super) struct Matches {
 }
 
 pub(crate) struct Phase1Endings {
-    shape: Shape,
+    layout: EndingsLayout,
     table: Buffer,
     /// The heaviest endings that the table has.
     pub(super) weight: u8,
 }
 
 /// What places an entry in the table.
-struct Shape {
+struct EndingsLayout {
     classes: Arc<Classes>,
-    spelling: Spelling,
+    codes: EndingCodes,
     buckets: u32,
     /// How many a bucket has room for.
     entries: usize,
 }
 
-impl Shape {
+impl EndingsLayout {
     /// The place of a coset's `overflow`th further bucket. Multiples of the golden ratio spread so
     /// evenly that the cosets of one bucket all differ in the next eight bits.
     #[inline(always)]
@@ -115,12 +115,12 @@ impl Phase1Endings {
             .min()
             .unwrap_or(1);
         let weight = (weight_reaching(&frame.rules, 2e8) - u8::from(!deep)).min(STEPS * lightest);
-        let spelling = Spelling::new(&frame, weight / lightest);
-        let shape = Shape {
+        let codes = EndingCodes::new(&frame, weight / lightest);
+        let layout = EndingsLayout {
             classes,
             buckets: (bytes / size_of::<Bucket>() as u64) as u32,
-            entries: OVERFLOW / (1 + spelling.width()),
-            spelling,
+            entries: OVERFLOW / (1 + codes.width()),
+            codes,
         };
         let spec = Self::spec(weights, deep);
         let table = context.stored(&spec, || {
@@ -128,8 +128,8 @@ impl Phase1Endings {
                 context.announce(&spec, bytes, DEEP_SECONDS, 1);
             }
             let mut table = Buffer::zeroed(bytes as usize)?;
-            let mut filler = Filler {
-                shape: &shape,
+            let mut filler = EndingsBuilder {
+                layout: &layout,
                 frame: &frame,
                 buckets: table.as_mut_slice(),
                 most: weight,
@@ -152,15 +152,15 @@ impl Phase1Endings {
             Ok(table)
         })?;
         Ok(Self {
-            shape,
+            layout,
             table,
             weight,
         })
     }
 
     #[inline(always)]
-    pub(super) fn spelling(&self) -> &Spelling {
-        &self.shape.spelling
+    pub(super) fn codes(&self) -> &EndingCodes {
+        &self.layout.codes
     }
 
     /// Where the endings of `weight` from `cube` are, after so many buckets that `overflow`ed.
@@ -172,7 +172,7 @@ impl Phase1Endings {
         weight: u8,
         overflow: u8,
     ) -> EndingsIndex {
-        self.shape.place(lanes, cube, weight, overflow)
+        self.layout.place(lanes, cube, weight, overflow)
     }
 
     #[inline(always)]
@@ -183,9 +183,10 @@ impl Phase1Endings {
     #[inline(always)]
     pub(super) fn matches<L: Lanes>(&self, lanes: L, place: EndingsIndex) -> Matches {
         let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
-        let alike = lanes.passing(|at| bucket[at] == place.fingerprint) % (1 << self.shape.entries);
+        let alike =
+            lanes.passing(|at| bucket[at] == place.fingerprint) % (1 << self.layout.entries);
         let first =
-            self.shape.entries as u32 + alike.trailing_zeros() * self.shape.spelling.width() as u32;
+            self.layout.entries as u32 + alike.trailing_zeros() * self.layout.codes.width() as u32;
         let overflows = u32::from_le_bytes(std::array::from_fn(|at| bucket[OVERFLOW + at]));
         Matches {
             offset: place.bucket * size_of::<Bucket>() as u32 + first,
@@ -202,16 +203,16 @@ impl Phase1Endings {
 }
 
 /// Walks out of H by every short sequence, backwards.
-struct Filler<'a> {
-    shape: &'a Shape,
+struct EndingsBuilder<'a> {
+    layout: &'a EndingsLayout,
     frame: &'a Frame,
     buckets: &'a mut [Bucket],
     most: u8,
     /// Entries whose buckets have been sent for.
-    waiting: Vec<Entry>,
+    waiting: Vec<WaitingEnding>,
 }
 
-struct Entry {
+struct WaitingEnding {
     cube: Cube,
     /// At six bits each, the first lowest.
     steps: u64,
@@ -220,7 +221,7 @@ struct Entry {
     place: EndingsIndex,
 }
 
-impl Filler<'_> {
+impl EndingsBuilder<'_> {
     /// Adds the ending that takes `cube` into H, and every longer one that ends with it.
     fn extend<L: Lanes>(&mut self, lanes: L, cube: &Cube, steps: u64, weight: u8) {
         lanes.enter(
@@ -252,10 +253,10 @@ impl Filler<'_> {
     /// The endings of other cosets are those of their class's first member, turned.
     #[inline(always)]
     fn add<L: Lanes>(&mut self, lanes: L, cube: &Cube, steps: u64, weight: u8) {
-        let place = self.shape.place(lanes, cube, weight, 0);
+        let place = self.layout.place(lanes, cube, weight, 0);
         if place.symmetry == 0 {
             prefetch(self.buckets, place.bucket as usize);
-            self.waiting.push(Entry {
+            self.waiting.push(WaitingEnding {
                 cube: *cube,
                 steps,
                 weight,
@@ -269,15 +270,15 @@ impl Filler<'_> {
     }
 
     fn store(&mut self) {
-        let (shape, buckets) = (self.shape, &mut *self.buckets);
-        let (entries, width) = (shape.entries, shape.spelling.width());
+        let (layout, buckets) = (self.layout, &mut *self.buckets);
+        let (entries, width) = (layout.entries, layout.codes.width());
         while !self.waiting.is_empty() {
             self.waiting.retain_mut(|entry| {
                 let (place, fingerprint) = (entry.place, entry.place.fingerprint);
                 let bucket = &mut buckets[place.bucket as usize];
                 if bucket[entries - 1] == 0 {
                     let at = bucket[..entries].iter().filter(|&&it| it >= fingerprint);
-                    let (at, ending) = (at.count(), shape.spelling.spell(entry.steps));
+                    let (at, ending) = (at.count(), layout.codes.spell(entry.steps));
                     let (fingerprints, endings) = bucket.split_at_mut(entries);
                     insert(&mut fingerprints[at..], &[fingerprint]);
                     insert(&mut endings[at * width..entries * width], &ending[..width]);
@@ -286,7 +287,7 @@ impl Filler<'_> {
                 entry.overflow += 1;
                 if entry.overflow < BUCKETS_A_COSET {
                     bucket[OVERFLOW + usize::from(fingerprint % 32 / 8)] |= 1 << (fingerprint % 8);
-                    entry.place = shape.place(Plain, &entry.cube, entry.weight, entry.overflow);
+                    entry.place = layout.place(Plain, &entry.cube, entry.weight, entry.overflow);
                     prefetch(buckets, entry.place.bucket as usize);
                 }
                 entry.overflow < BUCKETS_A_COSET
@@ -299,4 +300,66 @@ impl Filler<'_> {
 fn insert(bytes: &mut [u8], new: &[u8]) {
     bytes.copy_within(..bytes.len() - new.len(), new.len());
     bytes[..new.len()].copy_from_slice(new);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::cube3::domino::in_domino;
+    use crate::{Metric, Random, Solver, TableFolder};
+
+    #[test]
+    fn nearly_every_way_into_h_is_in_the_table_and_nearly_every_match_is_one() {
+        let (solver, mut random) = (Solver::new().tables(TableFolder::none()), Random::seeded(8));
+        for metric in [Metric::Htm, Metric::Qtm, Metric::Axial] {
+            let weights = Weights::of_metric(metric, Weights::ALL_FACES);
+            let table = Phase1Endings::load(weights, false, solver.context()).unwrap();
+            let frame = Frame::new(weights, Symmetry::IDENTITY, false);
+            let (mut found, mut matches, mut mistakes) = (0, 0, 0);
+            for _ in 0..2000 {
+                // It is planted backwards, from the gate on.
+                let (mut cube, mut left, mut next) = (Cube::SOLVED, table.weight, Step::NONE);
+                while left > 0 {
+                    let allowed = if next == Step::NONE {
+                        frame.gates
+                    } else {
+                        frame.rules.after(next)
+                    };
+                    let steps = Vec::from_iter(ones(allowed & frame.rules.within(left)));
+                    next = Step::from_index(steps[random.below(steps.len())]);
+                    (cube, left) = (
+                        cube * Step::cubes()[next.inverse().index()],
+                        left - weights.of(next),
+                    );
+                }
+                let mut is_found = false;
+                for overflow in 0..BUCKETS_A_COSET {
+                    let place = table.place(Plain, &cube, table.weight, overflow);
+                    let (codes, here) = (table.codes(), table.matches(Plain, place));
+                    for number in 0..here.count {
+                        let ending = table.at(here.offset + (number * codes.width()) as u32);
+                        let steps = codes.steps(ending, place.symmetry);
+                        let end = steps.fold(cube, |cube, step| cube * Step::cubes()[step.index()]);
+                        assert_eq!(
+                            codes.apply(Plain, &cube.pieces(), ending, place.symmetry),
+                            end.pieces()
+                        );
+                        let variants = frame.variants(codes.last(ending, place.symmetry));
+                        is_found |= (variants.iter())
+                            .any(|it| end * Step::cubes()[it.index()] == Cube::SOLVED);
+                        (matches, mistakes) =
+                            (matches + 1, mistakes + u32::from(!in_domino(Plain, &end)));
+                    }
+                    if !here.overflows {
+                        break;
+                    }
+                }
+                found += u32::from(is_found);
+            }
+            assert!(
+                found > 1800 && 50 * mistakes < matches,
+                "{metric}: {found}, {mistakes} of {matches}"
+            );
+        }
+    }
 }

@@ -23,8 +23,8 @@ pub(crate) struct Frame {
     variants: [([Step; 4], usize); 64],
     /// The steps inside H.
     pub(super) inside: u64,
-    /// The steps that are not allowed, which the tables may suggest all the same.
-    pub(super) missing: u64,
+    /// The steps that are not allowed, which the tables may suggest all the same, after each symmetry.
+    pub(super) missing: [u64; 16],
     /// Each step as it is on the cube as given.
     pub(crate) unheld: [Step; 64],
     /// The reverse of `unheld`.
@@ -50,7 +50,12 @@ impl Frame {
             }
             gates |= outside().find(alike).map_or(0, Step::bit);
         }
-        let back = hold.inverse();
+        let (back, mut missing) = (hold.inverse(), [0; 16]);
+        for step in Step::all().filter(|&step| weights.of(step) == 0) {
+            for (mask, symmetry) in missing.iter_mut().zip(Symmetry::all()) {
+                *mask |= step.transformed(symmetry).bit();
+            }
+        }
         Self {
             hold,
             conjugators: hold.conjugators(),
@@ -65,10 +70,7 @@ impl Frame {
                 .filter(|step| step.in_domino())
                 .map(Step::bit)
                 .sum(),
-            missing: Step::all()
-                .filter(|&step| weights.of(step) == 0)
-                .map(Step::bit)
-                .sum(),
+            missing,
             unheld: std::array::from_fn(|step| Step::from_index(step % 48).transformed(back)),
             held: std::array::from_fn(|step| Step::from_index(step % 48).transformed(hold)),
             rules,

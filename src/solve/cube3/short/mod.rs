@@ -3,6 +3,7 @@
 //! `docs/short-solver.md` explains the method.
 
 mod blind;
+mod codes;
 mod endings;
 mod frame;
 mod pace;
@@ -10,7 +11,6 @@ mod path;
 mod phase2;
 mod prices;
 mod search;
-mod spelling;
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

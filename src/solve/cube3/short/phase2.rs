@@ -304,7 +304,7 @@ impl Phase2Table {
     }
 }
 
-struct Filler<'a> {
+struct Phase2Builder<'a> {
     buckets: &'a mut [Bucket],
     count: usize,
     /// Packed elements on their way into the table.
@@ -314,7 +314,7 @@ struct Filler<'a> {
     added: Vec<u64>,
 }
 
-impl Filler<'_> {
+impl Phase2Builder<'_> {
     fn capacity(&self) -> usize {
         self.buckets.len() * LOAD
     }
@@ -391,13 +391,14 @@ fn fill<L: Lanes>(
     buckets: &mut [Bucket],
     control: &Control,
 ) -> Result<u8> {
-    let mut filler = Filler {
+    let mut filler = Phase2Builder {
         buckets,
         count: 0,
         batch: vec![pack(&Cube::SOLVED)],
         slots: Vec::new(),
         added: Vec::new(),
     };
+    filler.store(0);
     let mut levels: Vec<Vec<u64>> = Vec::new();
     for level in 0..ABSENT {
         let sources = weights.steps().filter(|step| step.in_domino());
@@ -414,7 +415,6 @@ fn fill<L: Lanes>(
                 }
             }
         }
-        filler.extend(lanes, sorter, &[], &Cube::SOLVED, level);
         levels.push(std::mem::take(&mut filler.added));
         if filler.count >= filler.capacity() / 2 {
             return Ok(level);

@@ -22,7 +22,7 @@ const MAX_HALVES: f64 = 8e6;
 const NAME: &str = "the search for algs";
 
 /// Is given some moves, their length and how many pieces they disturb.
-type Visit<'a> = &'a mut dyn FnMut(Vec<Move>, u32, usize) -> ControlFlow<()>;
+type VisitAlg<'a> = &'a mut dyn FnMut(Vec<Move>, u32, usize) -> ControlFlow<()>;
 
 /// Lists sequences from the solved state. With `backward` their steps are undone.
 struct Sequences<'a> {
@@ -172,7 +172,7 @@ pub(crate) fn few_piece_sequences(
     max_pieces: usize,
     deadline: Deadline,
     context: Context,
-    visit: Visit,
+    visit: VisitAlg,
 ) -> Result<()> {
     let view = &search.views[0];
     let Some(end_set) = view.end_sets.values().next() else {

@@ -71,7 +71,7 @@ pub(super) fn fill(
 ) -> Result<Buffer> {
     let mut table = Buffer::zeroed(shape.words * 8)?;
     let (threads, words) = (context.build_threads, table.as_atomic::<AtomicU64>());
-    let filler = || Filler {
+    let filler = || FilterBuilder {
         space,
         words,
         shape,
@@ -121,7 +121,7 @@ pub(super) fn fill(
     Ok(table)
 }
 
-struct Filler<'a> {
+struct FilterBuilder<'a> {
     space: &'a Space,
     words: &'a [AtomicU64],
     shape: FilterLayout,
@@ -133,7 +133,7 @@ struct Filler<'a> {
     waiting: usize,
 }
 
-impl Filler<'_> {
+impl FilterBuilder<'_> {
     /// Adds all that is within `left` of state `depth` of the stack, by its choices from `first` on.
     fn visit(&mut self, depth: usize, choices: &Choices, first: usize, left: u32) {
         let space = self.space;

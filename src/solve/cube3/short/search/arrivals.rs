@@ -4,13 +4,14 @@
 //! How many endings a node has cannot be foreseen. So each loop here writes every candidate and
 //! counts only those that stay, where a branch would often be missed.
 
-use super::Node;
+use super::Phase1Node;
 use crate::Cube;
 use crate::runtime::BURST;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::Step;
+use crate::solve::cube3::short::Frame;
+use crate::solve::cube3::short::codes::{Ending, EndingCodes};
 use crate::solve::cube3::short::endings::{BUCKETS_A_COSET, EndingsIndex, MATCHES, Phase1Endings};
-use crate::solve::cube3::short::spelling::{Ending, Spelling};
 
 /// The nodes in a batch. Here and for the leaves, a remainder by the power of two spares a bounds check.
 const ARRIVALS: usize = 64;
@@ -18,7 +19,7 @@ const LEAVES: usize = 16 * ARRIVALS;
 
 /// Nodes whose A is complete, or lacks no more than an ending.
 pub(super) struct Arrivals {
-    nodes: [Node; ARRIVALS],
+    nodes: [Phase1Node; ARRIVALS],
     places: [EndingsIndex; ARRIVALS],
     count: usize,
     /// A bit for each node that has more endings in its next bucket.
@@ -31,22 +32,30 @@ pub(super) struct Arrivals {
 
 /// A node, and a way for it to enter H.
 pub(super) struct Leaf<'a> {
-    pub(super) node: &'a Node,
+    pub(super) node: &'a Phase1Node,
     /// With its symmetry.
-    ending: Option<(&'a Spelling, Ending, u8)>,
+    ending: Option<(&'a EndingCodes, Ending, u8)>,
 }
 
 impl Leaf<'_> {
     /// The steps after the node's path. Some may be [`Step::NONE`].
     pub(super) fn ending(&self) -> impl Iterator<Item = Step> + Clone {
-        (self.ending.into_iter()).flat_map(|(spelling, it, symmetry)| spelling.steps(it, symmetry))
+        (self.ending.into_iter()).flat_map(|(codes, it, symmetry)| codes.steps(it, symmetry))
+    }
+
+    /// Whether `frame` has all the steps of its ending.
+    #[inline(always)]
+    fn is_allowed(&self, frame: &Frame) -> bool {
+        self.ending.is_none_or(|(codes, ending, symmetry)| {
+            codes.mask(ending) & frame.missing[usize::from(symmetry % 16)] == 0
+        })
     }
 
     /// The step that enters H.
     #[inline(always)]
     pub(super) fn last(&self) -> Step {
         match self.ending {
-            Some((spelling, ending, symmetry)) => spelling.last(ending, symmetry),
+            Some((codes, ending, symmetry)) => codes.last(ending, symmetry),
             None => self.node.last,
         }
     }
@@ -56,7 +65,7 @@ impl Leaf<'_> {
     pub(super) fn cube<L: Lanes>(&self, lanes: L) -> Cube {
         let pieces = self.node.cube.pieces();
         match self.ending {
-            Some((spelling, ending, symmetry)) => spelling.apply(lanes, &pieces, ending, symmetry),
+            Some((codes, ending, symmetry)) => codes.apply(lanes, &pieces, ending, symmetry),
             None => pieces,
         }
     }
@@ -65,7 +74,7 @@ impl Leaf<'_> {
 impl Default for Arrivals {
     fn default() -> Self {
         Self {
-            nodes: [Node::default(); ARRIVALS],
+            nodes: [Phase1Node::default(); ARRIVALS],
             places: [EndingsIndex::default(); ARRIVALS],
             count: 0,
             overflowing: 0,
@@ -79,7 +88,7 @@ impl Default for Arrivals {
 impl Arrivals {
     /// It must not be [full](Self::is_full).
     #[inline(always)]
-    pub(super) fn add(&mut self, node: Node) {
+    pub(super) fn add(&mut self, node: Phase1Node) {
         self.nodes[self.count % ARRIVALS] = node;
         if node.left == 0 {
             (self.owners[self.leaves], self.offsets[self.leaves]) = (self.count as u8, 0);
@@ -101,7 +110,7 @@ impl Arrivals {
     #[inline(always)]
     pub(super) fn renew(&mut self, goes_on: bool) {
         (self.count, self.leaves) = (0, 0);
-        for node in crate::simd::ones(std::mem::take(&mut self.overflowing) * u64::from(goes_on)) {
+        for node in ones(std::mem::take(&mut self.overflowing) * u64::from(goes_on)) {
             self.nodes[self.count] = self.nodes[node];
             self.nodes[self.count].overflow += 1;
             self.count += usize::from(self.nodes[self.count].overflow < BUCKETS_A_COSET);
@@ -119,10 +128,22 @@ impl Arrivals {
         Leaf {
             node: &self.nodes[owner],
             ending: match table {
-                Some(table) if offset != 0 => Some((table.spelling(), table.at(offset), symmetry)),
+                Some(table) if offset != 0 => Some((table.codes(), table.at(offset), symmetry)),
                 _ => None,
             },
         }
+    }
+
+    /// Drops the leaves whose endings turn a face that their frames lack.
+    pub(super) fn drop_missing(&mut self, table: &Phase1Endings, frames: &[Frame]) {
+        let mut kept = 0;
+        for number in 0..self.leaves {
+            let leaf = self.leaf(number, Some(table));
+            let is_allowed = leaf.is_allowed(&frames[usize::from(leaf.node.root.frame)]);
+            (self.owners[kept], self.offsets[kept]) = (self.owners[number], self.offsets[number]);
+            kept += usize::from(is_allowed);
+        }
+        self.leaves = kept;
     }
 
     /// Keeps only these leaves, whose numbers ascend.
@@ -144,7 +165,7 @@ impl Arrivals {
             }
             places.iter().for_each(|&place| table.fetch(place));
         }
-        let width = table.spelling().width() as u32;
+        let width = table.codes().width() as u32;
         let (mut leaves, mut overflowing) = (self.leaves, 0);
         for (node, &place) in places.iter().enumerate() {
             let matches = table.matches(lanes, place);

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::arrivals::Leaf;
-use super::probes::{Probes, Variant};
+use super::probes::{Phase2Probes, Variant};
 use super::{Root, TwoPhaseSearch};
 use crate::Cube;
 use crate::simd::{Lanes, ones};
@@ -30,9 +30,9 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             || {
                 if let Some(endings) = &engine.phase2.endings {
                     self.look_ups += self.scratch.arrivals.enter(lanes, endings);
-                }
-                if engine.model.weights != engine.model.table {
-                    self.drop_missing();
+                    if engine.model.frames[0].missing[0] != 0 {
+                        (self.scratch.arrivals).drop_missing(endings, &engine.model.frames);
+                    }
                 }
                 let reach = self.bound - i32::from(self.level) + engine.model.variant_spread;
                 if reach <= engine.phase2.depth.into() {
@@ -53,35 +53,18 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
         self.scratch.arrivals.renew(!self.stopped);
     }
 
-    /// Drops the leaves whose endings turn a face that is not allowed.
-    #[inline(never)]
-    fn drop_missing(&mut self) {
-        let mut kept = std::mem::take(&mut self.scratch.kept);
-        kept.clear();
-        kept.extend(
-            (0..self.scratch.arrivals.leaves() as u16).filter(|&number| {
-                let leaf = self.leaf(number);
-                leaf.ending().fold(0, |used, step| used | step.bit())
-                    & self.frame(leaf.node.root).missing
-                    == 0
-            }),
-        );
-        self.scratch.arrivals.retain(&kept);
-        self.scratch.kept = kept;
-    }
-
     /// Drops the leaves that are farther than `reach` from solved. A leaf's variants are so near it
     /// that one look-up thus rules out them all.
     #[inline(always)]
-    fn screen(&mut self, probes: &mut Probes, reach: u8) {
+    fn screen(&mut self, probes: &mut Phase2Probes, reach: u8) {
         let (lanes, phase2) = (self.lanes, &*self.engine.phase2);
         let (mut kept, leaves) = (
             std::mem::take(&mut self.scratch.kept),
             self.scratch.arrivals.leaves(),
         );
         kept.clear();
-        for first in (0..leaves).step_by(Probes::ENOUGH) {
-            for leaf in first as u16..leaves.min(first + Probes::ENOUGH) as u16 {
+        for first in (0..leaves).step_by(Phase2Probes::ENOUGH) {
+            for leaf in first as u16..leaves.min(first + Phase2Probes::ENOUGH) as u16 {
                 let variant = Variant {
                     leaf,
                     budget: reach,
@@ -105,7 +88,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
     /// Makes a probe of each way in which some leaves from `next` on could have left and entered H,
     /// and says where it stopped.
     #[inline(always)]
-    fn vary(&self, mut next: usize, probes: &mut Probes) -> usize {
+    fn vary(&self, mut next: usize, probes: &mut Phase2Probes) -> usize {
         let (lanes, cubes, arrivals) = (self.lanes, self.pieces, &self.scratch.arrivals);
         while next < arrivals.leaves() && !probes.is_full() {
             let (leaf, number) = (self.leaf(next as u16), next as u16);
@@ -138,7 +121,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
 
     /// Looks up each of `probes` after each blind start to phase 2 that its budget leaves room for.
     #[inline(always)]
-    fn lead(&mut self, probes: &mut Probes, led: &mut Probes) {
+    fn lead(&mut self, probes: &mut Phase2Probes, led: &mut Phase2Probes) {
         let (lanes, engine) = (self.lanes, self.engine);
         for number in 0..probes.sift(&engine.phase2, u8::MAX) {
             let (cube, variant) = probes.get(number);
@@ -164,7 +147,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
     }
 
     /// Follows up the probes that promise a solution, and empties them.
-    fn probe(&mut self, probes: &mut Probes) {
+    fn probe(&mut self, probes: &mut Phase2Probes) {
         let (lanes, phase2) = (self.lanes, &*self.engine.phase2);
         lanes.enter(
             #[inline(always)]

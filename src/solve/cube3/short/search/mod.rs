@@ -13,7 +13,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::Ordering::Relaxed;
 
 use self::arrivals::Arrivals;
-use self::probes::Probes;
+use self::probes::Phase2Probes;
 use super::blind::BlindList;
 use super::endings::{EndingsIndex, Phase1Endings};
 use super::frame::Frame;
@@ -50,7 +50,7 @@ struct Root {
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-struct Node {
+struct Phase1Node {
     cube: Cube,
     path: Path,
     root: Root,
@@ -63,7 +63,7 @@ struct Node {
     overflow: u8,
 }
 
-impl Node {
+impl Phase1Node {
     /// With one more step of B in front.
     #[inline(always)]
     fn behind<L: Lanes>(&self, lanes: L, step: Step, cubes: &[Cube; 64]) -> Self {
@@ -86,10 +86,10 @@ impl Node {
 /// Buffers that a thread keeps from one cube to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
-    batches: Vec<Vec<Node>>,
+    batches: Vec<Vec<Phase1Node>>,
     arrivals: Box<Arrivals>,
     /// Those of the leaves, and the same after each blind start to phase 2.
-    probes: Option<Box<[Probes; 2]>>,
+    probes: Option<Box<[Phase2Probes; 2]>>,
     /// The numbers of some leaves.
     kept: Vec<u16>,
 }
@@ -200,7 +200,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                     blind: 0,
                     gate: Step::NONE,
                 };
-                let node = Node {
+                let node = Phase1Node {
                     cube: self.views[frame],
                     path: Path::default(),
                     root,
@@ -238,7 +238,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     }
 
     /// Puts every B of weight `blind` in front of `node`'s cube.
-    fn premove(&mut self, node: &Node, blind: u8, roots: &mut Vec<Node>) {
+    fn premove(&mut self, node: &Phase1Node, blind: u8, roots: &mut Vec<Phase1Node>) {
         let lanes = self.lanes;
         lanes.enter(
             #[inline(always)]
@@ -270,7 +270,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
 
     /// Puts each B of `list` in front of a cube for which only an ending is left.
     #[inline(always)]
-    fn premove_listed(&mut self, node: &Node, list: &BlindList, endings: &Phase1Endings) {
+    fn premove_listed(&mut self, node: &Phase1Node, list: &BlindList, endings: &Phase1Endings) {
         let lanes = self.lanes;
         let allowed = self.frame(node.root).rules.after(node.path.last());
         let (mut places, mut hits) = ([EndingsIndex::default(); LISTED], [0; LISTED]);
@@ -309,7 +309,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     }
 
     #[inline(always)]
-    fn add_arrival(&mut self, node: Node) {
+    fn add_arrival(&mut self, node: Phase1Node) {
         self.scratch.arrivals.add(node);
         while self.scratch.arrivals.is_full() {
             self.arrive();
@@ -318,7 +318,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
 
     /// Adds a node to `batch`, or passes it on if A is nearly or wholly complete.
     #[inline(always)]
-    fn admit(&mut self, node: Node, batch: &mut Vec<Node>) {
+    fn admit(&mut self, node: Phase1Node, batch: &mut Vec<Phase1Node>) {
         if node.left > self.ending_weight {
             batch.push(node);
         } else if node.left > 0 || in_domino(self.lanes, &node.cube) {
@@ -327,7 +327,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     }
 
     /// Searches below all of `batch`, and empties it.
-    fn walk(&mut self, batch: &mut Vec<Node>) {
+    fn walk(&mut self, batch: &mut Vec<Phase1Node>) {
         if batch.is_empty() {
             return;
         }
@@ -350,7 +350,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
 
     /// Adds the children that the guides leave of up to two batches, and searches below those that fill one.
     #[inline(always)]
-    fn expand(&mut self, nodes: &[Node], children: &mut Vec<Node>) {
+    fn expand(&mut self, nodes: &[Phase1Node], children: &mut Vec<Phase1Node>) {
         let (lanes, distances, cubes) = (self.lanes, &*self.engine.distances, self.cubes);
         let (mut indices, mut open) = ([EntryIndex::default(); 2 * BATCH], [(0, 0); 2 * BATCH]);
         for (indices, nodes) in (indices[..nodes.len()].chunks_mut(BURST)).zip(nodes.chunks(BURST))
@@ -371,7 +371,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
             let node = &nodes[place];
             let weights = &self.frame(node.root).rules.weights;
             for step in ones(steps).map(Step::from_index) {
-                let child = Node {
+                let child = Phase1Node {
                     cube: lanes.mul(&node.cube, &cubes[step.index()]),
                     path: node.path.then(step),
                     root: node.root,
@@ -392,7 +392,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     }
 
     /// [`walk`](Self::walk), without the nodes whose true cost is already too high.
-    fn walk_priced(&mut self, batch: &mut Vec<Node>) {
+    fn walk_priced(&mut self, batch: &mut Vec<Phase1Node>) {
         if let Some(prices) = &self.engine.model.prices {
             // A second phase of under half the table's depth is too rare to count on.
             let room = self.bound - i32::from(self.engine.phase2.depth / 2);

@@ -32,7 +32,7 @@ struct Kept {
     place: u8,
 }
 
-pub(super) struct Probes {
+pub(super) struct Phase2Probes {
     cubes: [Cube; ROOM],
     variants: [Variant; ROOM],
     ranks: [u16; ROOM],
@@ -41,7 +41,7 @@ pub(super) struct Probes {
     count: u8,
 }
 
-impl Default for Probes {
+impl Default for Phase2Probes {
     fn default() -> Self {
         Self {
             cubes: [Cube::SOLVED; ROOM],
@@ -54,7 +54,7 @@ impl Default for Probes {
     }
 }
 
-impl Probes {
+impl Phase2Probes {
     /// How many are made before any is looked up.
     pub(super) const ENOUGH: usize = 128;
 

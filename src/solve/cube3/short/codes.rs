@@ -9,15 +9,17 @@ use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{Step, boxed, piece_conjugators};
 use crate::{Cube, Symmetry};
 
-/// The last byte first, and 0 for no step. Only as many count as the [`Spelling`] is wide.
+/// The last byte first, and 0 for no step. Only as many count as the [`EndingCodes`] is wide.
 pub(super) type Ending = [u8; 8];
 
-/// No spelling is narrower, so a loop over these is unrolled.
+/// No ending takes fewer, so a loop over these is unrolled.
 const LEAST_WIDTH: usize = 4;
 
-pub(super) struct Spelling {
+pub(super) struct EndingCodes {
     /// By byte: its steps. A single one comes second.
     steps: [[Step; 2]; 256],
+    /// By byte: a bit for each of them.
+    masks: [u64; 256],
     /// By byte: how they move the pieces.
     pieces: Box<[Cube; 256]>,
     /// By a step and 64 times the next, if there is one.
@@ -29,7 +31,7 @@ pub(super) struct Spelling {
     conjugators: [[Cube; 2]; 16],
 }
 
-impl Spelling {
+impl EndingCodes {
     /// For endings of at most `most` steps, in the order of `frame`'s rules read backwards.
     pub(super) fn new(frame: &Frame, most: u8) -> Self {
         let after = |step: Step| ones(frame.rules.after(step)).map(Step::from_index);
@@ -55,6 +57,11 @@ impl Spelling {
         let unturned = |step: usize, by: Symmetry| Step::from_index(step % 48).transformed(by);
         Self {
             steps: from_fn(|byte| all[byte % all.len()]),
+            masks: from_fn(|byte| {
+                all[byte % all.len()]
+                    .iter()
+                    .fold(0, |mask, it| mask | it.bit())
+            }),
             pieces,
             bytes,
             steps_a_byte,
@@ -87,13 +94,20 @@ impl Spelling {
             .map(move |step| self.unturned[usize::from(symmetry % 16)][step.index()])
     }
 
-    /// The last of those.
+    /// A bit for each of its steps as they are stored.
+    #[inline(always)]
+    pub(super) fn mask(&self, ending: Ending) -> u64 {
+        let bytes = ending.into_iter().take(self.width);
+        bytes.fold(0, |mask, byte| mask | self.masks[usize::from(byte)])
+    }
+
+    /// Its last step, with `symmetry` undone.
     #[inline(always)]
     pub(super) fn last(&self, ending: Ending, symmetry: u8) -> Step {
         self.unturned[usize::from(symmetry % 16)][self.steps[usize::from(ending[0])][1].index()]
     }
 
-    /// The `pieces` of a cube after those.
+    /// The `pieces` of a cube after its steps, with `symmetry` undone.
     #[inline(always)]
     pub(super) fn apply<L: Lanes>(
         &self,
