@@ -1,7 +1,10 @@
-"""Big cubes and the Megaminx on one thread, beside TPR-4x4x4-Solver and cube555.
+"""Big cubes and the Megaminx on one thread, beside TPR-4x4x4-Solver, cube555 and csTimer.
 
-Each peer is a class path that has its classes and min2phase's. Its time leaves out its start-up and
-a few cubes to warm up on. Ours is the whole process, with its tables on disk.
+The first two are class paths that have their classes and min2phase's. `--cstimer` is the folder of npm's
+`cstimer_module`, which solves random Megaminxes of its own.
+
+A peer's time leaves out its start-up and a few cubes to warm up on. Ours is the whole process, with
+its tables on disk.
 """
 
 import json
@@ -11,6 +14,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import events
 import harness
 
 # The peers are libraries, so each needs a few lines to call it.
@@ -55,6 +59,12 @@ def peer(name: str, class_path: Path, call: str, cubes: str) -> tuple[float, flo
     return seconds, statistics.mean(lengths)
 
 
+def cstimer(folder: Path, count: int) -> None:
+    run = harness.run(["node", "-e", events.PEER, folder.resolve(), "mgmso", count])
+    rows = [json.loads(line) for line in run.stdout.splitlines()]
+    describe("csTimer", statistics.mean(row[0] for row in rows), [len(row[1].split()) for row in rows])
+
+
 def megaminxes(count: int) -> str:
     """Scrambles too long to be worth undoing."""
     draw = random.Random(1)
@@ -63,7 +73,7 @@ def megaminxes(count: int) -> str:
 
 
 def main() -> None:
-    parser = harness.arguments(__doc__, ["tpr", "cube555"])
+    parser = harness.arguments(__doc__, ["tpr", "cube555", "cstimer"])
     parser.add_argument("inputs", type=Path, help="the folder that has 4x4x4-200.txt and its siblings")
     parser.add_argument("puzzles", nargs="*", default=list(SECONDS))
     parser.add_argument("--tables", type=Path, help="keep our large tables here")
@@ -104,6 +114,8 @@ def main() -> None:
                 ours("--max-length", round(length))
             if puzzle == "5x5x5" and options.cube555:
                 peer("cube555", options.cube555, CUBE555, cubes)
+            if puzzle == "megaminx" and options.cstimer:
+                cstimer(options.cstimer, len(cubes.splitlines()))
             ours("--time", f"{seconds:.4f}s")
 
 

@@ -139,7 +139,7 @@ fn renamed_layouts() -> impl Iterator<Item = (Layout, Points)> {
         Vec::from_iter(phases.map(|phase| {
             let turns = (0..60).map(|_| &phase.turns[random.below(phase.turns.len())]);
             (
-                Layout::new(phase, Tier::Small, &|_| Ok(()), SOLVER.context()).unwrap(),
+                Layout::new(phase, Tier::Small, &|_| Ok(()), Solver::new().context()).unwrap(),
                 turns.fold(Points::identity(), |all, turn| all.then(&turn.points)),
             )
         }))

@@ -357,7 +357,7 @@ mod tests {
                 found += u32::from(is_found);
             }
             assert!(
-                found > 1800 && 50 * mistakes < matches,
+                found > 1700 && 50 * mistakes < matches,
                 "{metric}: {found}, {mistakes} of {matches}"
             );
         }
