@@ -11,7 +11,7 @@ use crate::solve::cube3::domino::Weights;
 const HALF_BITS: [u8; 11] = [3, 4, 5, 6, 7, 9, 11, 13, 16, 20, 24];
 /// The bits for each key of another filter, for each move that it is less deep. Only what the
 /// deepest has let through comes to those.
-const LESSER_BITS: f64 = 5.0;
+const LESSER_BITS: f64 = 4.0;
 /// The most keys of the table that is built in a blink, and the bits for each.
 const SHALLOW_KEYS: f64 = 1.2e7;
 const SHALLOW_HALF_BITS: u8 = 20;
@@ -101,7 +101,7 @@ impl Size {
     pub(super) fn shape(self, depth: u8) -> BloomLayout {
         let bits = match self.depth - depth {
             0 => f64::from(self.half_bits) / 2.0,
-            less => LESSER_BITS * f64::from(less.min(3)),
+            less => LESSER_BITS * f64::from(1 + less.min(3)),
         };
         BloomLayout::new(keys(self.metric, depth), bits)
     }
