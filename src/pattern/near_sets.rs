@@ -70,6 +70,7 @@ impl NearSets {
         let (mut table, mut count) = (None, of.goal.len());
         for radius in 0..=most {
             let inner: Option<&Self> = table.as_ref();
+            let reached = of.reached(inner);
             let mut shares =
                 parallel::map(context.build_threads, (0..len).step_by(SHARE), |first| {
                     let last = if context.control.is_cancelled() {
@@ -77,7 +78,7 @@ impl NearSets {
                     } else {
                         len.min(first + SHARE)
                     };
-                    of.lists(first as u32..last as u32, inner)
+                    of.lists(first as u32..last as u32, inner, &reached)
                 });
             context.control.check()?;
             let sets: usize = shares.iter().map(|it| it.sets.len()).sum();
@@ -128,12 +129,36 @@ struct Lists {
 }
 
 impl SetsBeside<'_> {
+    /// For each value, whether it may have a list for a radius one greater than that of `inner`, or for 0.
+    fn reached(&self, inner: Option<&NearSets>) -> Vec<bool> {
+        let (mut reached, mut neighbours) = (
+            vec![false; self.product.len()],
+            vec![0; self.inverses.len()],
+        );
+        (self.goal.iter()).for_each(|it| reached[it.0 as usize] = true);
+        for index in 0..self.product.len() as u32 {
+            if inner.is_some_and(|it| !it.get(index).is_empty()) {
+                self.product.neighbours(index, &mut neighbours);
+                neighbours
+                    .iter()
+                    .for_each(|&it| reached[it as usize] = true);
+            }
+        }
+        reached
+    }
+
     /// Those of `values` for a radius one greater than that of `inner`, or for 0.
-    fn lists(&self, values: std::ops::Range<u32>, inner: Option<&NearSets>) -> Lists {
+    fn lists(
+        &self,
+        values: std::ops::Range<u32>,
+        inner: Option<&NearSets>,
+        reached: &[bool],
+    ) -> Lists {
         let (mut lists, mut own) = (Lists::default(), Vec::new());
         let mut neighbours = vec![0; self.inverses.len()];
         for index in values {
             match inner {
+                _ if !reached[index as usize] => {}
                 None => {
                     let goals = self.goal.iter().filter(|it| it.0 == index);
                     own.extend(goals.map(|it| NearSet::new(it.1, 0)));

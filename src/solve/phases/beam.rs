@@ -9,9 +9,11 @@ use super::chain::PhaseTurn;
 use super::endings::{Endings, Hit, Trail};
 use super::file::MAX_TURNS;
 use super::seeds::{Join, Line, Seed, Seeds};
+use super::seen::Seen;
 use super::shortlist::{Candidate, SEED, Shortlist};
+use crate::Result;
 use crate::pattern::{LANES, hash_codes, weighted};
-use crate::runtime::{Count, Deadline, parallel, prefetch};
+use crate::runtime::{BURST, Buffer, Count, Deadline, parallel, prefetch};
 use crate::simd::{Lanes, with_lanes};
 use crate::sort::CompactSort;
 
@@ -24,18 +26,19 @@ const LEAST_SHARE: usize = 2048;
 /// The nodes that a thread tries to name at a time.
 const NAMED: usize = 1024;
 
+/// The nodes that one thread makes and then sifts, while they are in its cache.
+const MADE: usize = 1024;
+
 /// A beam that has no ending this many moves after its last seed is lost.
 const MOST_LEVELS: u16 = 35;
 
 /// At most this many candidates are looked at for each that the beam can keep.
 const MOST_QUOTA: f64 = 3.0;
+/// How many more are looked at than would have filled the level before.
+const SPARE_QUOTA: f64 = 1.02;
 
 /// A beam that is late gets at most this many times narrower.
 const MOST_NARROWING: usize = 4;
-
-/// Lines that agree in the phase's coordinates differ in the next phase's, so a value may be
-/// reached again, for this many levels. After that the beam would only be going round in circles.
-const SLACK: u8 = 1;
 
 /// A chance match in the perimeter leads down so many steps about once in a million.
 const PROOF_STEPS: u8 = 2;
@@ -59,42 +62,14 @@ pub(super) struct PhaseBeam<'a> {
     pub(super) hurry: Deadline<'a>,
 }
 
-/// What the beam has met: a part of each hash, the level, and a part of the sample. It forgets
-/// whatever is in the way, which costs a repeat and no more.
-struct Seen {
-    cells: Vec<u64>,
-    shift: u32,
-}
-
-impl Seen {
-    fn new(width: usize) -> Self {
-        let cells = (4 * width).next_power_of_two().max(1 << 12);
-        Self {
-            cells: vec![0; cells],
-            shift: 64 - cells.ilog2(),
-        }
-    }
-
-    #[inline]
-    fn prefetch(&self, hash: u64) {
-        prefetch(&self.cells, (hash >> self.shift) as usize);
-    }
-
-    /// Records a node, and says whether it should be kept.
-    #[inline]
-    fn admits(&mut self, hash: u64, sample: u64, level: u8) -> bool {
-        let (cells, both) = (&mut self.cells, hash_codes(&[hash, sample]));
-        let entry = hash << 32 | (both & 0xff_ffff) << 8 | u64::from(level);
-        let cell = &mut cells[(hash >> self.shift) as usize];
-        if *cell >> 32 != entry >> 32 {
-            *cell = entry;
-            return true;
-        }
-        if *cell >> 8 == entry >> 8 || level.wrapping_sub(*cell as u8) > SLACK {
-            return false;
-        }
-        std::mem::replace(&mut cells[(both >> self.shift) as usize], both) != both
-    }
+/// A level as it is filled.
+struct NextLevel<'a> {
+    nodes: &'a mut [u64],
+    origins: Vec<Candidate>,
+    /// How many nodes it has room for, and how many it took to fill it.
+    width: usize,
+    offered: usize,
+    hits: Vec<Hit>,
 }
 
 impl PhaseBeam<'_> {
@@ -125,16 +100,25 @@ impl PhaseBeam<'_> {
     }
 
     /// The endings, shortest first. There are none if the beam is lost or the deadline is reached.
-    pub(super) fn search(&self) -> Vec<Line> {
+    pub(super) fn search(&self) -> Result<Vec<Line>> {
         let seeds = self.join.seeds(self.width, self.threads, self.deadline);
         let (Some(first), Some(last)) = (seeds.list.first(), seeds.list.last()) else {
-            return Vec::new();
+            return Ok(Vec::new());
         };
         let radius = self.join.tables.radius();
-        let mut seen = Seen::new(self.width);
-        let (mut trail, mut level, mut next) = (Trail::default(), Vec::new(), Vec::new());
+        let mut seen = Seen::new(self.width)?;
+        let room = || Buffer::zeroed(self.width * self.stride() * size_of::<u64>());
+        let (mut trail, mut level, mut next) = (Trail::default(), room()?, room()?);
         let mut endings = Endings::new(self.join, &seeds, self.endings);
         let (mut width, mut quota) = (self.width, self.width);
+        let (is_named, mut is_near) = (self.join.tables.near_sets.is_none(), false);
+        // Starting threads takes as long as making thousands of nodes.
+        let together = if self.threads > 1 {
+            4 * LEAST_SHARE * self.threads
+        } else {
+            MADE
+        };
+        let mut made = Vec::new();
         for length in first.length..last.length + MOST_LEVELS {
             // What is outside the perimeter is farther than its radius, and so are its endings.
             let goes_on = endings.wants(length + radius);
@@ -143,33 +127,47 @@ impl PhaseBeam<'_> {
                 .filter(|_| goes_on)
                 .map_or(&[][..], Vec::as_slice);
             let mut lists = parallel::map(self.threads, self.shares(parents.len()), |share| {
-                with_lanes!(|lanes| self.expand(lanes, &level, parents, share, quota))
+                with_lanes!(|lanes| self.expand(lanes, level.as_slice(), parents, share, quota))
             });
             lists.push(joining(&seeds.list, length, quota));
-            let mut chosen = Shortlist::merge(lists, quota);
+            let chosen = Shortlist::merge(lists, quota);
             if self.deadline.reached() {
-                return Vec::new();
+                return Ok(Vec::new());
             }
             if chosen.is_empty() && length >= last.length {
                 break;
             }
-            self.make(&chosen, &level, &seeds, &mut next);
-            let offered = chosen.len();
-            let mut hits = self.sift(&mut chosen, &mut next, &mut seen, length as u8, width);
+            let goes_on = endings.wants(length + 1 + radius) || !is_named;
+            let mut new = NextLevel {
+                nodes: next.as_mut_slice(),
+                origins: Vec::with_capacity(width.min(chosen.len())),
+                width: if goes_on { width } else { 0 },
+                offered: 0,
+                hits: Vec::new(),
+            };
+            for chosen in chosen.chunks(together) {
+                self.make(chosen, level.as_slice(), &seeds, &mut made);
+                self.sift(chosen, &made, &mut seen, length as u8, &mut new);
+            }
             if self.hurry.is_late() {
                 width = (width / 2).max(self.width / MOST_NARROWING);
             }
             // Where most of the best have been met before, more must be looked at to fill the beam.
-            let kept = (chosen.len() + hits.len()).max(1);
-            quota = (width as f64 * (offered as f64 / kept as f64).clamp(1.0, MOST_QUOTA)) as usize;
-            self.name_late(&chosen, &next, endings.room(), &mut hits);
-            endings.add(length, hits, &trail);
-            trail.push(chosen);
+            let mut share = SPARE_QUOTA * new.offered as f64 / new.origins.len().max(1) as f64;
+            // Near the goal, many that the beam has no room for are within the perimeter all the same.
+            is_near |= is_named && !new.hits.is_empty();
+            if is_near {
+                share = MOST_QUOTA;
+            }
+            quota = (width as f64 * share.clamp(1.0, MOST_QUOTA)) as usize;
+            self.name_late(&new.origins, new.nodes, endings.room(), &mut new.hits);
+            endings.add(length, new.hits, &trail);
+            trail.push(new.origins);
             std::mem::swap(&mut level, &mut next);
         }
         let mut lines = endings.lines(self.points, self.threads, self.hurry);
         lines.compact_sort_by_key(|line| line.length);
-        lines
+        Ok(lines)
     }
 
     /// Scores every child of some nodes.
@@ -291,51 +289,56 @@ impl PhaseBeam<'_> {
         );
     }
 
-    /// Keeps the nodes that are new, as far as the width allows, and takes out those that are within
+    /// Keeps the nodes that are new, as far as the width allows, and takes out all that are within
     /// the perimeter or, if there is none, at the goal.
     fn sift(
         &self,
-        chosen: &mut Vec<Candidate>,
-        level: &mut [u64],
+        chosen: &[Candidate],
+        made: &[u64],
         seen: &mut Seen,
         length: u8,
-        width: usize,
-    ) -> Vec<Hit> {
-        let (count, stride, mut kept) = (self.coordinates(), self.stride(), 0);
-        let is_named = self.join.tables.near_sets.is_none();
-        let perimeter = self.join.tables.perimeter.as_ref().filter(|_| is_named);
-        let mut hits = Vec::new();
-        for node in 0..chosen.len() {
-            if let Some(&hash) = level.get((node + BATCH) * stride + count) {
-                seen.prefetch(hash);
+        new: &mut NextLevel,
+    ) {
+        let (tables, count, stride) = (self.join.tables, self.coordinates(), self.stride());
+        let is_named = tables.near_sets.is_none();
+        let perimeter = tables.perimeter.as_ref().filter(|_| is_named);
+        let fetch = |seen: &Seen, number: usize, has_room: bool| {
+            if let Some(&hash) = made.get(number * stride + count) {
+                if has_room {
+                    seen.prefetch(hash);
+                }
                 perimeter.inspect(|it| it.prefetch(hash));
             }
-            let (origin, at) = (chosen[node], node * stride);
-            let hash = level[at + count];
-            if kept == width || !seen.admits(hash, level[at + count + 1], length) {
+        };
+        for (number, (&origin, node)) in chosen.iter().zip(made.chunks(stride)).enumerate() {
+            let (kept, hash) = (new.origins.len(), node[count]);
+            let has_room = kept < new.width;
+            new.offered += usize::from(has_room);
+            if number % BURST == 0 {
+                (number..number + BURST).for_each(|it| fetch(seen, it + BATCH, has_room));
+            }
+            let mut is_new = || seen.admits(hash, node[count + 1], length);
+            if has_room && !is_new() {
                 continue;
             }
             let distance = match perimeter {
                 Some(perimeter) => perimeter.distance(hash),
                 None => (is_named && origin.score() == 0).then_some(0),
             };
-            let codes = &level[at..at + count];
-            if let Some(distance) =
-                distance.filter(|&it| self.join.tables.leads_down(codes, it, PROOF_STEPS))
-            {
-                hits.push(Hit {
+            let is_hit = |&it: &u8| {
+                (has_room || is_new()) && tables.leads_down(&node[..count], it, PROOF_STEPS)
+            };
+            if let Some(distance) = distance.filter(is_hit) {
+                new.hits.push(Hit {
                     origin,
                     distance,
                     naming: None,
                 });
-            } else {
-                (0..stride).for_each(|word| level[kept * stride + word] = level[at + word]);
-                chosen[kept] = origin;
-                kept += 1;
+            } else if has_room {
+                new.nodes[kept * stride..][..stride].copy_from_slice(node);
+                new.origins.push(origin);
             }
         }
-        chosen.truncate(kept);
-        hits
     }
 
     /// Adds the hits that the best nodes have under any naming, until there are `enough`.

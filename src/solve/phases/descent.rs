@@ -181,7 +181,7 @@ impl Descent<'_> {
                 hurry,
             };
             let watch = Stopwatch::start();
-            let endings = beam.search();
+            let endings = beam.search()?;
             if !endings.is_empty() || deadline.reached() {
                 self.pace.seconds[number] =
                     watch.elapsed().as_secs_f64() * phase.breadth / width as f64;

@@ -34,6 +34,7 @@ mod reduced;
 mod renaming;
 mod report;
 mod seeds;
+mod seen;
 mod shortlist;
 mod spelling;
 mod start;
