@@ -110,8 +110,8 @@ def main() -> None:
             seconds = SECONDS[puzzle]
             if puzzle == "4x4x4" and options.tpr:
                 seconds, length = peer("TPR", options.tpr, TPR, cubes)
-                ours("--time", f"{seconds / 10:.4f}s")
-                ours("--max-length", round(length))
+                ours("--max-length", int(length))
+                ours("--max-length", int(length) + 1)
             if puzzle == "5x5x5" and options.cube555:
                 peer("cube555", options.cube555, CUBE555, cubes)
             if puzzle == "megaminx" and options.cstimer:

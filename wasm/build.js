@@ -18,7 +18,7 @@ const profile = process.env.TURNWISE_WASM_PROFILE ?? "wasm";
 
 // At Cargo's levels for size no loop is vectorised, and whatever is marked `#[inline]` is still copied freely. So the level
 // is one for speed, with the passes that copy code held back.
-const LLVM = ["inline-threshold=30", "inlinehint-threshold=60", "unroll-threshold=0", "unroll-runtime=false", "force-vector-interleave=1", "enable-epilogue-vectorization=false"];
+const LLVM = ["inline-threshold=20", "inlinehint-threshold=45", "unroll-threshold=0", "unroll-runtime=false", "force-vector-interleave=1", "enable-epilogue-vectorization=false"];
 const FLAGS = ["-C target-feature=+simd128", ...LLVM.map((flag) => `-C llvm-args=-${flag}`)].join(" ");
 
 /** @param {string} command @param {string[]} words */

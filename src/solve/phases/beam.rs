@@ -38,7 +38,7 @@ const MOST_QUOTA: f64 = 3.0;
 const SPARE_QUOTA: f64 = 1.02;
 
 /// A beam that is late gets at most this many times narrower.
-const MOST_NARROWING: usize = 4;
+const MOST_NARROWING: usize = 8;
 
 /// A chance match in the perimeter leads down so many steps about once in a million.
 const PROOF_STEPS: u8 = 2;

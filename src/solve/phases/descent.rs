@@ -34,6 +34,9 @@ const OVERRUN: f64 = 1.15;
 const CAUTION: f64 = 0.8;
 /// The same for a last phase before a 3x3x3, to which time matters much less.
 const LAST_CAUTION: f64 = 0.95;
+/// No phase aims at more of all the time that is left, so that a late one can still end by narrowing.
+/// A descent that does not end is worth nothing.
+const MOST_SHARE: f64 = 0.6;
 
 /// How wide the beams of a descent are.
 #[derive(Clone, Copy)]
@@ -125,12 +128,19 @@ impl Descent<'_> {
             let (width, hurry) = match width {
                 Width::Fixed(width) => (width, deadline),
                 Width::Until(end) => {
-                    let width = self.pace.affordable(number, end.seconds_left());
-                    let share =
-                        Duration::try_from_secs_f64(OVERRUN * width * self.pace.seconds[number]);
                     let is_cushioned = number + 1 == count && self.chain.finish.is_some();
                     let caution = if is_cushioned { LAST_CAUTION } else { CAUTION };
-                    (caution * width, end.within(share.unwrap_or(Duration::MAX)))
+                    let (pace, most) = (
+                        self.pace.seconds[number].max(1e-9),
+                        MOST_SHARE * deadline.seconds_left(),
+                    );
+                    let width = (caution * self.pace.affordable(number, end.seconds_left()))
+                        .min(most / pace);
+                    let share = OVERRUN * (width / caution * pace).min(most);
+                    (
+                        width,
+                        end.within(Duration::try_from_secs_f64(share).unwrap_or(Duration::MAX)),
+                    )
                 }
             };
             self.pace.width += width / count as f64;

@@ -17,6 +17,8 @@ const LEAST_SHARE: usize = 8192;
 
 /// About what a move gains in score, far from the goal.
 const MOVE_SCORE: u32 = 150;
+/// More than any score.
+const LENGTH_FIRST: u32 = 1 << 16;
 
 /// A way through some phases.
 #[derive(Clone)]
@@ -75,11 +77,9 @@ impl Seeds<'_> {
     }
 }
 
-impl Seed {
-    /// By length, and then the most promising first.
-    fn rank(self) -> u32 {
-        u32::from(self.length) << 16 | u32::from(self.score)
-    }
+/// The most promising first, if a move counts for so much of a score.
+fn sort(seeds: &mut [Seed], move_score: u32) {
+    seeds.sort_unstable_by_key(|it| u32::from(it.length) * move_score + u32::from(it.score));
 }
 
 /// The lines that come to a phase, and the ways in which they can enter it.
@@ -201,7 +201,7 @@ impl<'a> Join<'a> {
         });
         let mut list = shares.concat();
         if varying.is_empty() || layout.late_naming.is_some() {
-            list.sort_unstable_by_key(|&it| it.rank());
+            sort(&mut list, LENGTH_FIRST);
             return Seeds {
                 join: self,
                 list,
@@ -210,10 +210,9 @@ impl<'a> Join<'a> {
         }
         let most = (STARTS_A_LINE * width).div_ceil(layout.namings.len());
         if list.len() > most {
-            let promise = |it: &Seed| u32::from(it.length) * MOVE_SCORE + u32::from(it.score);
-            list.select_nth_unstable_by_key(most, promise);
+            sort(&mut list, MOVE_SCORE);
             list.truncate(most);
-            list.sort_unstable_by_key(|&it| it.rank());
+            sort(&mut list, LENGTH_FIRST);
         }
         self.named(list, &varying, width, threads, deadline)
     }
