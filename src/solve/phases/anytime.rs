@@ -34,6 +34,8 @@ const MOST_WIDENING: f64 = 300.0;
 const LOOK_UPS_A_LINE: f64 = 70.0;
 /// The most of the memory that is left beside a chain's tables that the 3x3x3's may take.
 const FINISHER_SHARE: f64 = 0.85;
+/// The least that they may take to build when a chain's large tables are built.
+const FINISHER_SECONDS: f64 = 10.0;
 
 /// What a solution in stages needs of its method.
 #[derive(Clone, Copy)]
@@ -60,11 +62,16 @@ impl<'a> Engine<'a> {
     /// With the best tables that can be had in `seconds`.
     pub(super) fn new(chain: &'a Chain, seconds: f64, context: Context<'a>) -> Result<Self> {
         let selection = Selection::choose(chain, seconds, context)?;
+        // New tables may crowd out the 3x3x3's stored ones, so others must be got in their place.
+        let is_new = selection.is_large()
+            && !selection.is_at_hand(context)
+            && selection.seconds_to_build(context) > 0.0;
         let (tables, mut left) = (selection.load(context)?, context.memory - selection.bytes());
         let mut finisher = None;
         if let Some((Finish::Short { share, metric }, _)) = chain.finish {
             let room = (left as f64 * FINISHER_SHARE) as u64;
-            let own = finisher.insert(Finisher::new(metric, room, seconds * share, context)?);
+            let seconds = (seconds * share).max(if is_new { FINISHER_SECONDS } else { 0.0 });
+            let own = finisher.insert(Finisher::new(metric, room, seconds, context)?);
             left = left.saturating_sub(own.bytes());
         }
         // In a batch, the other threads have beams of their own.
@@ -323,7 +330,7 @@ impl Descents<'_> {
 fn unsolved(chain: &Chain) -> Error {
     let name = &chain.name;
     let message = format!(
-        "the {name} method's phases leave this position unsolved; their tables must miss some pieces or a parity"
+        "the {name} method's phases leave this position unsolved; their tables must miss some pieces or a parity, or a `rename` changes the goal"
     );
     Error::new(ErrorKind::Unreachable, message)
 }

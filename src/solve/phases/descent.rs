@@ -176,11 +176,19 @@ impl Descent<'_> {
             None if self.chain.finish.is_some() => FINISHED_ENDINGS.min(base as usize / 24),
             None => 1,
         };
-        let most = (MOST_WIDENING * width).clamp(RESCUE_WIDTHS.0, RESCUE_WIDTHS.1);
+        let mut most = (MOST_WIDENING * width).clamp(RESCUE_WIDTHS.0, RESCUE_WIDTHS.1);
         loop {
-            let _memory = self
-                .context
-                .reserve("the beam", self.bytes(number, width))?;
+            let planned = width;
+            // The solver may hold more than this chain knows of.
+            let _memory = loop {
+                match self.context.reserve("the beam", self.bytes(number, width)) {
+                    Err(_) if width > 2 * LEAST_WIDTH => width -= width / 4,
+                    reserved => break reserved?,
+                }
+            };
+            if width < planned {
+                most = width;
+            }
             let beam = PhaseBeam {
                 join: &join,
                 points: self.chain.numbering.len(),
@@ -199,7 +207,10 @@ impl Descent<'_> {
             }
             let wider = self.fitted(number, (width * WIDENING).min(most));
             if wider <= width {
-                let message = format!("the phase `{}` found no way to its goal", phase.name);
+                let message = format!(
+                    "the phase `{}` found no way to its goal; more `lines` or a larger `perimeter` may help",
+                    phase.name
+                );
                 return Err(Error::new(ErrorKind::Unreachable, message));
             }
             (width, hurry) = (wider, deadline);

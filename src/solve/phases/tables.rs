@@ -33,6 +33,8 @@ const WALKED: [usize; 2] = [1_000_000, 6_500_000];
 
 /// The most of the memory that a chain's tables take. The rest is for the 3x3x3 and the beam.
 const MEMORY_SHARE: f64 = 0.55;
+/// The same for the least of the large tier, which saves more moves than any tables of the 3x3x3.
+const FIRST_SHARE: f64 = 0.75;
 
 /// Its layouts take at most one of this many parts.
 const LAYOUT_PARTS: u64 = 3;
@@ -253,12 +255,6 @@ impl<'a> Selection<'a> {
                 sizes,
             };
             least = selection.least_memory();
-            let is_at_hand = || {
-                context
-                    .cache
-                    .get::<Vec<PhaseTables>>(&selection.key())
-                    .is_some()
-            };
             let is_repaid = || match (sizes.tier, selection.is_large()) {
                 (Tier::Small, _) => true,
                 (_, true) if !context.may_pause => false,
@@ -270,7 +266,7 @@ impl<'a> Selection<'a> {
                     selection.parts().iter().map(|it| it.seconds).sum::<f64>() <= FIRST_SECONDS
                 }
             };
-            if least <= context.memory && (is_at_hand() || is_repaid()) {
+            if least <= context.memory && (selection.is_at_hand(context) || is_repaid()) {
                 return Ok(selection);
             }
         }
@@ -399,11 +395,17 @@ impl<'a> Selection<'a> {
         // The smallest tables of the 3x3x3, and a narrow beam.
         const BESIDES: u64 = 24 << 20;
         let bytes = self.bytes();
-        ((bytes as f64 / MEMORY_SHARE) as u64).max(bytes + self.working_bytes() + BESIDES)
+        let is_first = self.sizes.tier == Tier::Large && !self.is_large();
+        let share = if is_first { FIRST_SHARE } else { MEMORY_SHARE };
+        ((bytes as f64 / share) as u64).max(bytes + self.working_bytes() + BESIDES)
+    }
+
+    pub(super) fn is_at_hand(&self, context: Context) -> bool {
+        (context.cache.get::<Vec<PhaseTables>>(&self.key())).is_some()
     }
 
     /// About how long one core takes to build what is not on disk.
-    fn seconds_to_build(&self, context: Context) -> f64 {
+    pub(super) fn seconds_to_build(&self, context: Context) -> f64 {
         let missing = self.parts().into_iter().filter(|it| it.is_missing(context));
         missing.map(|it| it.seconds).sum()
     }
