@@ -21,7 +21,7 @@ impl CosetTable {
     pub(crate) fn spec(size: Size) -> Spec {
         Spec {
             name: size.name(),
-            version: 2,
+            version: 3,
         }
     }
 
@@ -62,5 +62,21 @@ impl CosetTable {
         let held = labelled([view.before * *cube * view.after; 2]);
         let form = self.cosets.form_of(Plain, &held, view.ends, 0);
         filter.probes(self.cosets.keys(Plain, &form))[0].is_in(self.words.as_slice())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Metric;
+
+    /// A stored table that is read by another layout would miss solutions.
+    #[test]
+    fn the_layout_changes_only_with_the_version() {
+        let size = Size::shallow(Metric::Htm);
+        assert_eq!(
+            (CosetTable::spec(size).version, size.bytes()),
+            (3, 14_235_072)
+        );
     }
 }
