@@ -8,7 +8,7 @@ use super::tables::PhaseTables;
 use crate::pattern::{NEVER, weighted};
 use crate::runtime::{Deadline, parallel};
 
-/// How many starts are scored for each line of the beam. One costs a thirtieth of a node.
+/// How many starts are scored for each line of the beam. One costs far less than a node.
 const STARTS_A_LINE: usize = 12;
 
 /// The nodes whose look-ups are under way together, and the fewest that are worth a thread.
