@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::checkpoint::{Cursor, ProofCheckpoint};
 use super::domino::Step;
 use super::job::{CubeJob, none_within};
-use super::optimal::{DepthParams, Openings, Outcome, Size};
+use super::optimal::{DepthOutcome, DepthParams, Openings, Size};
 use super::proof_tables::ProofTables;
 use super::short::SearchParams;
 use crate::runtime::Deadline;
@@ -272,7 +272,7 @@ impl<'a> Proof<'a> {
         Ok(())
     }
 
-    fn list_depth(&self, optimal: bool, visit: Visit) -> Result<Outcome> {
+    fn list_depth(&self, optimal: bool, visit: Visit) -> Result<DepthOutcome> {
         let mut fault = None;
         let mut check = |steps: Vec<Step>| match self.job.solution(&steps) {
             Ok(_) if self.job.context.control.is_cancelled() => ControlFlow::Break(()),

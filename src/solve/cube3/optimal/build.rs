@@ -3,11 +3,11 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use super::Size;
 use super::bloom::{Bloom, Probe};
-use super::double_cosets::{DoubleCosets, StandardForm};
+use super::double_cosets::{DoubleCosets, Keys, StandardForm};
 use super::join::{BATCH, Join};
 use super::prefixes::ProverMoves;
 use super::probes::BloomProbes;
@@ -32,23 +32,18 @@ struct Suffix {
     prefix: u8,
 }
 
-/// What the threads share as they fill one filter.
+/// What the threads share as they fill the filters of one depth.
 struct BloomBuilder<'a> {
     cosets: &'a DoubleCosets,
     moves: &'a ProverMoves,
-    filter: Bloom,
-    words: &'a [AtomicU64],
-    /// Unless they are scattered, a batch's words lie close together. So locking their stripes costs far less than a locked
-    /// instruction for each word would.
+    filters: &'a [Bloom],
+    words: &'a [AtomicU32],
+    /// Unless they are scattered, a batch's words lie close together. So locking their stripes costs
+    /// far less than a locked instruction for each word would.
     stripes: &'a [Mutex<()>],
 }
 
-pub(super) fn build(
-    size: Size,
-    cosets: &DoubleCosets,
-    filters: &[Bloom],
-    context: Context,
-) -> Result<Buffer> {
+pub(super) fn build(size: Size, cosets: &DoubleCosets, context: Context) -> Result<Buffer> {
     let mut table = Buffer::zeroed(usize::try_from(size.bytes()).unwrap_or(usize::MAX))?;
     let weights = Weights::of_metric(size.metric, Weights::ALL_FACES);
     let (moves, words, name) = (
@@ -58,11 +53,13 @@ pub(super) fn build(
     );
     let symmetries: Vec<Symmetry> = Symmetry::all().take(16).collect();
     let stripes = [const { Mutex::new(()) }; STRIPES];
-    for (depth, &filter) in (0u8..).zip(filters) {
+    let filters = size.filters();
+    let (lesser, deepest) = filters.split_at(size.depth.into());
+    for (depth, filters) in (0u8..).zip(lesser.chunks(1).chain([deepest])) {
         let filler = BloomBuilder {
             cosets,
             moves,
-            filter,
+            filters,
             words,
             stripes: &stripes,
         };
@@ -129,7 +126,7 @@ impl BloomBuilder<'_> {
     #[inline(always)]
     fn fill<L: Lanes>(&self, lanes: L, suffixes: &[Suffix]) {
         let mut join = Join::new(self.cosets);
-        let (mut probes, mut twins) = (BloomProbes::default(), Vec::new());
+        let (mut probes, mut twins) = (BloomProbes::new(), Default::default());
         for (number, suffix) in (1..).zip(suffixes) {
             for [held, ..] in &self.moves.views {
                 let list = self.moves.prefixes(held, suffix.axis, suffix.prefix);
@@ -153,17 +150,13 @@ impl BloomBuilder<'_> {
         &self,
         lanes: L,
         forms: &[StandardForm],
-        probes: &mut BloomProbes,
-        twins: &mut Vec<Probe>,
+        probes: &mut BloomProbes<2, BATCH>,
+        (twins, others): &mut (Vec<Keys>, Vec<Probe>),
     ) {
-        let Self {
-            cosets,
-            filter,
-            words,
-            ..
-        } = *self;
+        let (cosets, words) = (self.cosets, self.words);
         let (mut symmetric, mut count) = ([0u8; BATCH], 0);
-        probes.locate(lanes, cosets, filter, words, forms);
+        let first = self.filters[0];
+        probes.locate_forms(lanes, cosets, first, &words[first.words()], forms);
         twins.clear();
         for (index, form) in forms.iter().enumerate() {
             symmetric[count % BATCH] = index as u8;
@@ -178,24 +171,41 @@ impl BloomBuilder<'_> {
                 #[inline(always)]
                 |keys| {
                     if !std::mem::take(&mut is_first) {
-                        twins.extend(filter.probes(keys));
+                        twins.push(keys);
                     }
                 },
             );
         }
-        twins.iter().for_each(|probe| prefetch(words, probe.word));
-        let all = (probes.column(0).chain(probes.column(1))).chain(twins.iter().copied());
-        if filter.is_scattered() {
-            return all.for_each(|Probe { word, bits }| _ = words[word].fetch_or(bits, Relaxed));
+        for (number, &filter) in self.filters.iter().enumerate() {
+            let words = &words[filter.words()];
+            if number > 0 {
+                probes.locate(filter, words);
+            }
+            others.clear();
+            for &keys in &*twins {
+                others.extend_from_slice(&filter.alone().probes(keys));
+            }
+            others.iter().for_each(|probe| prefetch(words, probe.word));
+            let all = probes.column(0).chain(probes.column(1));
+            self.set(filter, all.chain(others.iter().copied()));
         }
-        // A form's two keys have one block. Every thread takes its locks in the same order.
-        let firsts = probes.column(0).chain(twins.iter().copied().step_by(2));
-        let (least, most) = firsts.fold((usize::MAX, 0), |(least, most), probe| {
-            (least.min(probe.word), most.max(probe.word))
-        });
+    }
+
+    #[inline(always)]
+    fn set(&self, filter: Bloom, probes: impl Iterator<Item = Probe> + Clone) {
+        let words = &self.words[filter.words()];
+        if filter.is_scattered() {
+            return probes.for_each(|Probe { word, bits }| _ = words[word].fetch_or(bits, Relaxed));
+        }
+        let (least, most) = probes
+            .clone()
+            .fold((usize::MAX, 0), |(least, most), probe| {
+                (least.min(probe.word), most.max(probe.word))
+            });
+        // Every thread takes its locks in the same order.
         let stripes = &self.stripes[filter.part(least, STRIPES)..=filter.part(most, STRIPES)];
         let _held: Vec<_> = stripes.iter().map(lock).collect();
-        all.for_each(|Probe { word, bits }| {
+        probes.for_each(|Probe { word, bits }| {
             words[word].store(words[word].load(Relaxed) | bits, Relaxed)
         });
     }

@@ -2,13 +2,13 @@
 //!
 //! A solution is a *start*, a prefix, a run, a middle and a last run. Starts are enumerated, and are
 //! joined with the lists of prefixes. One look-up for each pair of axes then says whether any two
-//! runs and any middle could follow. The few nodes that it admits go on to a [`Descent`].
+//! runs and any middle could follow. The few nodes that it admits go on to a [`RunDescent`].
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::CosetTable;
-use super::descent::{DeepNode, Descent};
+use super::descent::{DeepNode, RunDescent};
 use super::double_cosets::StandardForm;
 use super::join::{BATCH, Join, origin};
 use super::openings::{Branch, Prover, Sink};
@@ -22,6 +22,11 @@ use crate::solve::cube3::domino::{Step, Weights};
 
 /// The branches of two single turns that fill a [`Join`], if the lists just reach through them.
 const BRANCHES: usize = 8;
+/// Room for both keys of every form of a batch.
+const CANDIDATES: usize = 2 * BATCH;
+/// The keys that are followed up together. The descent's small tables then stay in the cache, where
+/// the stream of look-ups between a few would drive them out.
+const ADMITTED: usize = 1 << 15;
 
 pub(crate) struct Deep {
     pub(crate) table: Arc<CosetTable>,
@@ -36,17 +41,28 @@ struct Operand<'a> {
 }
 
 struct DeepSearch<'a, 'b, L> {
-    lanes: L,
-    table: &'a CosetTable,
     moves: &'a ProverMoves,
     join: Join<'a>,
-    operands: Vec<Operand<'a>>,
-    descent: Descent<'a, 'b, L>,
-    hits: Hits,
-    /// The nodes that wait for the descent.
-    admitted: Vec<DeepNode>,
+    stages: Stages<'a, 'b, L>,
     /// The runs of the start that is being made.
     path: Vec<Step>,
+}
+
+/// What the products of a [`Join`] go through: the prefilter, the deepest filter, and the descent.
+struct Stages<'a, 'b, L> {
+    lanes: L,
+    table: &'a CosetTable,
+    weights: &'a Weights,
+    operands: Vec<Operand<'a>>,
+    products: BloomProbes<2, BATCH>,
+    /// The keys that the prefilter has admitted. Each has twice its form's tag, plus one if it is the second.
+    candidates: BloomProbes<1, CANDIDATES>,
+    tags: [u32; CANDIDATES],
+    /// Those tags of the keys that both filters have admitted.
+    admitted: Vec<u32>,
+    /// The nodes that wait for the descent.
+    nodes: Vec<DeepNode>,
+    descent: RunDescent<'a, 'b, L>,
 }
 
 impl Deep {
@@ -63,14 +79,20 @@ impl Prover for Deep {
         let (table, moves) = (&*self.table, &*self.moves);
         with_lanes!(|lanes| {
             let mut search = DeepSearch {
-                lanes,
-                table,
                 moves,
                 join: Join::new(&table.cosets),
-                operands: Vec::new(),
-                descent: Descent::new(lanes, table, &moves.runs, sink),
-                hits: Hits::default(),
-                admitted: Vec::new(),
+                stages: Stages {
+                    lanes,
+                    table,
+                    weights: &moves.weights,
+                    operands: Vec::new(),
+                    products: BloomProbes::new(),
+                    candidates: BloomProbes::new(),
+                    tags: [0; CANDIDATES],
+                    admitted: Vec::new(),
+                    nodes: Vec::new(),
+                    descent: RunDescent::new(lanes, table, &moves.runs, sink),
+                },
                 path: Vec::new(),
             };
             for (number, branch) in branches.iter().enumerate() {
@@ -78,7 +100,7 @@ impl Prover for Deep {
                 search.start(number, &node, branch.last.axis() as u8);
             }
             search.flush();
-            search.descent.look_ups
+            search.stages.descent.look_ups
         })
     }
 
@@ -94,8 +116,8 @@ impl Prover for Deep {
 impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
     /// Searches below a start whose last run is on `axis`.
     fn start(&mut self, branch: usize, node: &DeepNode, axis: u8) {
-        let (lanes, moves) = (self.lanes, self.moves);
-        let prefix = node.left.checked_sub(self.table.size.depth + 2);
+        let (lanes, moves) = (self.stages.lanes, self.moves);
+        let prefix = node.left.checked_sub(self.stages.table.size.depth + 2);
         if prefix.is_some_and(|prefix| prefix > moves.reach) {
             for run in (moves.weights.allowed()).filter(|run| run.axis() != usize::from(axis)) {
                 let mut next = *node;
@@ -104,13 +126,13 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
                 self.path.push(run);
                 self.start(branch, &next, run.axis() as u8);
                 self.path.pop();
-                if self.descent.stopped {
+                if self.stages.descent.stopped {
                     break;
                 }
             }
             return;
         }
-        let parent = self.descent.add_start(branch, &self.path);
+        let parent = self.stages.descent.add_start(branch, &self.path);
         let product = node.cube.inverse();
         for (first, last) in (0..9).map(|both| (both / 3, both % 3)) {
             let outline = Outline {
@@ -124,7 +146,7 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
                 ..*node
             };
             let Some(prefix) = prefix else {
-                self.admitted.extend((first != axis).then_some(node));
+                self.stages.nodes.extend((first != axis).then_some(node));
                 continue;
             };
             let held = &moves.views[usize::from(first)][usize::from(last)];
@@ -133,7 +155,7 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
                 #[inline(always)]
                 || self.join.add(lanes, &product, &held.view, list),
             );
-            self.operands.push(Operand { node, held, list });
+            self.stages.operands.push(Operand { node, held, list });
         }
         if self.join.is_full() {
             self.flush();
@@ -142,47 +164,104 @@ impl<'a, L: Lanes> DeepSearch<'a, '_, L> {
 
     /// Searches below the starts so far, and forgets them.
     fn flush(&mut self) {
-        let (lanes, table, weights) = (self.lanes, self.table, &self.moves.weights);
-        let (operands, admitted, descent) = (&self.operands, &mut self.admitted, &mut self.descent);
-        let hits = &mut self.hits;
+        let (lanes, stages) = (self.stages.lanes, &mut self.stages);
         lanes.enter(
             #[inline(always)]
             || {
                 self.join.drain(
                     lanes,
                     #[inline(always)]
-                    |forms| {
-                        let hits = hits.look_up(lanes, table, forms);
-                        let origin = |hit: u16| {
-                            let (operand, pair) = origin(&forms[usize::from(hit / 2)]);
-                            (&operands[operand], pair, usize::from(hit % 2))
-                        };
-                        for (operand, pair, _) in hits.iter().map(|&hit| origin(hit)) {
-                            prefetch(&operand.list.prefixes, pair);
-                        }
-                        for (operand, pair, which) in hits.iter().map(|&hit| origin(hit)) {
-                            let (prefixes, depth) =
-                                (&operand.list.prefixes[pair], table.size.depth);
-                            if (which == 0) | (prefixes[1] != prefixes[0]) {
-                                let node = operand.after(lanes, &prefixes[which], weights, depth);
-                                admitted.extend(node);
-                            }
-                        }
-                        descent.look_ups += forms.len() as u64;
-                        if admitted.len() >= Descent::<L>::BATCH {
-                            descent.search(admitted);
-                        }
-                        match descent.stopped {
-                            true => ControlFlow::Break(()),
-                            false => ControlFlow::Continue(()),
-                        }
-                    },
+                    |forms| stages.prefilter(forms),
                 );
             },
         );
-        descent.search(admitted);
-        descent.forget_starts();
-        self.operands.clear();
+        stages.filter();
+        stages.descend();
+        stages.descent.forget_starts();
+        stages.operands.clear();
+    }
+}
+
+impl<L: Lanes> Stages<'_, '_, L> {
+    /// Makes candidates of the keys of `forms` that the prefilter admits.
+    #[inline(always)]
+    fn prefilter(&mut self, forms: &[StandardForm]) -> ControlFlow<()> {
+        let (lanes, table, products) = (self.lanes, self.table, &mut self.products);
+        let words = &table.words.as_slice()[table.prefilter.words()];
+        products.locate_forms(lanes, &table.cosets, table.prefilter, words, forms);
+        // The last batch's candidates have had the time to arrive.
+        self.filter();
+        let products = &self.products;
+        for which in 0..2 {
+            products.each_admitted(
+                lanes,
+                which,
+                words,
+                #[inline(always)]
+                |place| {
+                    let tag = 2 * forms[place].tag + which as u32;
+                    self.tags[self.candidates.push(products.key(place, which))] = tag;
+                },
+            );
+        }
+        self.descent.look_ups += forms.len() as u64;
+        let deepest = *table.deepest();
+        (self.candidates).locate(deepest, &table.words.as_slice::<u32>()[deepest.words()]);
+        match self.descent.stopped {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    /// Keeps the tags of the candidates that the deepest filter admits, and forgets them all.
+    fn filter(&mut self) {
+        let (lanes, deepest) = (self.lanes, *self.table.deepest());
+        let words = &self.table.words.as_slice()[deepest.words()];
+        lanes.enter(
+            #[inline(always)]
+            || {
+                self.candidates.each_admitted(
+                    lanes,
+                    0,
+                    words,
+                    #[inline(always)]
+                    |place| self.admitted.push(self.tags[place]),
+                );
+            },
+        );
+        self.candidates.clear();
+        if self.admitted.len() >= ADMITTED {
+            self.descend();
+        }
+    }
+
+    /// Searches below the admitted keys and the waiting nodes, and forgets them.
+    fn descend(&mut self) {
+        let (lanes, depth) = (self.lanes, self.table.size.depth);
+        self.descent.search(&mut self.nodes);
+        for tags in self.admitted.chunks(RunDescent::<L>::BATCH) {
+            let origins = tags.iter().map(|&tag| {
+                let (operand, pair) = origin(tag / 2);
+                (&self.operands[operand], pair, tag as usize % 2)
+            });
+            lanes.enter(
+                #[inline(always)]
+                || {
+                    for (operand, pair, _) in origins.clone() {
+                        prefetch(&operand.list.prefixes, pair);
+                    }
+                    for (operand, pair, which) in origins {
+                        let prefixes = &operand.list.prefixes[pair];
+                        if (which == 0) | (prefixes[1] != prefixes[0]) {
+                            let node = operand.after(lanes, &prefixes[which], self.weights, depth);
+                            self.nodes.extend(node);
+                        }
+                    }
+                },
+            );
+            self.descent.search(&mut self.nodes);
+        }
+        self.admitted.clear();
     }
 }
 
@@ -215,43 +294,5 @@ impl Operand<'_> {
             runs,
             parent: start.parent,
         })
-    }
-}
-
-/// Room for a batch of look-ups in the deepest filter.
-struct Hits {
-    probes: BloomProbes,
-    hits: [u16; 2 * BATCH],
-}
-
-impl Default for Hits {
-    fn default() -> Self {
-        Self {
-            probes: BloomProbes::default(),
-            hits: [0; 2 * BATCH],
-        }
-    }
-}
-
-impl Hits {
-    /// The keys that the filter admits, each as twice its form's place, plus one for the second.
-    #[inline(always)]
-    fn look_up<L: Lanes>(
-        &mut self,
-        lanes: L,
-        table: &CosetTable,
-        forms: &[StandardForm],
-    ) -> &[u16] {
-        let filter = table.filters[usize::from(table.size.depth)];
-        let (cosets, words) = (&*table.cosets, table.words.as_slice::<u64>());
-        self.probes.locate(lanes, cosets, filter, words, forms);
-        let mut found = 0;
-        for which in 0..2 {
-            for (index, probe) in self.probes.column(which).enumerate() {
-                self.hits[found % (2 * BATCH)] = (2 * index + which) as u16;
-                found += usize::from(probe.is_in(words));
-            }
-        }
-        &self.hits[..found]
     }
 }

@@ -6,9 +6,10 @@
 use super::CosetTable;
 use super::bloom::{Bloom, Probe};
 use super::double_cosets::{Sorted, StandardForm};
+use super::hits::Hits;
 use super::openings::Sink;
 use super::prefixes::Prefix;
-use super::runs::{Outline, Pair, Runs};
+use super::runs::{Outline, RunPair, Runs};
 use crate::Cube;
 use crate::runtime::{BURST, prefetch};
 use crate::simd::Lanes;
@@ -45,7 +46,7 @@ struct LookUp<'a> {
     held: Cube,
     twists: Sorted,
     filter: &'a Bloom,
-    pair: &'a Pair,
+    pair: &'a RunPair,
     node: usize,
 }
 
@@ -55,7 +56,7 @@ struct Trail<'a> {
     up: Option<&'a Trail<'a>>,
 }
 
-pub(super) struct Descent<'a, 'b, L> {
+pub(super) struct RunDescent<'a, 'b, L> {
     lanes: L,
     table: &'a CosetTable,
     runs: &'a Runs,
@@ -65,14 +66,13 @@ pub(super) struct Descent<'a, 'b, L> {
     waiting: Vec<LookUp<'a>>,
     forms: Vec<StandardForm>,
     probes: Vec<[Probe; 2]>,
-    /// The keys that were admitted, each as twice its look-up's place, plus one for the second.
-    hits: Vec<u16>,
+    hits: Hits,
     spare: Vec<Vec<DeepNode>>,
     pub(super) look_ups: u64,
     pub(super) stopped: bool,
 }
 
-impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
+impl<'a, 'b, L: Lanes> RunDescent<'a, 'b, L> {
     /// The look-ups that are in flight at once, and the nodes that are worth descending for.
     pub(super) const BATCH: usize = 256;
 
@@ -86,7 +86,7 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
             waiting: Vec::new(),
             forms: Vec::new(),
             probes: Vec::new(),
-            hits: Vec::new(),
+            hits: Hits::default(),
             spare: Vec::new(),
             look_ups: 0,
             stopped: false,
@@ -146,8 +146,21 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
             self.enqueue(node.left - node.outline.weight, pairs, &node.cube, index);
         }
         self.look_up::<1>();
-        for (place, &hit) in self.hits.iter().enumerate() {
-            nodes[place] = nodes[usize::from(hit / 2)];
+        let (lanes, table) = (self.lanes, self.table);
+        // Only the deepest filter has a prefilter, and an empty probe passes.
+        self.hits.narrow(
+            table.words.as_slice(),
+            #[inline(always)]
+            |(place, _)| {
+                let keys = table.cosets.keys(lanes, &self.forms[place]);
+                match std::ptr::eq(self.waiting[place].filter, table.deepest()) {
+                    true => table.prefilter.probes(keys)[0],
+                    false => Probe::default(),
+                }
+            },
+        );
+        for (to, (from, _)) in self.hits.iter().enumerate() {
+            nodes[to] = nodes[from];
         }
         nodes.truncate(self.hits.len());
         self.waiting.clear();
@@ -166,8 +179,8 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
             next += 1;
         }
         self.look_up::<2>();
-        for &hit in &self.hits {
-            let (look_up, which) = (&self.waiting[usize::from(hit / 2)], usize::from(hit % 2));
+        for (place, which) in self.hits.iter() {
+            let look_up = &self.waiting[place];
             let (pair, node) = (look_up.pair, &nodes[look_up.node]);
             if which == 0 || pair.runs[0] != pair.runs[1] {
                 let (run, mut runs) = (pair.runs[which], Prefix::default());
@@ -187,7 +200,7 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
 
     /// Adds a look-up for each pair, with so much `left` after the first run that follows it.
     #[inline(always)]
-    fn enqueue(&mut self, left: u8, pairs: &'a [Pair], cube: &Cube, node: usize) {
+    fn enqueue(&mut self, left: u8, pairs: &'a [RunPair], cube: &Cube, node: usize) {
         let (lanes, filter, cosets) = (self.lanes, self.filter(left), &*self.table.cosets);
         for pair in pairs {
             let held = lanes.mul(&lanes.mul(&pair.before, cube), &pair.after);
@@ -229,15 +242,10 @@ impl<'a, 'b, L: Lanes> Descent<'a, 'b, L> {
                 (probes[..KEYS].iter()).for_each(|probe| prefetch(words, probe.word));
             }
         }
-        self.hits.resize(KEYS * count, 0);
-        let (hits, mut found) = (&mut self.hits[..], 0);
-        for (index, probes) in self.probes.iter().enumerate() {
-            for (which, probe) in probes[..KEYS].iter().enumerate() {
-                hits[found] = (2 * index + which) as u16;
-                found += usize::from(probe.is_in(words));
-            }
+        self.hits.clear(count);
+        for which in 0..KEYS {
+            (self.hits).add(which, self.probes.iter().map(|both| both[which]), words);
         }
-        self.hits.truncate(found);
         self.look_ups += count as u64;
     }
 

@@ -55,7 +55,7 @@ impl Element {
 
 /// One member of the group, as the tables are worked out from it.
 #[derive(Clone, Copy)]
-struct Action {
+struct GroupMember {
     run: Step,
     symmetry: Symmetry,
     element: Element,
@@ -113,12 +113,12 @@ pub(super) struct DoubleCosets {
     symmetric_outers: Vec<bool>,
 }
 
-fn group(ends: Ends) -> Vec<Action> {
+fn group(ends: Ends) -> Vec<GroupMember> {
     let symmetries = Symmetry::all().take(if ends == Ends::Parallel { 16 } else { 8 });
     let runs = (0..16).map(|run| Step::from_index(16 * ends as usize + run));
     let actions = symmetries.flat_map(|symmetry| {
         let back = symmetry.inverse();
-        runs.clone().map(move |run| Action {
+        runs.clone().map(move |run| GroupMember {
             run,
             symmetry,
             element: Element::new(run, symmetry, ends),
@@ -239,7 +239,12 @@ impl DoubleCosets {
     }
 
     /// Numbers the classes of twists from `first`, and returns what keeps each one's first member.
-    fn sort_twists(&mut self, ends: Ends, group: &[Action], first: u16) -> Vec<Vec<Action>> {
+    fn sort_twists(
+        &mut self,
+        ends: Ends,
+        group: &[GroupMember],
+        first: u16,
+    ) -> Vec<Vec<GroupMember>> {
         let [back, upright] = ends.upright().conjugators();
         let (mut seen, mut stabilisers) = ([false; TWISTS], Vec::new());
         while let Some(twists) = seen.iter().position(|seen| !seen) {
@@ -259,7 +264,7 @@ impl DoubleCosets {
     }
 
     /// Sorts the outer layers that go with one class of twists, under the `group` that keeps those.
-    fn sort_outers(&mut self, twists: u16, group: &[Action], middles: [u32; 5]) {
+    fn sort_outers(&mut self, twists: u16, group: &[GroupMember], middles: [u32; 5]) {
         let mut seen = [false; 256];
         for mask in (0..256usize).filter(|mask| mask.count_ones() <= 4) {
             if seen[mask] {

@@ -38,9 +38,9 @@ pub(super) struct Join<'a> {
     products: usize,
 }
 
-/// The places of a form's cube among those that were added, and of its pair in that cube's list.
-pub(super) fn origin(form: &StandardForm) -> (usize, usize) {
-    (form.tag as usize >> 16, form.tag as usize % (1 << 16))
+/// From a form's tag: the places of its cube among those that were added, and of its pair in that cube's list.
+pub(super) fn origin(tag: u32) -> (usize, usize) {
+    (tag as usize >> 16, tag as usize % (1 << 16))
 }
 
 impl<'a> Join<'a> {
@@ -55,7 +55,7 @@ impl<'a> Join<'a> {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.products >= ENOUGH || self.operands.len() >= 1 << 15
+        self.products >= ENOUGH || self.operands.len() >= 1 << 14
     }
 
     /// Adds a cube, which `view` has yet to hold, with the list for that view.

@@ -7,6 +7,7 @@ mod build;
 mod deep;
 mod descent;
 mod double_cosets;
+mod hits;
 mod join;
 mod near;
 mod openings;
@@ -19,6 +20,6 @@ mod view;
 
 pub(crate) use deep::Deep;
 pub(crate) use near::Near;
-pub(crate) use openings::{DepthParams, Openings, Outcome, Prover};
+pub(crate) use openings::{DepthOutcome, DepthParams, Openings, Prover};
 pub(crate) use size::Size;
 pub(crate) use table::CosetTable;

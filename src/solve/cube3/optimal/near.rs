@@ -181,14 +181,20 @@ impl<L: Lanes> NearSearch<'_, '_, L> {
             #[inline(always)]
             || {
                 let (rules, start) = (&axes[0].rules, self.stack.len());
-                let steps = allowed
-                    & rules.within(left)
-                    & distances.steps(lanes, &node.cubes[0], node.indices[0], left);
-                for step in ones(steps).map(Step::from_index) {
+                let mut guides = [0; 3];
+                for (axis, steps) in guides.iter_mut().enumerate().take(axes.len()) {
+                    *steps = distances.steps(lanes, &node.cubes[axis], node.indices[axis], left);
+                }
+                for step in ones(allowed & rules.within(left) & guides[0]).map(Step::from_index) {
+                    let held = |frame: &Frame| frame.held[axes[0].unheld[step.index()].index()];
+                    let forbids = |(frame, steps): (&Frame, u64)| steps & held(frame).bit() == 0;
+                    if axes.iter().zip(guides).any(forbids) {
+                        continue;
+                    }
                     let mut child = NearNode { step, ..*node };
                     for (axis, frame) in axes.iter().enumerate().take(3) {
-                        let held = frame.held[axes[0].unheld[step.index()].index()];
-                        child.cubes[axis] = lanes.mul(&node.cubes[axis], &cubes[held.index()]);
+                        child.cubes[axis] =
+                            lanes.mul(&node.cubes[axis], &cubes[held(frame).index()]);
                         child.indices[axis] = distances.index(lanes, &child.cubes[axis]);
                     }
                     self.stack.push(child);

@@ -60,7 +60,7 @@ pub(crate) struct DepthParams<'a> {
 
 /// How the search of a depth ended.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct DepthOutcome {
     /// Whether it ran to its end, or to the one solution wanted.
     pub(crate) complete: bool,
     pub(crate) look_ups: u64,
@@ -150,7 +150,7 @@ impl Openings {
         params: DepthParams,
         skip: usize,
         exhausted: &(dyn Fn(usize) + Sync),
-    ) -> (Option<Vec<Step>>, Outcome) {
+    ) -> (Option<Vec<Step>>, DepthOutcome) {
         let (search, first_hit) = (DepthSearch::new(self, params), FirstHit::new());
         let done = Mutex::new(Exhausted {
             flags: vec![false; self.list.len() + 1],
@@ -185,7 +185,7 @@ impl Openings {
         &self,
         params: DepthParams,
         visit: &mut dyn FnMut(Vec<Step>) -> ControlFlow<()>,
-    ) -> Outcome {
+    ) -> DepthOutcome {
         let search = DepthSearch::new(self, params);
         let fitting = self
             .list
@@ -229,10 +229,10 @@ impl<'a> DepthSearch<'a> {
         }
     }
 
-    fn outcome(self) -> Outcome {
+    fn outcome(self) -> DepthOutcome {
         let look_ups = self.look_ups.into_inner();
         Count::OptimalLookUps.add(look_ups);
-        Outcome {
+        DepthOutcome {
             complete: !self.cut_short.into_inner(),
             look_ups,
         }

@@ -24,7 +24,7 @@ pub(super) struct Outline {
 
 /// One or two runs, and what is to follow them.
 #[derive(Clone, Copy)]
-pub(super) struct Pair {
+pub(super) struct RunPair {
     /// What goes before and after a cube to take each run off, hold what is left, and label it.
     pub(super) before: Cube,
     pub(super) after: Cube,
@@ -34,7 +34,7 @@ pub(super) struct Pair {
     pub(super) next: Outline,
 }
 
-impl Pair {
+impl RunPair {
     fn new(runs: [Step; 2], next: Outline) -> Self {
         let view = View::new(next.first, next.last);
         Self {
@@ -48,18 +48,18 @@ impl Pair {
 }
 
 /// The ways on from an [`Outline`].
-pub(super) struct Choices {
+pub(super) struct NextRuns {
     /// The runs on its first axis that have just its weight.
     pub(super) runs: Vec<Step>,
     /// Those, before each of the other two axes. Then, if the axis has heavier runs, a pair that
     /// takes nothing off and stands for them.
-    pub(super) pairs: Vec<Pair>,
+    pub(super) pairs: Vec<RunPair>,
     /// Takes nothing off, and holds the inverse cube, whose ends are exchanged.
-    pub(super) inverted: Pair,
+    pub(super) inverted: RunPair,
 }
 
 /// By an outline's first axis, last axis and weight.
-pub(super) struct Runs(Box<[[[Choices; HEAVIEST]; 3]; 3]>);
+pub(super) struct Runs(Box<[[[NextRuns; HEAVIEST]; 3]; 3]>);
 
 impl Runs {
     pub(super) fn new(weights: Weights) -> Self {
@@ -69,20 +69,20 @@ impl Runs {
                 weight: lighter as u8 + 1,
                 last: last as u8,
             };
-            Choices::new(weights, outline)
+            NextRuns::new(weights, outline)
         };
         let of_axes = |first| from_fn(|last| from_fn(|lighter| choices(first, last, lighter)));
         Self(Box::new(from_fn(of_axes)))
     }
 
     #[inline(always)]
-    pub(super) fn of(&self, outline: Outline) -> &Choices {
+    pub(super) fn of(&self, outline: Outline) -> &NextRuns {
         &self.0[usize::from(outline.first)][usize::from(outline.last)]
             [usize::from(outline.weight - 1)]
     }
 }
 
-impl Choices {
+impl NextRuns {
     fn new(weights: Weights, outline: Outline) -> Self {
         let Outline {
             first,
@@ -107,12 +107,12 @@ impl Choices {
                 };
                 let partner = unpaired.iter().position(is_partner);
                 let partner = partner.map_or(run, |place| unpaired.remove(place));
-                pairs.push(Pair::new([run, partner], next));
+                pairs.push(RunPair::new([run, partner], next));
             }
         }
         if on_axis.any(|run| weights.of(run) > weight) {
             let weight = weight + 1;
-            pairs.push(Pair::new([Step::NONE; 2], Outline { weight, ..outline }));
+            pairs.push(RunPair::new([Step::NONE; 2], Outline { weight, ..outline }));
         }
         let exchanged = Outline {
             first: last,
@@ -122,7 +122,7 @@ impl Choices {
         Self {
             runs,
             pairs,
-            inverted: Pair::new([Step::NONE; 2], exchanged),
+            inverted: RunPair::new([Step::NONE; 2], exchanged),
         }
     }
 }

@@ -2,22 +2,26 @@
 
 use std::sync::LazyLock;
 
-use super::bloom::BloomLayout;
+use super::bloom::{Bloom, BloomLayout, Placement};
 use crate::Metric;
 use crate::solve::cube3::domino::Weights;
 
-/// The bits for each key of the deepest filter, in halves. Fewer would let nearly everything
-/// through, and more would stop little more.
+/// The bits for each key of the deepest filter and its prefilter together, in halves. Fewer would let
+/// nearly everything through, and more would stop little more.
 const HALF_BITS: [u8; 11] = [3, 4, 5, 6, 7, 9, 11, 13, 16, 20, 24];
+/// With fewer than this the prefilter has them all, and is the deepest filter too. Else each has half.
+const SHARED_HALF_BITS: u8 = 6;
 /// The bits for each key of another filter, for each move that it is less deep. Only what the
 /// deepest has let through comes to those.
 const LESSER_BITS: f64 = 4.0;
+/// Short middles are often symmetric in part, and then have several keys. As measured, that adds
+/// this many to each, over the cube root of their number.
+const TWINS: f64 = 45.0;
 /// The most keys of the table that is built in a blink, and the bits for each.
 const SHALLOW_KEYS: f64 = 1.2e7;
 const SHALLOW_HALF_BITS: u8 = 20;
-const MOST_BYTES: u64 = 64 << 30;
 /// About how long one core takes to put a key in.
-const SECONDS_A_KEY: f64 = 25e-9;
+const SECONDS_A_KEY: f64 = 35e-9;
 
 /// A table with a filter for each depth up to its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +83,7 @@ impl Size {
             })
         };
         let larger = (sizes[0].depth + 1..).flat_map(of_depth);
-        for size in larger.take_while(|size| size.bytes() <= MOST_BYTES) {
+        for size in larger.take_while(|size| size.layouts().all(BloomLayout::is_addressable)) {
             if sizes.iter().all(|it| it.power() < size.power()) {
                 sizes.retain(|it| it.bytes() < size.bytes());
                 sizes.push(size);
@@ -97,22 +101,57 @@ impl Size {
         format!("optimal-{}-{}-moves-{bits}-bits", self.metric, self.depth)
     }
 
-    /// That of the filter for the middles of at most `depth`.
-    pub(super) fn shape(self, depth: u8) -> BloomLayout {
-        let bits = match self.depth - depth {
-            0 => f64::from(self.half_bits) / 2.0,
-            less => LESSER_BITS * f64::from(1 + less.min(3)),
+    /// The bits for each key of the prefilter and of the deepest filter.
+    fn bits(self) -> [f64; 2] {
+        let bits = f64::from(self.half_bits) / 2.0;
+        let whole = BloomLayout::new(keys(self.metric, self.depth), bits, Placement::Together);
+        // A second filter would add half to the wait for the shallow table.
+        match self.half_bits < SHARED_HALF_BITS && whole.is_addressable() || self.is_shallow() {
+            true => [bits, 0.0],
+            false => [bits / 2.0; 2],
+        }
+    }
+
+    /// Those of the [filters](Self::filters).
+    fn layouts(self) -> impl Iterator<Item = BloomLayout> {
+        let [first, deepest] = self.bits();
+        let lesser = (0..self.depth).map(move |depth| {
+            let less = f64::from((self.depth - depth).min(3));
+            let twins = 1.0 + TWINS / keys(self.metric, depth).max(1.0).cbrt();
+            let bits = LESSER_BITS * (1.0 + less) * twins;
+            (depth, bits, Placement::Anywhere)
+        });
+        let all = lesser.chain([
+            (self.depth, deepest, Placement::Nearby),
+            (self.depth, first, Placement::Together),
+        ]);
+        (all.filter(|&(_, bits, _)| bits > 0.0)).map(move |(depth, bits, placement)| {
+            BloomLayout::new(keys(self.metric, depth), bits, placement)
+        })
+    }
+
+    /// The filters by depth, one after another. The last is the prefilter.
+    pub(super) fn filters(self) -> Vec<Bloom> {
+        let mut start = 0;
+        let place = |layout| {
+            let filter = Bloom::new(layout, start);
+            start = filter.words().end;
+            filter
         };
-        BloomLayout::new(keys(self.metric, depth), bits)
+        self.layouts().map(place).collect()
     }
 
     pub(crate) fn bytes(self) -> u64 {
-        (0..=self.depth).map(|it| 8 * self.shape(it).words()).sum()
+        self.layouts().map(|it| 4 * it.words()).sum()
     }
 
-    /// About what share of its look-ups the deepest filter lets through by mistake.
-    pub(crate) fn false_positives(self) -> f64 {
-        self.shape(self.depth).false_positives()
+    /// About what share of random cubes the prefilter lets through, and what share the deepest
+    /// filter does as well. The prefilter's mistakes are mostly those of full cells, and so fall only
+    /// in proportion to its bits.
+    pub(crate) fn false_positives(self) -> [f64; 2] {
+        let [first, deepest] = self.bits();
+        let passing = 0.55 / (first + 0.3);
+        [passing, passing * 0.6f64.powf(deepest)]
     }
 
     /// How well it prunes. A search's look-ups are roughly in inverse proportion.
@@ -121,9 +160,10 @@ impl Size {
             keys(self.metric, self.depth),
             keys(self.metric, self.depth - 1),
         );
-        // A key that passes costs as much as eight that do not. If its inverse passes too, it is expanded.
-        let (passing, growth) = (self.false_positives(), keys / before);
-        keys / (1.0 + 8.0 * passing * (1.0 + passing * growth / 2.0))
+        // A key that passes both costs as much as seven that the first refuses. If its inverse passes
+        // too, it is expanded.
+        let ([first, both], growth) = (self.false_positives(), keys / before);
+        keys / (1.0 + 1.5 * first + 7.0 * both * (1.0 + both * growth / 2.0))
     }
 
     /// About how many seconds of one core building it takes.

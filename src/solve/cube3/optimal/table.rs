@@ -14,6 +14,8 @@ pub(crate) struct CosetTable {
     pub(super) cosets: Arc<DoubleCosets>,
     /// By depth.
     pub(super) filters: Vec<Bloom>,
+    /// It has the same keys as the deepest, and is far cheaper to ask.
+    pub(super) prefilter: Bloom,
     pub(super) words: Buffer,
 }
 
@@ -21,31 +23,33 @@ impl CosetTable {
     pub(crate) fn spec(size: Size) -> Spec {
         Spec {
             name: size.name(),
-            version: 3,
+            version: 4,
         }
+    }
+
+    pub(super) fn deepest(&self) -> &Bloom {
+        &self.filters[usize::from(self.size.depth)]
     }
 
     pub(crate) fn load(size: Size, context: Context) -> Result<Arc<Self>> {
         let spec = Self::spec(size);
         context.cached(&spec.name, size.bytes(), || {
             let cosets = context.cached("double cosets", 0, || Ok(DoubleCosets::new()))?;
-            let mut filters: Vec<Bloom> = Vec::new();
-            for depth in 0..=size.depth {
-                let start = filters.last().map_or(0, |before| before.words().end);
-                filters.push(Bloom::new(size.shape(depth), start, depth < size.depth));
-            }
+            let filters = size.filters();
+            let prefilter = filters[filters.len() - 1];
             let words = context.stored(&spec, || {
                 let (bytes, seconds) = (size.bytes(), size.building_seconds());
                 let control = &match size.is_shallow() {
                     true => context.control.silent(),
                     false => context.announce(&spec, bytes, seconds, context.build_threads),
                 };
-                build::build(size, &cosets, &filters, Context { control, ..context })
+                build::build(size, &cosets, Context { control, ..context })
             })?;
             Ok(Self {
                 size,
                 cosets,
                 filters,
+                prefilter,
                 words,
             })
         })
@@ -61,7 +65,9 @@ impl CosetTable {
         let (view, filter) = (View::new(first, last), &self.filters[usize::from(depth)]);
         let held = labelled([view.before * *cube * view.after; 2]);
         let form = self.cosets.form_of(Plain, &held, view.ends, 0);
-        filter.probes(self.cosets.keys(Plain, &form))[0].is_in(self.words.as_slice())
+        let has =
+            |it: &Bloom| it.probes(self.cosets.keys(Plain, &form))[0].is_in(self.words.as_slice());
+        has(filter) && (depth < self.size.depth || has(&self.prefilter))
     }
 }
 
@@ -76,7 +82,7 @@ mod tests {
         let size = Size::shallow(Metric::Htm);
         assert_eq!(
             (CosetTable::spec(size).version, size.bytes()),
-            (3, 14_235_072)
+            (4, 14_750_976)
         );
     }
 }

@@ -163,7 +163,7 @@ pub(super) fn assert_sound(table: &CosetTable) {
         table.admits(&cube, (axes % 3) as u8, (axes / 3 % 3) as u8, size.depth)
     };
     let share = (0..20_000).filter(is_admitted).count() as f64 / 20_000.0;
-    assert!((share - size.false_positives()).abs() < 0.05, "{share}");
+    assert!((share - size.false_positives()[1]).abs() < 0.05, "{share}");
 }
 
 /// Solutions that are so long that starts, prefixes and every filter have a part in finding them.
