@@ -32,7 +32,7 @@ pub(super) struct ProofTables {
     deep: Option<Deep>,
 }
 
-/// The memory that goes with a large table.
+/// The memory that goes with a large table. Every proof starts on the smallest tables.
 fn overhead(setup: &Setup) -> u64 {
     Sizes::SMALLEST.bytes(setup.model.table) + HEADROOM
 }
@@ -59,7 +59,7 @@ fn companion(setup: &Setup, size: Size, context: Context) -> Sizes {
     if size.is_shallow() {
         return Sizes::SMALLEST;
     }
-    let room = (context.memory).saturating_sub(size.bytes() + HEADROOM);
+    let room = (context.memory).saturating_sub(size.bytes() + overhead(setup));
     let worthwhile = |sizes: &Sizes| {
         sizes.tier != Tier::Large
             || size.building_seconds() > Tier::Large.building_seconds(setup.model.table)
@@ -70,6 +70,12 @@ fn companion(setup: &Setup, size: Size, context: Context) -> Sizes {
         ..sizes
     };
     (setup.larger(room, context).find(worthwhile)).map_or(Sizes::SMALLEST, modest)
+}
+
+/// Whether the shallow table can be loaded without pushing out the tables that go with `size`.
+fn leaves_room_for_shallow(setup: &Setup, size: Size, context: Context) -> bool {
+    let beside = companion(setup, size, context).bytes(setup.model.table);
+    size.bytes() + beside + overhead(setup) + Size::shallow(setup.metric).bytes() <= context.memory
 }
 
 fn refuse_costs(setup: &Setup) -> Result<()> {
@@ -172,10 +178,14 @@ impl ProofTables {
         let least = at_hand.map_or(0.0, Size::power);
         // Nor is one worth building where a better one is stored, unless it takes no time.
         let stored = fitting().rfind(|&size| to_load(size).is_some());
+        // Each cube of a batch would have to load again what that pushed out.
+        let may_be_shallow =
+            batch == 1 || stored.is_none_or(|it| leaves_room_for_shallow(setup, it, context));
         let stored = stored.map_or(0.0, Size::power);
+        let is_wanted = |size: Size| size.power() >= stored || size.is_shallow() && may_be_shallow;
         fitting()
             .filter(|&size| match context.may_pause {
-                true => size.power() >= least && (size.power() >= stored || size.is_shallow()),
+                true => size.power() >= least && is_wanted(size),
                 false => size.power() == least,
             })
             .map(|size| (total(size), size))

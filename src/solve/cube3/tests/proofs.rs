@@ -126,6 +126,24 @@ fn axial_builds_what_it_can_where_no_optimal_table_fits() {
 }
 
 #[test]
+fn a_batch_keeps_a_table_that_only_just_fits() {
+    let (directory, size) = (tempfile::tempdir().unwrap(), Size::all(Metric::Htm)[1]);
+    let solver = Solver::new()
+        .memory(size.bytes() + (15 << 20))
+        .tables(TableFolder::at(directory.path()));
+    let (optimal, mut random) = (problem().optimal(true), Random::seeded(8));
+    solver.build_tables(TableKind::Optimal, &optimal).unwrap();
+    let (cache, name) = (solver.context().cache, CosetTable::spec(size).name);
+    let table = std::sync::Arc::downgrade(&cache.get::<CosetTable>(&name).unwrap());
+    solver.prepare(&optimal, 3).unwrap();
+    for turns in [14, 16, 17] {
+        let start = Position::from(scrambled(&mut random, turns));
+        assert!(solved(&solver, &optimal, &start).is_optimal());
+        assert!(table.upgrade().is_some(), "dropped for {turns} turns");
+    }
+}
+
+#[test]
 fn a_forecast_is_for_one_problem_and_is_used_up() {
     let (solver, optimal) = (
         Solver::new().tables(TableFolder::none()),
