@@ -38,8 +38,9 @@ pub(super) fn judge(reader: &PositionReader, text: &str) -> Rows {
 /// Whether `line` has nothing that only moves or JSON have.
 pub(super) fn may_be_row(line: &str) -> bool {
     let has_amount = |pair: &[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit();
-    !line.contains(|c| c == '"' || c == '{' || PRIMES.contains(&c))
-        && !line.as_bytes().windows(2).any(has_amount)
+    let is_mark =
+        |c: char| !c.is_ascii_alphabetic() && (c == '"' || c == '{' || PRIMES.contains(&c));
+    !line.contains(is_mark) && !line.as_bytes().windows(2).any(has_amount)
 }
 
 /// Whether `line` is too short to be a position in stickers by itself.

@@ -35,8 +35,11 @@ impl CubeJob<'_> {
     /// The answer, once its moves have been tried on the cube.
     pub(super) fn solution(&self, steps: &[Step]) -> Result<Solution> {
         let prices = self.setup.model.prices.as_ref();
-        let turns: Vec<Turn> = (prices.and_then(|prices| prices.arranged(steps)))
-            .unwrap_or_else(|| steps.iter().flat_map(|step| step.turns()).collect());
+        let turns = (prices.and_then(|prices| prices.arranged(steps))).unwrap_or_else(|| {
+            let mut turns: Vec<Turn> = Vec::with_capacity(2 * steps.len());
+            steps.iter().for_each(|step| turns.extend(step.turns()));
+            turns
+        });
         let alg = turns.iter().map(|&turn| Move::from(turn)).collect();
         if self.cube.after(turns.iter().copied()) != Cube::SOLVED {
             let message = format!("the solution `{alg}` failed its check; please report this");

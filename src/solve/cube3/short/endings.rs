@@ -17,7 +17,7 @@ use crate::{Cube, Result, Symmetry};
 
 /// A fingerprint for each entry, in descending order with 0 for a free one. Then their endings.
 /// From [`OVERFLOW`] on, a bit for each fingerprint, modulo 32, that has more in its next bucket.
-type Bucket = [u8; 64];
+type EndingsBucket = [u8; 64];
 const OVERFLOW: usize = 60;
 /// The most entries in a bucket.
 pub(super) const MATCHES: usize = 12;
@@ -118,7 +118,7 @@ impl Phase1Endings {
         let codes = EndingCodes::new(&frame, weight / lightest);
         let layout = EndingsLayout {
             classes,
-            buckets: (bytes / size_of::<Bucket>() as u64) as u32,
+            buckets: (bytes / size_of::<EndingsBucket>() as u64) as u32,
             entries: OVERFLOW / (1 + codes.width()),
             codes,
         };
@@ -177,19 +177,22 @@ impl Phase1Endings {
 
     #[inline(always)]
     pub(super) fn fetch(&self, place: EndingsIndex) {
-        prefetch(&self.table, place.bucket as usize * size_of::<Bucket>());
+        prefetch(
+            &self.table,
+            place.bucket as usize * size_of::<EndingsBucket>(),
+        );
     }
 
     #[inline(always)]
     pub(super) fn matches<L: Lanes>(&self, lanes: L, place: EndingsIndex) -> Matches {
-        let bucket = &self.table.as_slice::<Bucket>()[place.bucket as usize];
+        let bucket = &self.table.as_slice::<EndingsBucket>()[place.bucket as usize];
         let alike =
             lanes.passing(|at| bucket[at] == place.fingerprint) % (1 << self.layout.entries);
         let first =
             self.layout.entries as u32 + alike.trailing_zeros() * self.layout.codes.width() as u32;
         let overflows = u32::from_le_bytes(std::array::from_fn(|at| bucket[OVERFLOW + at]));
         Matches {
-            offset: place.bucket * size_of::<Bucket>() as u32 + first,
+            offset: place.bucket * size_of::<EndingsBucket>() as u32 + first,
             count: alike.count_ones() as usize,
             overflows: overflows >> (place.fingerprint % 32) & 1 == 1,
         }
@@ -206,7 +209,7 @@ impl Phase1Endings {
 struct EndingsBuilder<'a> {
     layout: &'a EndingsLayout,
     frame: &'a Frame,
-    buckets: &'a mut [Bucket],
+    buckets: &'a mut [EndingsBucket],
     most: u8,
     /// Entries whose buckets have been sent for.
     waiting: Vec<WaitingEnding>,

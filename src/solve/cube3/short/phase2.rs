@@ -14,7 +14,7 @@ use crate::simd::{Lanes, ones, with_lanes};
 use crate::solve::cube3::domino::{Step, Weights, boxed, piece_conjugators};
 use crate::{Control, Cube, Result};
 
-type Bucket = [u16; 16];
+type Phase2Bucket = [u16; 16];
 
 /// The distance that stands for "not in the table".
 const ABSENT: u8 = 31;
@@ -134,7 +134,7 @@ fn slot(packed: u64, buckets: usize) -> Phase2Index {
 
 /// Free entries are all ones, which at best reads as [`ABSENT`].
 #[inline(always)]
-fn find(bucket: &Bucket, fingerprint: u16) -> u8 {
+fn find(bucket: &Phase2Bucket, fingerprint: u16) -> u8 {
     let least = bucket
         .iter()
         .fold(u16::MAX, |least, entry| least.min(entry ^ fingerprint));
@@ -248,7 +248,7 @@ impl Phase2Table {
                 }
                 let mut table = Buffer::zeroed(bytes as usize)?;
                 table.fill(0xff);
-                let [buckets @ .., last] = table.as_mut_slice::<Bucket>() else {
+                let [buckets @ .., last] = table.as_mut_slice::<Phase2Bucket>() else {
                     unreachable!("no size is 0")
                 };
                 last[0] =
@@ -256,8 +256,8 @@ impl Phase2Table {
                         .into();
                 Ok(table)
             })?;
-            let buckets = table.as_slice::<Bucket>().len() - 1;
-            let depth = table.as_slice::<Bucket>()[buckets][0] as u8;
+            let buckets = table.as_slice::<Phase2Bucket>().len() - 1;
+            let depth = table.as_slice::<Phase2Bucket>()[buckets][0] as u8;
             Ok(Self {
                 sorter,
                 table,
@@ -290,14 +290,17 @@ impl Phase2Table {
 
     #[inline(always)]
     pub(super) fn fetch(&self, slot: Phase2Index) {
-        prefetch(&self.table, slot.bucket as usize * size_of::<Bucket>());
+        prefetch(
+            &self.table,
+            slot.bucket as usize * size_of::<Phase2Bucket>(),
+        );
     }
 
     /// The element's distance, if it seems to be in the table and at most `budget`.
     #[inline(always)]
     pub(super) fn within(&self, slot: Phase2Index, budget: u8) -> Option<u8> {
         let distance = find(
-            &self.table.as_slice::<Bucket>()[slot.bucket as usize],
+            &self.table.as_slice::<Phase2Bucket>()[slot.bucket as usize],
             slot.fingerprint,
         );
         (distance <= budget.min(ABSENT - 1)).then_some(distance)
@@ -305,7 +308,7 @@ impl Phase2Table {
 }
 
 struct Phase2Builder<'a> {
-    buckets: &'a mut [Bucket],
+    buckets: &'a mut [Phase2Bucket],
     count: usize,
     /// Packed elements on their way into the table.
     batch: Vec<u64>,
@@ -388,7 +391,7 @@ fn fill<L: Lanes>(
     lanes: L,
     sorter: &Sorter,
     weights: Weights,
-    buckets: &mut [Bucket],
+    buckets: &mut [Phase2Bucket],
     control: &Control,
 ) -> Result<u8> {
     let mut filler = Phase2Builder {

@@ -93,12 +93,12 @@ fn mean(values: Vec<f64>) -> f64 {
 }
 
 /// What a step adds after another.
-type Join<'a> = &'a dyn Fn(Step, Step) -> f64;
+type Junction<'a> = &'a dyn Fn(Step, Step) -> f64;
 
 /// Weights for the `allowed` steps by their `average` cost, and the cost that one stands for.
 fn round(
     allowed: Weights,
-    join: Join,
+    join: Junction,
     average: fn(Vec<f64>) -> f64,
     tolerance: f64,
 ) -> (Weights, f64) {
@@ -186,7 +186,7 @@ impl Prices {
         true_cost: TrueCost,
         weights: Weights,
         lengths: Weights,
-        join: Join,
+        join: Junction,
         unit: f64,
     ) -> Self {
         let mut excess = Box::new([[0; 64]; 64]);

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::arrivals::Leaf;
 use super::probes::{Phase2Probes, Variant};
-use super::{Root, TwoPhaseSearch};
+use super::{Phase1Root, TwoPhaseSearch};
 use crate::Cube;
 use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{Centres, Step, Tier, in_domino, merged};
@@ -14,7 +14,7 @@ use crate::solve::cube3::short::{Found, Frame};
 /// What follows phase 2 in a solution: B, and where the search for it began.
 #[derive(Clone, Copy)]
 struct Rest<'a> {
-    root: Root,
+    root: Phase1Root,
     steps: &'a [Step],
 }
 
@@ -65,14 +65,15 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
         kept.clear();
         for first in (0..leaves).step_by(Phase2Probes::ENOUGH) {
             for leaf in first as u16..leaves.min(first + Phase2Probes::ENOUGH) as u16 {
+                let entered = self.leaf(leaf);
                 let variant = Variant {
                     leaf,
-                    budget: reach,
+                    budget: (reach + self.level).saturating_sub(entered.node.root.level),
                     ..Variant::default()
                 };
-                probes.add(self.leaf(leaf).cube(lanes), variant);
+                probes.add(entered.cube(lanes), variant);
             }
-            let count = probes.sift(phase2, reach);
+            let count = probes.sift(phase2, phase2.depth);
             self.look_ups += count as u64;
             probes.locate(lanes, phase2, count);
             for number in 0..count {
@@ -169,6 +170,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
         (self.scratch.arrivals).leaf(number.into(), self.engine.phase2.endings.as_ref())
     }
 
+    #[inline(always)]
     fn follow_up(&mut self, (cube, probe): (&Cube, Variant), distance: u8) {
         let leaf = self.leaf(probe.leaf);
         let node = *leaf.node;
@@ -179,20 +181,19 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             return;
         }
         // The table of endings may have mistaken the cube for another.
-        let turn = |cube, step: Step| cube * self.cubes[step.index()];
-        if !in_domino(self.lanes, &leaf.ending().fold(node.cube, turn)) {
+        let (lanes, blind) = (self.lanes, usize::from(node.root.blind));
+        let mut steps = Vec::with_capacity(32);
+        steps.extend(node.path.steps().skip(blind));
+        let mut entered = node.cube;
+        for step in leaf.ending() {
+            entered = lanes.mul(&entered, &self.cubes[step.index()]);
+            steps.push(step);
+        }
+        if !in_domino(lanes, &entered) {
             return;
         }
-        let blind = usize::from(node.root.blind);
-        let mut steps = Vec::with_capacity(32);
-        steps.extend(
-            node.path
-                .steps()
-                .skip(blind)
-                .chain(leaf.ending())
-                .chain([probe.after])
-                .chain(lead.steps.iter().copied()),
-        );
+        steps.push(probe.after);
+        steps.extend(&lead.steps);
         let mut after = vec![probe.before];
         after.extend(node.path.steps().take(blind).rev());
         let (frame, to_beat) = (self.frame(node.root), self.shared.to_beat.load(Relaxed));

@@ -39,7 +39,7 @@ pub(super) struct Task {
 /// Where a walk through phase 1 began.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
-struct Root {
+struct Phase1Root {
     frame: u8,
     level: u8,
     /// How many steps at the start of the path are B's, from its far end inwards.
@@ -53,7 +53,7 @@ struct Root {
 struct Phase1Node {
     cube: Cube,
     path: Path,
-    root: Root,
+    root: Phase1Root,
     last: Step,
     /// The weight that A has yet to use.
     left: u8,
@@ -70,7 +70,7 @@ impl Phase1Node {
         Self {
             cube: lanes.mul(&cubes[step.index()], &self.cube),
             path: self.path.then(step),
-            root: Root {
+            root: Phase1Root {
                 blind: self.root.blind + 1,
                 gate: step,
                 ..self.root
@@ -194,7 +194,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                 if task.blind == 0 && level < self.least[frame] {
                     continue;
                 }
-                let root = Root {
+                let root = Phase1Root {
                     frame: frame as u8,
                     level,
                     blind: 0,
@@ -233,7 +233,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     }
 
     #[inline(always)]
-    fn frame(&self, root: Root) -> &'a Frame {
+    fn frame(&self, root: Phase1Root) -> &'a Frame {
         &self.engine.model.frames[usize::from(root.frame)]
     }
 
@@ -299,6 +299,11 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                             whole = whole.behind(lanes, step, self.cubes);
                         }
                         self.add_arrival(whole);
+                        // No task has a lighter A, but a coset with these endings may well have one.
+                        if whole.left > 1 {
+                            (whole.left, whole.root.level) = (whole.left - 1, whole.root.level - 1);
+                            self.add_arrival(whole);
+                        }
                     }
                 }
             }

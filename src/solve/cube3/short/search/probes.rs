@@ -27,7 +27,7 @@ pub(super) struct Variant {
 /// An element whose corners are near enough to solved.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
-struct Kept {
+struct SiftedElement {
     corners: Corners,
     place: u8,
 }
@@ -36,7 +36,7 @@ pub(super) struct Phase2Probes {
     cubes: [Cube; ROOM],
     variants: [Variant; ROOM],
     ranks: [u16; ROOM],
-    kept: [Kept; ROOM],
+    kept: [SiftedElement; ROOM],
     slots: [Phase2Index; ROOM],
     count: u8,
 }
@@ -47,7 +47,7 @@ impl Default for Phase2Probes {
             cubes: [Cube::SOLVED; ROOM],
             variants: [Variant::default(); ROOM],
             ranks: [0; ROOM],
-            kept: [Kept::default(); ROOM],
+            kept: [SiftedElement::default(); ROOM],
             slots: [Phase2Index::default(); ROOM],
             count: 0,
         }
@@ -82,7 +82,7 @@ impl Phase2Probes {
         for place in 0..count {
             let corners = phase2.corners(self.ranks[usize::from(place)]);
             let budget = self.variants[usize::from(place)].budget;
-            self.kept[usize::from(kept)] = Kept { corners, place };
+            self.kept[usize::from(kept)] = SiftedElement { corners, place };
             kept += u8::from(corners.distance <= budget.min(deepest));
         }
         kept.into()
