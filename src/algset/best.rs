@@ -15,7 +15,7 @@ const UNCOUNTED: u64 = 1 << 20;
 
 /// What an alg takes with its copy in the sheet, where a move is far larger than a turn's number.
 fn alg_bytes(turns: usize) -> u64 {
-    (2 * size_of::<Entry>() + 96 * turns) as u64
+    (2 * size_of::<RankedAlg>() + 96 * turns) as u64
 }
 
 pub(super) enum Ranking {
@@ -26,7 +26,7 @@ pub(super) enum Ranking {
 
 /// An alg for a case. The better of two is the lesser.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entry {
+pub(super) struct RankedAlg {
     /// Its effort if algs are ranked by ease, and otherwise 0.
     rank: u64,
     pub(super) length: u32,
@@ -50,7 +50,7 @@ pub(super) struct BestAlgs<'a> {
     pub(super) extra: u32,
     /// The cases that algs are still wanted for.
     pub(super) open: Vec<bool>,
-    best: Vec<Mutex<Vec<Entry>>>,
+    best: Vec<Mutex<Vec<RankedAlg>>>,
     /// What the entries take, and what has been counted for them.
     bytes: AtomicU64,
     memory: Mutex<Reservation>,
@@ -78,7 +78,7 @@ impl<'a> BestAlgs<'a> {
     }
 
     /// The algs for a case, best first.
-    pub(super) fn best(&self, case: usize) -> MutexGuard<'_, Vec<Entry>> {
+    pub(super) fn best(&self, case: usize) -> MutexGuard<'_, Vec<RankedAlg>> {
         lock(&self.best[case])
     }
 
@@ -163,7 +163,7 @@ impl<'a> BestAlgs<'a> {
             }
             let rotations =
                 (0..problem.symmetries.len()).filter(|&s| !problem.symmetries[s].is_mirror);
-            let entry = Entry {
+            let entry = RankedAlg {
                 rank,
                 length,
                 effort,

@@ -8,7 +8,7 @@ use super::sweep::Cursor;
 use crate::moves::Combination;
 use crate::runtime::{Context, into_inner, lock, parallel};
 use crate::solve::Visit;
-use crate::solve::{Plan, Setup, Wanted};
+use crate::solve::{Plan, SearchSetup, Wanted};
 use crate::{Error, ErrorKind, Result};
 use crate::{Goal, Position, Problem, Solver};
 use std::ops::ControlFlow;
@@ -36,7 +36,7 @@ pub(super) fn case_by_case(
         let last = (space.free.iter()).map(|free| puzzle.compose(&hold.transform, &free.transform));
         goals.extend(last.map(|last| space.position(puzzle.invert(&last)).on(puzzle).into()));
     }
-    let setup = Setup {
+    let setup = SearchSetup {
         puzzle: puzzle.clone(),
         aims: goals,
         metric: problem.metric,

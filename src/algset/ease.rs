@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::file::{FORMAT, Source, Text};
+use super::file::{FORMAT, TomlSource};
 use super::key::Key;
 use crate::moves::Alphabet;
-use crate::text::{parse_toml, quote};
+use crate::text::{Text, parse_toml, quote};
 use crate::{Error, ErrorKind, Move, Puzzle, Result};
 
 const STANDARD: &str = include_str!("../../methods/sets/ease.toml");
@@ -51,7 +51,7 @@ impl Ease {
     ///
     /// With the line at fault, if it is malformed or has a move that the puzzle does not.
     pub fn parse(puzzle: &Puzzle, text: &str) -> Result<Self> {
-        let source = Source(text);
+        let source = TomlSource(text);
         let file: EaseFile = parse_toml(text, FORMAT)?;
         let cost = |cost: &Spanned<f64>| match *cost.get_ref() {
             value @ 0.0..=1e6 => Ok((value * UNIT).round() as u64),

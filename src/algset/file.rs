@@ -13,7 +13,7 @@ use crate::puzzle::pieces::{PieceNames, Spelling};
 use crate::puzzle::{Mask, Transform};
 use crate::runtime::system;
 use crate::sort::CompactSort;
-use crate::text::{bad_file_at, list, parse_toml, quote, read_toml};
+use crate::text::{Text, bad_file_at, list, parse_toml, quote, read_toml};
 use crate::{Error, ErrorKind, MoveSet, Puzzle, Result, Solver};
 
 pub(super) const FORMAT: i64 = 1;
@@ -25,8 +25,6 @@ macro_rules! built_in {
     };
 }
 built_in!("pll" "oll" "coll" "cmll" "zbll" "1lll" "f2l" "cll");
-
-pub(super) type Text = Spanned<String>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -113,7 +111,7 @@ impl AlgSetReader {
     ///
     /// If there is none of this name, or it does not go with the reader's options.
     pub fn named(&self, name: &str) -> Result<AlgSet> {
-        (Source(built_in(name)?).set(None, self))
+        (TomlSource(built_in(name)?).set(None, self))
             .map_err(|error| error.within(format_args!("the built-in set {name}")))
     }
 
@@ -123,7 +121,7 @@ impl AlgSetReader {
     ///
     /// With the line at fault, if the text is no set or has too many positions.
     pub fn parse(&self, text: &str) -> Result<AlgSet> {
-        Source(text).set(None, self)
+        TomlSource(text).set(None, self)
     }
 
     /// As [`AlgSet::open`].
@@ -136,7 +134,7 @@ impl AlgSetReader {
         if built_in(name).is_ok() || !system::exists(path) && !name.contains(['.', '/', '\\']) {
             return self.named(name);
         }
-        (Source(&read_toml(path)?).set(Some(path), self)).map_err(|error| error.within(name))
+        (TomlSource(&read_toml(path)?).set(Some(path), self)).map_err(|error| error.within(name))
     }
 }
 
@@ -185,9 +183,9 @@ fn built_in(name: &str) -> Result<&'static str> {
 
 /// The text of a TOML file, for reading it and for blaming its lines.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a>(pub(super) &'a str);
+pub(super) struct TomlSource<'a>(pub(super) &'a str);
 
-impl Source<'_> {
+impl TomlSource<'_> {
     pub(super) fn fault<T>(self, value: &Spanned<T>, cause: &str) -> Error {
         bad_file_at(self.0, value.span(), cause)
     }

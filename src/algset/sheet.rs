@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::best::{BestAlgs, Entry, Ranking};
+use super::best::{BestAlgs, RankedAlg, Ranking};
 use super::easiest::rotated;
 use super::{AlgSet, Case};
 use crate::puzzle::Mask;
@@ -39,7 +39,7 @@ impl CaseAlg {
         self.length
     }
 
-    fn checked(best_algs: &BestAlgs, entry: &Entry) -> Result<Self> {
+    fn checked(best_algs: &BestAlgs, entry: &RankedAlg) -> Result<Self> {
         let (problem, fit) = (best_algs.problem, entry.fit);
         let (before, after) = (
             &problem.space.free[fit.before].moves,

@@ -106,7 +106,7 @@ impl Input {
         prepare: impl Fn(u64) -> Result<()>,
         work: impl Fn(&Solver, &str, Ahead) -> Result<String> + Sync,
     ) -> Result<u8> {
-        let mut source = Source::open(path, reader, self)?;
+        let mut source = BatchSource::open(path, reader, self)?;
         prepare(source.expected.unwrap_or(1))?;
         let bar = source.expected.filter(|_| !is_screen(&io::stdout()));
         let control = solver.context().control;
@@ -170,7 +170,7 @@ impl Input {
     }
 }
 
-struct Source {
+struct BatchSource {
     batch: Batch<Box<dyn Read>>,
     shard: Option<Shard>,
     /// About how many positions a file has, in all shares. Nobody knows that of a pipe.
@@ -178,7 +178,7 @@ struct Source {
     positions: u64,
 }
 
-impl Source {
+impl BatchSource {
     fn open(path: &Path, reader: &PositionReader, input: &Input) -> Result<Self> {
         let length = |file: &File| {
             file.metadata()

@@ -3,7 +3,7 @@
 use super::Picture;
 
 /// A character, and the sticker behind it.
-type Cell = (char, Option<usize>);
+type Glyph = (char, Option<usize>);
 
 impl Picture<'_> {
     /// The net as lines of text, on the stickers' own colours if `colour`.
@@ -13,7 +13,7 @@ impl Picture<'_> {
         lines.join("\n").trim_matches('\n').to_owned()
     }
 
-    fn cells(&self) -> Vec<Vec<Cell>> {
+    fn cells(&self) -> Vec<Vec<Glyph>> {
         let layout = self.net.text_layout();
         let scale = layout.scale;
         let (columns, lines) = (self.net.width * 2.0 * scale, self.net.height * scale);
@@ -47,7 +47,7 @@ impl Picture<'_> {
         rows
     }
 
-    fn line(&self, row: &[Cell], colour: bool) -> String {
+    fn line(&self, row: &[Glyph], colour: bool) -> String {
         let mut line = String::new();
         for run in row.chunk_by(|a, b| a.1 == b.1) {
             let text: String = run.iter().map(|cell| cell.0).collect();

@@ -84,7 +84,7 @@ impl Packed {
 /// An alg of the table, with what tells how it cancels.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Entry {
+pub(super) struct InsertionAlg {
     alg: Packed,
     pub(super) length: u32,
     /// Its first turns and its last, each read inwards.
@@ -244,7 +244,7 @@ fn generate(half: usize, context: Context) -> Result<Buffer> {
     for (_, own) in &mut classes {
         own.sort_unstable_by_key(|&it| (it.len(), it));
         own.dedup();
-        entries.extend(own.iter().map(|&alg| Entry {
+        entries.extend(own.iter().map(|&alg| InsertionAlg {
             length: alg.len() as u32,
             ends: [End::of(alg.turns()), End::of(alg.turns().rev())],
             alg,
@@ -263,12 +263,12 @@ pub(super) struct Algs {
 /// The algs with one effect: the images of `entries` under the symmetry with this number.
 #[derive(Clone, Copy)]
 pub(super) struct Class<'a> {
-    pub(super) entries: &'a [Entry],
+    pub(super) entries: &'a [InsertionAlg],
     pub(super) symmetry: usize,
 }
 
 impl Class<'_> {
-    pub(super) fn alg(&self, entry: &Entry) -> Packed {
+    pub(super) fn alg(&self, entry: &InsertionAlg) -> Packed {
         let symmetry = Symmetry::all().nth(self.symmetry);
         symmetry.map_or(entry.alg, |it| entry.alg.image(it))
     }
@@ -303,7 +303,7 @@ impl Algs {
         let (counts, rest) = self.table.as_slice::<u64>().split_at(2);
         let (cells, rest) = rest.split_at(counts[0] as usize);
         let (starts, entries) = rest.split_at(counts[1] as usize);
-        let entries: &[Entry] = bytemuck::cast_slice(entries);
+        let entries: &[InsertionAlg] = bytemuck::cast_slice(entries);
         let keys = effects.map(|effect| key(words(&effect)));
         let keys = Vec::from_iter(keys.inspect(|&it| prefetch(cells, home(it, cells.len()))));
         let class = |(index, key): (usize, u64)| {

@@ -51,9 +51,9 @@ impl End {
 }
 
 /// One side of a place in a skeleton, read away from it, as each symmetry's inverse shows it.
-pub(super) struct Side(Vec<[&'static [u8; 64]; 2]>);
+pub(super) struct SkeletonSide(Vec<[&'static [u8; 64]; 2]>);
 
-impl Side {
+impl SkeletonSide {
     pub(super) fn new(end: End) -> Self {
         static SOURCES: LazyLock<Vec<[u8; 64]>> = LazyLock::new(|| {
             let sources = |symmetry: Symmetry| {

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::algs::{Algs, Packed, is_few};
 use super::attempt::Attempt;
-use super::cancel::{End, Side};
+use super::cancel::{End, SkeletonSide};
 use super::leaves::{KINDS, Leaves, weight, wrong_counts, wrong_slots};
 use super::slices::{insert_slices, with_one_slice};
 use super::turns::{axis, extend};
@@ -243,8 +243,8 @@ impl InsertionSearch<'_> {
             let (before, after) = turns.split_at(at);
             let back = self.scramble.after(before.iter().copied()).inverse();
             let rest = (back * parent.left).inverse();
-            let left_side = Side::new(End::of(before.iter().rev().copied()));
-            let right_side = Side::new(End::of(after.iter().copied()));
+            let left_side = SkeletonSide::new(End::of(before.iter().rev().copied()));
+            let right_side = SkeletonSide::new(End::of(after.iter().copied()));
             for (aim, class) in self.algs.doing(aims.iter().map(|aim| back * aim.0 * rest)) {
                 let (left, weight) = aims[aim];
                 for entry in class.entries {

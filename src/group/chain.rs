@@ -34,7 +34,7 @@ const MANY_GENERATORS: usize = 64;
 
 const WHAT: &str = "this group's stabiliser chain";
 
-pub(super) struct Level {
+pub(super) struct ChainLevel {
     pub(super) base: u16,
     /// The base point comes first.
     pub(super) orbit: Vec<u16>,
@@ -49,7 +49,7 @@ pub(super) struct Level {
 
 pub(super) struct Chain {
     pub(super) points: usize,
-    pub(super) levels: Vec<Level>,
+    pub(super) levels: Vec<ChainLevel>,
     /// False if the group may be larger than the chain says, though that is most unlikely.
     pub(super) proven: bool,
     /// What it takes, with a transporter beside it.
@@ -57,7 +57,7 @@ pub(super) struct Chain {
     pub(super) memory: Reservation,
 }
 
-impl Level {
+impl ChainLevel {
     /// The place in the orbit of the point where `colouring` shows the base point.
     #[inline]
     fn find(&self, colouring: &[u16]) -> Option<usize> {
@@ -261,7 +261,7 @@ impl<'a> Builder<'a> {
     fn insert_level(&mut self, depth: usize, base: u16, generators: &[Arc<Perm>]) -> Result<()> {
         // Its first step, and a transporter's orbits and generators.
         self.count(3)?;
-        let level = Level {
+        let level = ChainLevel {
             base,
             orbit: vec![base],
             steps: vec![perm::identity(self.chain.points)],

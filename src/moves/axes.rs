@@ -18,7 +18,7 @@ pub(super) struct Run {
 
 /// A run yet to be compared with those known. The fields are in order of preference.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
+struct NewRun {
     cost: u32,
     length: usize,
     turns: Vec<usize>,
@@ -73,7 +73,7 @@ impl Alphabet {
         let mut runs: Vec<Run> = Vec::new();
         let mut seen = HashSet::from([self.puzzle.identity()]);
         let candidate = |turns: Vec<usize>, parent| {
-            Reverse(Candidate {
+            Reverse(NewRun {
                 cost: turns.iter().map(|&turn| self[turn].cost).sum(),
                 length: turns.len(),
                 turns,
@@ -82,7 +82,7 @@ impl Alphabet {
         };
         let singles = axis.iter().map(|&turn| candidate(vec![turn], None));
         let mut queue: BinaryHeap<_> = singles.collect();
-        while let Some(Reverse(Candidate { turns, parent, .. })) = queue.pop() {
+        while let Some(Reverse(NewRun { turns, parent, .. })) = queue.pop() {
             let last = turns[turns.len() - 1];
             let own = &self[last].transform;
             let transform = parent.map_or_else(

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::stickers::{Sheet, Source};
+use super::stickers::{Sheet, StickerSource};
 use crate::cube::layout::{CORNER_STICKERS, EDGE_STICKERS};
 use crate::text::{error_at, is_blank};
 use crate::{Error, ErrorKind, Face, Position, Result};
@@ -74,7 +74,7 @@ pub(super) fn read(text: &str) -> Result<Sheet> {
             spans[sticker] = span.clone();
         }
     }
-    let mut sheet = Sheet::of_faces(&faces, Source::Pieces);
+    let mut sheet = Sheet::of_faces(&faces, StickerSource::Pieces);
     sheet.spans = spans;
     Ok(sheet)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use super::geometry::{LayerTurn, Shape, Side, Vector};
+use super::geometry::{LayerTurn, Shape, SolidFace, Vector};
 use super::{Layers, Net, NetFace, Origin, Puzzle};
 use crate::cube::layout::{CORNER_STICKERS, EDGE_STICKERS};
 use crate::text::{list, quote};
@@ -110,14 +110,14 @@ fn standard_net() -> Net {
     net
 }
 
-fn side(name: &'static str, colour: Colour, normal: Vector, hinge: &'static str) -> Side {
+fn side(name: &'static str, colour: Colour, normal: Vector, hinge: &'static str) -> SolidFace {
     let face = NetFace {
         name,
         symbol: name.chars().next().unwrap_or('?'),
         colour: colour.0,
         rgb: colour.1,
     };
-    Side {
+    SolidFace {
         face,
         normal,
         hinge,
@@ -142,7 +142,7 @@ fn rotation(names: &str, axis: Vector, order: u32) -> LayerTurn {
 }
 
 /// A cube with its rotations as the last three turns.
-fn cubic(radius: f64, turns: impl FnOnce(&[Side]) -> Vec<LayerTurn>) -> Shape {
+fn cubic(radius: f64, turns: impl FnOnce(&[SolidFace]) -> Vec<LayerTurn>) -> Shape {
     let (x, y, z) = (Vector(1., 0., 0.), Vector(0., 1., 0.), Vector(0., 0., 1.));
     let sides = vec![
         side("U", WHITE, y, "F"),
@@ -191,7 +191,7 @@ fn cube(size: usize) -> Shape {
                 turns.push(block);
             }
         }
-        let mut slice = |names: &str, side: &Side, depth: usize| {
+        let mut slice = |names: &str, side: &SolidFace, depth: usize| {
             let depths = below(depth)..below(depth - 1);
             turns.push(turn(names, side.normal, depths, 4, Layers::Slice));
         };
@@ -275,14 +275,14 @@ fn megaminx() -> Shape {
     for (side, symbol) in sides.iter_mut().zip('A'..) {
         side.face.symbol = symbol;
     }
-    let face = |side: &Side| turn(side.face.name, side.normal, cut..FAR, 5, Layers::Face);
+    let face = |side: &SolidFace| turn(side.face.name, side.normal, cut..FAR, 5, Layers::Face);
     let mut turns: Vec<LayerTurn> = sides.iter().map(face).collect();
     // A scramble's moves: all but the left or the top layer, by two fifths.
     for (name, axis) in [("R++", -upper(4.0)), ("D++", -up)] {
         let most = turn(name, axis, -cut..FAR, 5, Layers::Wide);
         turns.push(LayerTurn { steps: 2, ..most });
     }
-    let whole = |side: &Side| rotation(&format!("{}v", side.face.name), side.normal, 5);
+    let whole = |side: &SolidFace| rotation(&format!("{}v", side.face.name), side.normal, 5);
     turns.extend(sides[..6].iter().map(whole));
     Shape {
         radius,
@@ -311,7 +311,7 @@ fn fto() -> Shape {
     for (side, symbol) in sides.iter_mut().zip('A'..) {
         side.face.symbol = symbol;
     }
-    let face = |side: &Side| {
+    let face = |side: &SolidFace| {
         turn(
             side.face.name,
             side.normal,
@@ -320,7 +320,7 @@ fn fto() -> Shape {
             Layers::Face,
         )
     };
-    let whole = |side: &Side| rotation(&format!("{}v", side.face.name), side.normal, 3);
+    let whole = |side: &SolidFace| rotation(&format!("{}v", side.face.name), side.normal, 3);
     Shape {
         radius,
         turns: sides

@@ -46,7 +46,7 @@ pub(crate) enum Origin {
 }
 
 /// What a puzzle keeps of its file. Two puzzles are equal whatever it holds.
-pub(super) struct Source {
+pub(super) struct FileOrigin {
     pub(super) text: String,
     pub(super) notes: Vec<String>,
 }
@@ -65,7 +65,7 @@ pub struct Puzzle {
     pub(crate) names: Arc<Names>,
     pub(crate) bandaging: Option<Arc<Bandaging>>,
     fingerprint: u64,
-    pub(super) source: Option<Arc<Source>>,
+    pub(super) source: Option<Arc<FileOrigin>>,
     pub(super) rotations: Arc<OnceLock<Vec<Transform>>>,
 }
 

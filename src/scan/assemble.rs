@@ -5,7 +5,9 @@
 //! the likeliest legal position prices the few that pass.
 
 use super::palette::PerColour;
-use super::placement::{Placement, Scheme, Side, difference_in_any_hold, side_towards, turned};
+use super::placement::{
+    PlacedPhoto, Placement, Scheme, difference_in_any_hold, side_towards, turned,
+};
 use crate::Face;
 use crate::notation::likeliest::{Fit, Laws, Search};
 use crate::sort::CompactSort;
@@ -120,7 +122,7 @@ impl Assembler<'_> {
     }
 
     /// The sides that each face may take. A photo that looks the same when turned is tried one way.
-    fn free_choices(&self) -> [Vec<Side>; 6] {
+    fn free_choices(&self) -> [Vec<PlacedPhoto>; 6] {
         let each = self.size * self.size;
         let sides = |photo: usize| {
             let costs = &self.costs[photo * each..][..each];
@@ -133,11 +135,11 @@ impl Assembler<'_> {
                 })
             };
             (0..[1, 2].into_iter().find(is_same).unwrap_or(4))
-                .map(move |turns| Side { photo, turns })
+                .map(move |turns| PlacedPhoto { photo, turns })
         };
-        let others: Vec<Side> = (1..6).flat_map(sides).collect();
+        let others: Vec<PlacedPhoto> = (1..6).flat_map(sides).collect();
         Face::ALL.map(|face| match face {
-            Face::U => vec![Side::default()],
+            Face::U => vec![PlacedPhoto::default()],
             _ => others.clone(),
         })
     }
@@ -148,7 +150,7 @@ impl Assembler<'_> {
 struct Sieve<'a> {
     assembler: &'a Assembler<'a>,
     scheme: Scheme,
-    choices: &'a [Vec<Side>; 6],
+    choices: &'a [Vec<PlacedPhoto>; 6],
     /// The colours of each corner in each twist. The first two of each are an edge's.
     pieces: [[usize; 3]; 24],
     /// Costs that are known, by their sides' numbers. Empty where none is asked for twice.
@@ -161,7 +163,7 @@ impl<'a> Sieve<'a> {
         assembler: &'a Assembler<'a>,
         scheme: Scheme,
         holds: &[Placement; 24],
-        choices: &'a [Vec<Side>; 6],
+        choices: &'a [Vec<PlacedPhoto>; 6],
     ) -> Self {
         let colours = |hold: Placement| [0, 1, 2].map(|it| usize::from(hold.held(scheme)[it]));
         let sides = if choices[1].len() > 1 { 24 } else { 0 };
@@ -198,7 +200,7 @@ impl<'a> Sieve<'a> {
         };
         let placed = &ORDER[..depth];
         let used = (placed.iter()).fold(0, |used, &it| used | 1 << placement.0[it as usize].photo);
-        let number = |side: Side, turns: usize| 4 * side.photo + (side.turns + turns) % 4;
+        let number = |side: PlacedPhoto, turns: usize| 4 * side.photo + (side.turns + turns) % 4;
         let facing = face.neighbours().map(|other| {
             let side = placement.0[other as usize];
             (placed.contains(&other)).then(|| number(side, side_towards(other, face)))

@@ -10,14 +10,14 @@ pub(super) type Scheme = [u8; 6];
 
 /// A photo, and which of its sides is the face's top: clockwise from 0 for its own top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Side {
+pub(super) struct PlacedPhoto {
     pub(super) photo: usize,
     pub(super) turns: usize,
 }
 
 /// The photo on each face, in `URFDLB` order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Placement(pub(super) [Side; 6]);
+pub(super) struct Placement(pub(super) [PlacedPhoto; 6]);
 
 /// Where in a photo a face's `place` is, if the face's top is the photo's side number `turns`.
 pub(super) fn turned(size: usize, place: usize, turns: usize) -> usize {
@@ -32,7 +32,7 @@ pub(super) fn side_towards(face: Face, other: Face) -> usize {
 impl Placement {
     /// Photos of these faces, each upright as in the net.
     pub(super) fn upright(order: [Face; 6]) -> Self {
-        let mut sides = [Side::default(); 6];
+        let mut sides = [PlacedPhoto::default(); 6];
         for (photo, face) in order.into_iter().enumerate() {
             sides[face as usize].photo = photo;
         }
@@ -52,7 +52,7 @@ impl Placement {
                 right.opposite(),
                 front.opposite(),
             ];
-            Self(Face::ALL.map(|face| Side {
+            Self(Face::ALL.map(|face| PlacedPhoto {
                 photo: faces[face as usize] as usize,
                 turns: side_towards(faces[face as usize], faces[face.neighbours()[0] as usize]),
             }))
@@ -62,7 +62,7 @@ impl Placement {
     /// For each sticker of the net, its number among the photos' stickers.
     pub(super) fn stickers(self, size: usize) -> Vec<usize> {
         let each = size * size;
-        let of_face = |Side { photo, turns }| {
+        let of_face = |PlacedPhoto { photo, turns }| {
             (0..each).map(move |place| photo * each + turned(size, place, turns))
         };
         self.0.into_iter().flat_map(of_face).collect()

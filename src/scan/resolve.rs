@@ -41,7 +41,7 @@ struct Colouring {
 }
 
 #[derive(Clone)]
-struct Candidate {
+struct CubeCandidate {
     placement: Placement,
     scheme: Scheme,
     colouring: Rc<Colouring>,
@@ -82,7 +82,7 @@ struct Resolver {
     given: Option<Placement>,
     stickers: Vec<Observation>,
     colourings: Vec<Rc<Colouring>>,
-    candidates: Vec<Candidate>,
+    candidates: Vec<CubeCandidate>,
 }
 
 /// `samples` are the photos' stickers, face after face. The photos are placed as `given`, if at all.
@@ -228,7 +228,7 @@ impl Resolver {
                 }
                 None => break,
             };
-            self.candidates.push(Candidate {
+            self.candidates.push(CubeCandidate {
                 placement: cube.placement,
                 scheme: cube.scheme,
                 colouring,
@@ -262,14 +262,14 @@ impl Resolver {
 
     fn conclude(mut self, is_whole: bool) -> Resolution {
         let (size, net_order) = (self.size, Placement::upright(Face::ALL));
-        let rank = |it: &Candidate| {
+        let rank = |it: &CubeCandidate| {
             it.colouring.cost
                 - FOR_NET_ORDER * f32::from(it.placement == net_order)
                 - FOR_USUAL_SCHEME * f32::from(it.scheme.is_sorted())
         };
         self.candidates
             .compact_sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-        let coloured = |it: &Candidate| Coloured {
+        let coloured = |it: &CubeCandidate| Coloured {
             colours: (it.placement.stickers(size).iter())
                 .map(|&sticker| it.colouring.colours[sticker])
                 .collect(),
@@ -279,7 +279,7 @@ impl Resolver {
         let palette = &best.colouring.palette;
         let (mut unclear, mut unplaced) = (Vec::new(), Vec::new());
         let mut rivals: Vec<Coloured> = Vec::new();
-        let is_near = |it: &&Candidate| it.colouring.cost < best.colouring.cost + MARGIN;
+        let is_near = |it: &&CubeCandidate| it.colouring.cost < best.colouring.cost + MARGIN;
         for candidate in self.candidates[1..].iter().filter(is_near) {
             let rival = coloured(candidate);
             let (list, apart) = match candidate.placement == best.placement {

@@ -31,7 +31,7 @@ pub use cube3::{Costs, Robot};
 pub use event::Event;
 #[cfg(feature = "cli")]
 pub(crate) use general::free_combinations;
-pub(crate) use general::{Plan, Setup, Wanted};
+pub(crate) use general::{Plan, SearchSetup, Wanted};
 pub use goal::Goal;
 #[cfg(feature = "cli")]
 pub(crate) use planner::by_engine_or_chain;

@@ -11,7 +11,7 @@ pub(crate) use decode::decode;
 #[cfg(feature = "cli")]
 pub(crate) use decode::read_all;
 pub(crate) use decode::{Lines, read_file};
-pub(crate) use toml_file::{bad_file_at, format_of, parse_toml, read_toml};
+pub(crate) use toml_file::{Text, TomlReader, bad_file_at, format_of, parse_toml, read_toml};
 
 use crate::{Error, ErrorKind};
 

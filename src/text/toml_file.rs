@@ -14,6 +14,31 @@ use crate::{Error, ErrorKind, Result};
 /// The most bytes in a TOML file, which can take a hundred times as many to parse.
 const MAX_TOML: usize = 2 << 20;
 
+/// A string of a file, with its place.
+pub(crate) type Text = Spanned<String>;
+
+/// What reads the values of one file, and gives any fault its line.
+pub(crate) trait TomlReader {
+    /// The whole file.
+    fn text(&self) -> &str;
+
+    fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
+        bad_file_at(self.text(), span, cause)
+    }
+
+    fn value<V, T>(&self, value: &Spanned<V>, read: impl FnOnce(&V) -> Result<T>) -> Result<T> {
+        read(value.get_ref()).map_err(|error| self.error(value.span(), error))
+    }
+
+    fn optional<V, T>(
+        &self,
+        value: &Option<Spanned<V>>,
+        read: impl FnOnce(&V) -> Result<T>,
+    ) -> Result<Option<T>> {
+        (value.as_ref().map(|value| self.value(value, read))).transpose()
+    }
+}
+
 /// The text of the file. Text copied from a web page has no-break spaces, which TOML would refuse
 /// without saying that they are the cause.
 pub(crate) fn read_toml(path: impl AsRef<Path>) -> Result<String> {

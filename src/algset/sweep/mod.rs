@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use self::table::{HalfTable, Lookup};
 use self::tracker::Tracker;
-use self::words::{Half, HashRange, Leaf, Words};
+use self::words::{Half, HashRange, Leaf, WordSweep};
 use super::best::{BestAlgs, Use};
 use super::problem::SetProblem;
 use crate::puzzle::Mask;
@@ -45,7 +45,7 @@ pub(super) struct Cursor {
 }
 
 pub(super) struct Sweep<'a> {
-    words: Words<'a>,
+    words: WordSweep<'a>,
     /// Follows every piece, to tell effects apart.
     effects: Tracker,
 }
@@ -93,7 +93,7 @@ impl<'a> Sweep<'a> {
             }
         }
         Some(Self {
-            words: Words::new(problem, memory)?,
+            words: WordSweep::new(problem, memory)?,
             effects: Tracker::new(puzzle, &everything, &problem.turns, memory)?,
         })
     }

@@ -16,7 +16,7 @@ const LOAD: u64 = 3;
 const AHEAD: usize = 32;
 
 /// A word with 16 bits of its hash, in two halves, and the link to the next. Link 0 is the end.
-type Entry = [u32; 3];
+type HashEntry = [u32; 3];
 
 fn head_of(hash: u64, heads: usize) -> usize {
     (((hash & 0xffff_ffff) * heads as u64) >> 32) as usize
@@ -55,7 +55,7 @@ impl HalfTable {
     pub(super) const WORD_BITS: u32 = 48;
 
     fn bytes_for(capacity: u64) -> u64 {
-        capacity * size_of::<Entry>() as u64 + capacity / LOAD * 8
+        capacity * size_of::<HashEntry>() as u64 + capacity / LOAD * 8
     }
 
     /// How many words fit in this many bytes.
@@ -68,7 +68,7 @@ impl HalfTable {
         Ok(Self {
             _memory: context.reserve("the table of half algs", Self::bytes_for(capacity))?,
             heads: Buffer::zeroed(bytes(capacity / LOAD, 8))?,
-            entries: Buffer::zeroed(bytes(capacity, size_of::<Entry>()))?,
+            entries: Buffer::zeroed(bytes(capacity, size_of::<HashEntry>()))?,
             used: false,
         })
     }
@@ -132,7 +132,7 @@ impl Lookup {
         leaves: &[Leaf],
         mut found: impl FnMut(u64, u64),
     ) {
-        let entries: &[Entry] = table.entries.as_slice();
+        let entries: &[HashEntry] = table.entries.as_slice();
         loop {
             self.pending.retain_mut(|(link, leaf)| {
                 let [low, high, next] = entries[*link as usize];

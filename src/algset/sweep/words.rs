@@ -78,7 +78,7 @@ struct Rule {
     commuting: TurnSet,
 }
 
-pub(super) struct Words<'a> {
+pub(super) struct WordSweep<'a> {
     problem: &'a SetProblem<'a>,
     tracker: Tracker,
     rules: Vec<Rule>,
@@ -88,7 +88,7 @@ pub(super) struct Words<'a> {
     counts: Mutex<HashMap<(TurnSet, u32), u64>>,
 }
 
-impl<'a> Words<'a> {
+impl<'a> WordSweep<'a> {
     /// `None` if there are too many turns, or one costs nothing.
     pub(super) fn new(problem: &'a SetProblem, memory: u64) -> Option<Self> {
         let (alphabet, turns) = (&problem.turns, problem.turns.turns());
@@ -284,7 +284,7 @@ impl<'a> Words<'a> {
 }
 
 struct Enumeration<'a> {
-    words: &'a Words<'a>,
+    words: &'a WordSweep<'a>,
     range: HashRange,
     children: Children,
     batch: [Leaf; BATCH + MAX_TURNS],

@@ -52,13 +52,13 @@ impl Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Term {
+struct GuideTerm {
     /// Where its weights start.
     table: u32,
     points: [u16; 2],
 }
 
-impl Term {
+impl GuideTerm {
     #[inline(always)]
     fn index(self, node: &[u16], colours: usize) -> usize {
         let [a, b] = self
@@ -71,9 +71,9 @@ impl Term {
 pub(super) struct Guide {
     colours: usize,
     weights: Buffer,
-    terms: Vec<Term>,
+    terms: Vec<GuideTerm>,
     /// For each edge: the terms that a child has anew, in the parent's points, and those that it loses.
-    changes: Vec<(Vec<Term>, Vec<usize>)>,
+    changes: Vec<(Vec<GuideTerm>, Vec<usize>)>,
 }
 
 /// For each point, the others with the logarithm of how much more often than by chance two walks
@@ -178,7 +178,7 @@ impl Guide {
             } else {
                 [a, b]
             };
-            Term {
+            GuideTerm {
                 table: (table * colours * colours) as u32,
                 points,
             }
@@ -190,12 +190,12 @@ impl Guide {
         let own =
             Vec::from_iter(listed().filter(|&(table, pair)| term(table, pair).points == pair));
         let terms = Vec::from_iter(own.iter().map(|&(table, pair)| term(table, pair)));
-        let old = HashSet::<Term>::from_iter(terms.iter().copied());
+        let old = HashSet::<GuideTerm>::from_iter(terms.iter().copied());
         let changes = graph.forth.iter().map(|edge| {
             let moved = own
                 .iter()
                 .map(|&(table, pair)| term(table, pair.map(|it| edge.undo[usize::from(it)])));
-            let new = HashSet::<Term>::from_iter(moved.clone());
+            let new = HashSet::<GuideTerm>::from_iter(moved.clone());
             let lost = (0..terms.len()).filter(|&it| !new.contains(&terms[it]));
             (
                 moved.filter(|it| !old.contains(it)).collect(),
@@ -205,7 +205,7 @@ impl Guide {
         let weights = if kind == Kind::Adjacencies {
             let mut weights = vec![UNIT as i16; size];
             for (table, points) in listed() {
-                let whole = Term {
+                let whole = GuideTerm {
                     points,
                     ..term(table, points)
                 };
@@ -303,7 +303,7 @@ fn alike_pairs(graph: &Graph, pairs: &BTreeSet<[u16; 2]>) -> Vec<Vec<[u16; 2]>> 
 /// gradient descent. Each term has a table of its own.
 fn fit(
     graph: &Graph,
-    terms: &[Term],
+    terms: &[GuideTerm],
     colours: usize,
     steps: usize,
     control: &Control,

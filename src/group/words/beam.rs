@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 
 use super::super::perm::{self, then};
-use super::Words;
-use super::table::Entry;
+use super::Spellings;
+use super::table::WordEntry;
 use crate::fingerprint::fingerprint;
 use crate::moves::Word;
 use crate::runtime::Deadline;
@@ -28,10 +28,10 @@ struct Choice<'a> {
     cost: u32,
     parent: usize,
     invert: bool,
-    entry: Option<&'a Entry>,
+    entry: Option<&'a WordEntry>,
 }
 
-impl Words {
+impl Spellings {
     fn choices<'a>(&'a self, depth: usize, beam: &[Partial], exact: bool) -> Vec<Choice<'a>> {
         let level = &self.levels[depth];
         let colour = self.transporter.want[usize::from(level.base)];

@@ -10,8 +10,8 @@ use super::super::generators::Generators;
 use super::super::target::Target;
 use super::super::transporter::Transporter;
 use super::symmetry::Conjugation;
-use super::table::{self, Level, Material, WHAT, WordTable};
-use super::{NEAR, Words, base};
+use super::table::{self, Material, WHAT, WordLevel, WordTable};
+use super::{NEAR, Spellings, base};
 use crate::Position;
 use crate::fingerprint::fingerprint;
 use crate::moves::{Families, Family, Letter, Metric, Word};
@@ -25,7 +25,7 @@ const WORK: u64 = 128;
 const MOST_POWERS: i32 = 8;
 
 /// A table as numbers: the order of the points, then for each word its length and its letters.
-fn write(order: &[u16], levels: &[Level], context: Context) -> Result<Buffer> {
+fn write(order: &[u16], levels: &[WordLevel], context: Context) -> Result<Buffer> {
     let entries = levels.iter().flat_map(|level| level.cells.iter().flatten());
     let words = entries.flat_map(|entry| {
         let letters = &entry.word.letters;
@@ -156,7 +156,7 @@ impl Group {
         target: &Target,
         metric: Metric,
         level: u8,
-    ) -> Result<Arc<Counted<Words>>> {
+    ) -> Result<Arc<Counted<Spellings>>> {
         // A free move would let words grow without end.
         let priced = |it: Family| Family {
             unit: it.unit.max(1),
@@ -237,7 +237,7 @@ impl Builder<'_> {
         write(&order, &table.levels, context)
     }
 
-    fn load(self, stored: &Buffer) -> Result<(Words, Reservation)> {
+    fn load(self, stored: &Buffer) -> Result<(Spellings, Reservation)> {
         let Self {
             context, target, ..
         } = self;
@@ -269,13 +269,13 @@ impl Builder<'_> {
         } = self.material;
         let mut near = ColouringBall::new(packing, &[target.want()], NEAR, near_bytes, deadline)?;
         near.fill(&edges, 1, deadline)?;
-        let letters = |level: &Level| {
+        let letters = |level: &WordLevel| {
             let best = level.cells.iter().filter_map(|cell| cell.first());
             best.map(|it| it.word.letters.len())
                 .sum::<usize>()
                 .div_ceil(level.points.len() + 1)
         };
-        let words = Words {
+        let words = Spellings {
             transporter: Transporter::new(chain, target.want().to_vec(), deadline)?,
             letters: levels.iter().map(letters).sum(),
             families: generators.families,

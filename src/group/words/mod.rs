@@ -9,7 +9,7 @@ mod table;
 use std::time::Duration;
 
 use symmetry::Conjugation;
-use table::Level;
+use table::WordLevel;
 
 use super::Group;
 use super::complete::ColouringBall;
@@ -48,19 +48,19 @@ pub(crate) struct LevelStatistics {
     pub(crate) longest: u32,
 }
 
-struct Words {
+struct Spellings {
     families: Families,
     edges: Vec<Edge>,
     symmetries: Vec<Conjugation>,
     /// On the same base as the levels.
     transporter: Transporter,
-    levels: Vec<Level>,
+    levels: Vec<WordLevel>,
     /// About how many letters one pass through the levels takes.
     letters: usize,
     near: ColouringBall,
 }
 
-impl Words {
+impl Spellings {
     /// A word for one of `starts` that is near solved, by meeting in the middle.
     fn near_solved(
         &self,
@@ -99,7 +99,7 @@ impl Group {
             .tasks(&solved, std::slice::from_ref(&solved))?
             .remove(0)
             .target;
-        let describe = |level: &Level| {
+        let describe = |level: &WordLevel| {
             let best = level.cells.iter().filter_map(|cell| cell.first());
             LevelStatistics {
                 slot: target.action.slot(level.base),
@@ -139,7 +139,7 @@ impl Group {
     }
 
     /// The best word of one beam and then, as `effort` asks, of ever wider ones.
-    fn widening_beams(&self, words: &Words, starts: &[&[u16]], effort: Effort) -> Result<Word> {
+    fn widening_beams(&self, words: &Spellings, starts: &[&[u16]], effort: Effort) -> Result<Word> {
         let (context, each) = (self.context(), words.partial_bytes());
         let deadline = Deadline::new(context.control, effort.time);
         let room = ((context.memory.min(1 << 30) / 2) as usize / each).max(1);

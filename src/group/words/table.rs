@@ -24,18 +24,18 @@ const KEPT: usize = 6;
 /// The memory of an entry without its lists, which a replaced one takes for as long as it is fresh.
 const SHELL: u64 = 128;
 
-pub(super) struct Entry {
+pub(super) struct WordEntry {
     pub(super) word: Word,
     pub(super) perm: Perm,
     inverse: Perm,
 }
 
-pub(super) struct Level {
+pub(super) struct WordLevel {
     pub(super) base: u16,
     /// The orbit, without the base point.
     pub(super) points: Vec<u16>,
     /// By point, the elements that take the base point there, cheapest first.
-    pub(super) cells: Vec<Vec<Arc<Entry>>>,
+    pub(super) cells: Vec<Vec<Arc<WordEntry>>>,
 }
 
 /// What the words of a table are made of.
@@ -50,14 +50,14 @@ pub(super) struct WordTable<'a> {
     families: &'a Families,
     edges: &'a [Edge],
     symmetries: &'a [Conjugation],
-    pub(super) levels: Vec<Level>,
+    pub(super) levels: Vec<WordLevel>,
     /// For each level, the cost past which a word is of no use there or below.
     limits: Vec<u32>,
     /// The limit while a cell is empty. It rises until none is.
     cap: u32,
     /// Entries whose relatives have not been tried, by cost. The cheapest go first, since their
     /// relatives often replace the others.
-    fresh: BTreeMap<u32, Vec<Weak<Entry>>>,
+    fresh: BTreeMap<u32, Vec<Weak<WordEntry>>>,
     random: Random,
     /// The permutations multiplied so far.
     work: u64,
@@ -76,15 +76,15 @@ struct CellIndex {
     point: usize,
 }
 
-impl Entry {
+impl WordEntry {
     fn bytes(&self) -> u64 {
         (size_of_val(&self.word.letters[..]) + 4 * self.perm.len() + 64) as u64 + SHELL
     }
 }
 
 /// The mean cost of one pass through the levels.
-pub(super) fn average(levels: &[Level]) -> f64 {
-    let mean = |level: &Level| {
+pub(super) fn average(levels: &[WordLevel]) -> f64 {
+    let mean = |level: &WordLevel| {
         let best = level.cells.iter().filter_map(|cell| cell.first());
         best.map(|it| f64::from(it.word.cost)).sum::<f64>() / (level.points.len() + 1) as f64
     };
@@ -112,10 +112,10 @@ impl<'a> WordTable<'a> {
         context: Context,
         deadline: Deadline<'a>,
     ) -> Result<Self> {
-        let lists = chain.levels.len() * chain.points * size_of::<Vec<Arc<Entry>>>();
+        let lists = chain.levels.len() * chain.points * size_of::<Vec<Arc<WordEntry>>>();
         let bytes = lists as u64 + cells(chain) * 80;
         let memory = context.reserve(WHAT, bytes)?;
-        let levels = chain.levels.iter().map(|level| Level {
+        let levels = chain.levels.iter().map(|level| WordLevel {
             base: level.base,
             points: level.orbit[1..].to_vec(),
             cells: vec![Vec::new(); chain.points],
@@ -181,7 +181,7 @@ impl<'a> WordTable<'a> {
             None if cell.len() == KEPT => cell.pop(),
             None => None,
         };
-        let entry = Arc::new(Entry {
+        let entry = Arc::new(WordEntry {
             word: word.clone(),
             perm: perm.to_vec(),
             inverse: perm::inverse(perm),
@@ -215,7 +215,7 @@ impl<'a> WordTable<'a> {
         {
             self.work += 1;
             let cell = &self.levels[depth].cells[point];
-            let total = |entry: &Entry| {
+            let total = |entry: &WordEntry| {
                 word.cost + entry.word.cost - self.families.saving(&word, entry.word.undone())
             };
             let limit = self.limits[depth + 1];
@@ -235,8 +235,8 @@ impl<'a> WordTable<'a> {
         }
     }
 
-    fn try_relatives(&mut self, entry: &Entry) {
-        let Entry {
+    fn try_relatives(&mut self, entry: &WordEntry) {
+        let WordEntry {
             word,
             perm,
             inverse,
@@ -277,7 +277,7 @@ impl<'a> WordTable<'a> {
     }
 
     /// An entry of this level, more often a cell's best.
-    fn pick(&mut self, depth: usize) -> Option<Arc<Entry>> {
+    fn pick(&mut self, depth: usize) -> Option<Arc<WordEntry>> {
         let level = &self.levels[depth];
         let draw = self.random.below(level.points.len() * 2 * KEPT);
         let cell = &level.cells[usize::from(level.points[draw / (2 * KEPT)])];

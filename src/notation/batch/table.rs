@@ -29,7 +29,7 @@ pub(super) enum Row {
 
 /// What a cell could be, by itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Cell {
+enum CellKind {
     Empty,
     Text,
     /// One move, or what a slip makes of one.
@@ -115,7 +115,7 @@ impl Table {
 
     /// Whether `text` is neither a position nor an attempt at one.
     pub(super) fn is_text(&self, text: &str) -> bool {
-        self.judge(text) == Cell::Text
+        self.judge(text) == CellKind::Text
     }
 
     /// Looks at the first lines, and says how many of them are titles above a header.
@@ -212,7 +212,7 @@ impl Table {
         let mut first = None;
         for &delimiter in &delimiters {
             let cells = self.cutter.cells(line, delimiter);
-            let kinds: Vec<Cell> = cells.iter().map(|cell| self.judge(cell)).collect();
+            let kinds: Vec<CellKind> = cells.iter().map(|cell| self.judge(cell)).collect();
             if self.is_header(&cells, &kinds) {
                 (self.header, self.shape) = (Some(cells), None);
                 return Row::Header;
@@ -290,7 +290,7 @@ impl Table {
         Some(Row::Whole)
     }
 
-    fn judge(&self, cell: &str) -> Cell {
+    fn judge(&self, cell: &str) -> CellKind {
         let words = || cell.split(is_blank).filter(|word| !word.is_empty());
         let is_moves = |text: &str| {
             self.reader
@@ -300,18 +300,20 @@ impl Table {
         };
         let has_letters = || cell.contains(|c: char| c.is_alphabetic() || c == '+' || c == '-');
         match (words().count(), self.reader.form_of(cell)) {
-            (0, _) => Cell::Empty,
-            (_, Some(form)) if !form.is_moves() => Cell::Position,
-            (_, Some(_)) if !has_letters() || uncommented(cell).trim().is_empty() => Cell::Text,
+            (0, _) => CellKind::Empty,
+            (_, Some(form)) if !form.is_moves() => CellKind::Position,
+            (_, Some(_)) if !has_letters() || uncommented(cell).trim().is_empty() => CellKind::Text,
             (1, Some(_))
                 if is_like_move(cell) || self.reader.puzzle().move_index(cell).is_some() =>
             {
-                Cell::Move
+                CellKind::Move
             }
-            (1, Some(_)) if cell.len() <= 8 && cell.chars().all(char::is_alphabetic) => Cell::Word,
-            (_, Some(_)) => Cell::Position,
+            (1, Some(_)) if cell.len() <= 8 && cell.chars().all(char::is_alphabetic) => {
+                CellKind::Word
+            }
+            (_, Some(_)) => CellKind::Position,
             (_, None) if self.reader.is_stickers(cell) || cell.contains("twizzle.net/") => {
-                Cell::Position
+                CellKind::Position
             }
             // Moves with a slip in them.
             (count @ 2.., None)
@@ -321,27 +323,27 @@ impl Table {
                         .count()
                         >= 2 * count =>
             {
-                Cell::Position
+                CellKind::Position
             }
-            (_, None) => Cell::Text,
+            (_, None) => CellKind::Text,
         }
     }
 
-    fn is_header(&self, cells: &[String], kinds: &[Cell]) -> bool {
+    fn is_header(&self, cells: &[String], kinds: &[CellKind]) -> bool {
         match &self.chosen {
             Some(Column::Name(wanted)) => {
                 cells.iter().any(|cell| cell.eq_ignore_ascii_case(wanted))
             }
             // `Scramble: R U Q` is a bad position with a label.
             _ => {
-                !kinds.contains(&Cell::Position)
+                !kinds.contains(&CellKind::Position)
                     && cells.iter().any(|cell| names_position(cell))
-                    && (!self.started || !self.has_column() && !kinds.contains(&Cell::Move))
+                    && (!self.started || !self.has_column() && !kinds.contains(&CellKind::Move))
             }
         }
     }
 
-    fn verdict(&self, line: &str, delimiter: u8, cells: &[String], kinds: &[Cell]) -> Verdict {
+    fn verdict(&self, line: &str, delimiter: u8, cells: &[String], kinds: &[CellKind]) -> Verdict {
         let those = |test: &dyn Fn(usize) -> bool| {
             (0..cells.len()).filter(|&it| test(it)).collect::<Vec<_>>()
         };
@@ -354,20 +356,21 @@ impl Table {
                 column.into_iter().collect()
             }
             (Some(Column::Number(number)), _) => {
-                those(&|it| it + 1 == number.get() && kinds[it] != Cell::Text)
+                those(&|it| it + 1 == number.get() && kinds[it] != CellKind::Text)
             }
             (None, Some(names)) => {
                 let named = |it: usize| names.get(it).is_some_and(|name| names_position(name));
                 // Text that is only somewhat like moves is no rival to a column named for them.
-                let is_named = (0..cells.len()).any(|it| named(it) && kinds[it] == Cell::Position);
+                let is_named =
+                    (0..cells.len()).any(|it| named(it) && kinds[it] == CellKind::Position);
                 let holds = |it: usize| {
-                    kinds[it] == Cell::Position
+                    kinds[it] == CellKind::Position
                         && (!is_named || self.reader.form_of(&cells[it]).is_some())
                 };
                 let tests: [&dyn Fn(usize) -> bool; 3] = [
-                    &|it| holds(it) || named(it) && kinds[it] != Cell::Text,
+                    &|it| holds(it) || named(it) && kinds[it] != CellKind::Text,
                     &named,
-                    &|it| matches!(kinds[it], Cell::Move | Cell::Word),
+                    &|it| matches!(kinds[it], CellKind::Move | CellKind::Word),
                 ];
                 (tests.into_iter().map(those).find(|it| !it.is_empty())).unwrap_or_default()
             }
@@ -426,7 +429,7 @@ impl Table {
     }
 
     /// A line with delimiters, none of whose cells is a position by itself.
-    fn without_position(&mut self, cells: Vec<String>, kinds: &[Cell], delimiter: u8) -> Row {
+    fn without_position(&mut self, cells: Vec<String>, kinds: &[CellKind], delimiter: u8) -> Row {
         let is_name = |cell: &&String| cell.starts_with(char::is_alphabetic) && cell.len() > 1;
         let filled = || cells.iter().filter(|cell| !cell.is_empty());
         let all_names = filled().filter(is_name).count() >= filled().count().max(2);
@@ -435,8 +438,8 @@ impl Table {
             _ if !self.started
                 && delimiter != b':'
                 && all_names
-                && !kinds.contains(&Cell::Position)
-                && !kinds.contains(&Cell::Move) =>
+                && !kinds.contains(&CellKind::Position)
+                && !kinds.contains(&CellKind::Move) =>
             {
                 self.header = Some(cells);
                 Row::LikelyHeader
@@ -483,25 +486,28 @@ fn bad(message: String) -> Row {
 
 /// With no header, a line is a row if it has text beside a position, or is too like a table to be
 /// one sequence with commas in it.
-fn headless_verdict(line: &str, delimiter: u8, cells: &[String], kinds: &[Cell]) -> Verdict {
+fn headless_verdict(line: &str, delimiter: u8, cells: &[String], kinds: &[CellKind]) -> Verdict {
     // A lone `Q` may be a name if it comes first, and is more likely a slip after that.
     let kind = |it: usize| match kinds[it] {
-        Cell::Text
+        CellKind::Text
             if it > 0
                 && is_like_move(&cells[it])
                 && !cells[it].starts_with(|c: char| c.is_ascii_digit()) =>
         {
-            Cell::Move
+            CellKind::Move
         }
         kind => kind,
     };
-    let those = |wanted: &[Cell]| {
+    let those = |wanted: &[CellKind]| {
         (0..cells.len())
             .filter(|&it| wanted.contains(&kind(it)))
             .collect::<Vec<_>>()
     };
-    let (mut positions, short) = (those(&[Cell::Position]), those(&[Cell::Move, Cell::Word]));
-    let first_text = those(&[Cell::Text]).first().copied();
+    let (mut positions, short) = (
+        those(&[CellKind::Position]),
+        those(&[CellKind::Move, CellKind::Word]),
+    );
+    let first_text = those(&[CellKind::Text]).first().copied();
     let is_table = first_text.is_some() || line.contains('"');
     let is_prose = line
         .split(char::from(delimiter))
@@ -516,14 +522,14 @@ fn headless_verdict(line: &str, delimiter: u8, cells: &[String], kinds: &[Cell])
             _ => Verdict::NoRow,
         };
     }
-    if those(&[Cell::Move]).len() >= 2 && (is_prose || !is_table) {
+    if those(&[CellKind::Move]).len() >= 2 && (is_prose || !is_table) {
         return Verdict::NoRow;
     }
     if is_table || is_named || positions.len() == 1 && short.is_empty() {
         // A move straight after moves may be their end.
-        let ends = those(&[Cell::Move])
+        let ends = those(&[CellKind::Move])
             .into_iter()
-            .filter(|&it| it > 0 && kind(it - 1) == Cell::Position);
+            .filter(|&it| it > 0 && kind(it - 1) == CellKind::Position);
         positions.extend(ends);
     } else {
         let is_long = |&&it: &&usize| {

@@ -102,7 +102,7 @@ pub(super) struct Supply {
 
 /// What one legal case asks of one orbit.
 #[derive(Clone, Copy)]
-pub(super) struct Term {
+pub(super) struct LawTerm {
     pub(super) supply: usize,
     pub(super) signature: Signature,
 }
@@ -122,7 +122,7 @@ pub(crate) struct Laws {
     pub(super) orbits: Vec<Orbit>,
     pub(super) supplies: Vec<Supply>,
     /// Each has a term for each orbit. A position is legal just if it meets one of them.
-    pub(super) cases: Vec<Vec<Term>>,
+    pub(super) cases: Vec<Vec<LawTerm>>,
     pub(super) seats: Vec<Seat>,
     holds: Vec<Vec<usize>>,
     face_holds: Vec<Vec<usize>>,
@@ -186,7 +186,7 @@ impl Laws {
                     laws.supplies.push(supply);
                     laws.supplies.len() - 1
                 });
-                Term { supply, signature }
+                LawTerm { supply, signature }
             });
             laws.cases.push(terms.collect());
         }

@@ -17,7 +17,7 @@ mod tests;
 pub(crate) use laws::{Laws, permutations};
 
 use crate::sort::CompactSort;
-use laws::Term;
+use laws::LawTerm;
 use ranking::{Filling, Ranking};
 
 /// Costs that differ by less than this are equal.
@@ -76,8 +76,8 @@ impl Search<'_> {
         (cases.map(|case| self.floor(case))).fold(f32::INFINITY, f32::min)
     }
 
-    fn floor(&self, case: &[Term]) -> f32 {
-        let floor = |term: &Term| self.rankings[term.supply].floor(term.signature);
+    fn floor(&self, case: &[LawTerm]) -> f32 {
+        let floor = |term: &LawTerm| self.rankings[term.supply].floor(term.signature);
         case.iter().map(floor).sum()
     }
 
@@ -101,7 +101,7 @@ impl Search<'_> {
                 let open =
                     (case.iter()).filter(|it| !self.rankings[it.supply].is_settled(it.signature));
                 let Some(term) = open.min_by_key(|it| self.rankings[it.supply].steps()) else {
-                    let cheapest = |it: &Term| self.rankings[it.supply].cheapest(it.signature);
+                    let cheapest = |it: &LawTerm| self.rankings[it.supply].cheapest(it.signature);
                     return Some(self.fit(case, cheapest));
                 };
                 self.rankings[term.supply].step();
@@ -113,13 +113,13 @@ impl Search<'_> {
     /// The cheapest way to put all the pieces in, whatever laws that breaks.
     #[cfg(feature = "scan-pixels")]
     pub(crate) fn lawless(&self) -> Fit {
-        let cheapest = |term: &Term| self.rankings[term.supply].cheapest_of_all();
-        let cost = |case: &[Term]| case.iter().map(|it| cheapest(it).cost).sum::<f32>();
+        let cheapest = |term: &LawTerm| self.rankings[term.supply].cheapest_of_all();
+        let cost = |case: &[LawTerm]| case.iter().map(|it| cheapest(it).cost).sum::<f32>();
         let case = (self.laws.cases.iter()).min_by(|a, b| cost(a).total_cmp(&cost(b)));
         self.fit(case.expect("the solved puzzle is a case"), cheapest)
     }
 
-    fn fit<'a>(&self, case: &[Term], filling: impl Fn(&Term) -> &'a Filling) -> Fit {
+    fn fit<'a>(&self, case: &[LawTerm], filling: impl Fn(&LawTerm) -> &'a Filling) -> Fit {
         let laws = self.laws;
         let mut fit = Fit {
             cost: 0.0,

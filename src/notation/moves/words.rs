@@ -33,17 +33,17 @@ pub(super) struct Word {
 }
 
 #[derive(Default)]
-pub(super) struct Words(HashMap<String, Word>);
+pub(super) struct Vocabulary(HashMap<String, Word>);
 
 impl Puzzle {
     /// Its words, if it is built in.
-    pub(super) fn words(&self) -> Option<&'static Words> {
-        static ALL: [OnceLock<Words>; Puzzle::NAMES.len()] =
+    pub(super) fn words(&self) -> Option<&'static Vocabulary> {
+        static ALL: [OnceLock<Vocabulary>; Puzzle::NAMES.len()] =
             [const { OnceLock::new() }; Puzzle::NAMES.len()];
         let Origin::BuiltIn(index) = *self.origin else {
             return None;
         };
-        Some(ALL[index].get_or_init(|| Words::of(self)))
+        Some(ALL[index].get_or_init(|| Vocabulary::of(self)))
     }
 
     pub(in crate::notation) fn is_megaminx(&self) -> bool {
@@ -51,7 +51,7 @@ impl Puzzle {
     }
 }
 
-impl Words {
+impl Vocabulary {
     fn of(puzzle: &Puzzle) -> Self {
         let mut words = Self::default();
         for naming in [Naming::Own, Naming::Twizzle] {
@@ -85,7 +85,7 @@ impl Words {
 struct List<'a> {
     puzzle: &'a Puzzle,
     naming: Naming,
-    words: &'a mut Words,
+    words: &'a mut Vocabulary,
 }
 
 /// A face's name, and the turn of the whole puzzle about it.

@@ -4,7 +4,7 @@ use super::{Centres, PositionReader, Setting, json, link};
 use crate::alg::Item;
 use crate::cube::Turn;
 use crate::notation::moves::Naming;
-use crate::notation::stickers::{Likeness, Sheet, Source, Stickers, Written};
+use crate::notation::stickers::{Likeness, Sheet, StickerSource, Stickers, Written};
 use crate::notation::stickers::{is_plainly_moves, is_svg, labelled_faces};
 use crate::notation::wrapping::{uncommented, unwrapped};
 use crate::notation::{Form, cubex, cycles, digicube, flubrd, reid};
@@ -282,7 +282,7 @@ impl PositionReader {
             let faces = position.held_stickers("a list of pieces")?;
             Ok(Parsed::sheet(
                 Form::Facelets,
-                Sheet::of_faces(&faces, Source::Pieces),
+                Sheet::of_faces(&faces, StickerSource::Pieces),
             ))
         }))
     }

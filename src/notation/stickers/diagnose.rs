@@ -1,7 +1,7 @@
 //! Why stickers are no position: the first thing wrong with them, in the user's own symbols.
 
 use super::place::{Unplaced, fitting};
-use super::sheet::{Sheet, Source, fixed_centres};
+use super::sheet::{Sheet, StickerSource, fixed_centres};
 use super::{BLANK, STRAY, centre};
 use crate::puzzle::Orbit;
 use crate::sort::CompactSort;
@@ -79,7 +79,7 @@ impl Sheet {
     /// Checks that the stickers, which are of these `faces`, make pieces that exist, none too often.
     pub(super) fn check_pieces(&self, faces: &[u8]) -> Result<()> {
         let pieces = (self.check_each(faces)).and_then(|()| self.check_twice(faces));
-        if self.source != Source::Pieces {
+        if self.source != StickerSource::Pieces {
             self.check_counts(pieces.as_ref().err())?;
         }
         pieces

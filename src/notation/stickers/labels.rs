@@ -34,7 +34,7 @@ pub(super) fn face_named(word: &str, net: &Net) -> Option<usize> {
 
 /// Takes the labels out of `words`, if the text has any. Their `symbols` are left empty.
 pub(super) fn take(text: &str, words: &mut Vec<Range<usize>>, net: &Net) -> Vec<Label> {
-    let all = Words {
+    let all = LabelWords {
         text,
         spans: words,
         net,
@@ -43,7 +43,7 @@ pub(super) fn take(text: &str, words: &mut Vec<Range<usize>>, net: &Net) -> Vec<
         6..=MAX_SYMBOLS if all.face_or_colour(0).is_some() => all.marked().or_else(|| all.bare()),
         _ => None,
     };
-    let label = |(taken, found): (usize, Candidate)| Label {
+    let label = |(taken, found): (usize, PossibleLabel)| Label {
         face: found.face,
         span: words.remove(found.word - taken),
         symbols: 0..0,
@@ -75,32 +75,32 @@ pub(crate) fn labelled_faces(text: &str, net: &Net) -> Option<Vec<&'static str>>
 
 /// A word that may be a label.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct PossibleLabel {
     word: usize,
     face: usize,
 }
 
-struct Words<'a> {
+struct LabelWords<'a> {
     text: &'a str,
     spans: &'a [Range<usize>],
     net: &'a Net,
 }
 
-impl Words<'_> {
+impl LabelWords<'_> {
     fn gap_after(&self, word: usize) -> &str {
         let next = self.spans.get(word + 1);
         &self.text[self.spans[word].end..next.map_or(self.text.len(), |next| next.start)]
     }
 
-    fn face(&self, word: usize) -> Option<Candidate> {
+    fn face(&self, word: usize) -> Option<PossibleLabel> {
         let face = face_named(&self.text[self.spans[word].clone()], self.net)?;
-        Some(Candidate { word, face })
+        Some(PossibleLabel { word, face })
     }
 
-    fn face_or_colour(&self, word: usize) -> Option<Candidate> {
+    fn face_or_colour(&self, word: usize) -> Option<PossibleLabel> {
         let name = &self.text[self.spans[word].clone()];
         let face = (self.net.faces.iter()).position(|it| it.colour.eq_ignore_ascii_case(name));
-        (face.map(|face| Candidate { word, face })).or_else(|| self.face(word))
+        (face.map(|face| PossibleLabel { word, face })).or_else(|| self.face(word))
     }
 
     /// The stickers in these words, if a word is one and if a character is one.
@@ -113,7 +113,7 @@ impl Words<'_> {
     }
 
     /// The stickers that most of the labels are followed by, if that is a face of some puzzle.
-    fn face_size(&self, labels: &[Candidate]) -> Option<usize> {
+    fn face_size(&self, labels: &[PossibleLabel]) -> Option<usize> {
         if !(3..=2 * self.net.faces.len()).contains(&labels.len()) || labels[0].word > 0 {
             return None;
         }
@@ -132,7 +132,7 @@ impl Words<'_> {
     }
 
     /// Labels that a colon or an equals sign follows.
-    fn marked(&self) -> Option<Vec<Candidate>> {
+    fn marked(&self) -> Option<Vec<PossibleLabel>> {
         let labels: Vec<_> = (0..self.spans.len())
             .filter(|&word| self.gap_after(word).contains([':', '=']))
             .filter_map(|word| self.face_or_colour(word))
@@ -141,13 +141,13 @@ impl Words<'_> {
     }
 
     /// Labels that are the only words to name faces, or that start evenly spaced lines.
-    fn bare(&self) -> Option<Vec<Candidate>> {
+    fn bare(&self) -> Option<Vec<PossibleLabel>> {
         let (all, size) = (0..self.spans.len(), Size::of(self.net));
         let line_starts: Vec<usize> = (all.clone())
             .filter(|&word| word == 0 || self.gap_after(word - 1).contains('\n'))
             .collect();
         let stride = line_starts.len().div_ceil(size.faces);
-        let choices: [Vec<Candidate>; 2] = [
+        let choices: [Vec<PossibleLabel>; 2] = [
             all.clone().filter_map(|word| self.face(word)).collect(),
             (line_starts
                 .into_iter()
@@ -156,8 +156,9 @@ impl Words<'_> {
             .collect(),
         ];
         choices.into_iter().find(|labels| {
-            let once =
-                |label: &Candidate| labels.iter().filter(|it| it.face == label.face).count() == 1;
+            let once = |label: &PossibleLabel| {
+                labels.iter().filter(|it| it.face == label.face).count() == 1
+            };
             self.face_size(labels).is_some_and(|each| {
                 // If the count is right with them, they are stickers.
                 let is_whole = |other: &Size| {

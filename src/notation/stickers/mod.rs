@@ -22,7 +22,7 @@ mod written;
 pub(super) use labels::labelled_faces;
 pub(super) use likeness::{Likeness, is_plainly_moves};
 pub(super) use read::Stickers;
-pub(super) use sheet::{Sheet, Source};
+pub(super) use sheet::{Sheet, StickerSource};
 pub(super) use written::{Symbol, Written, is_svg};
 
 use crate::cube::layout::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
@@ -106,7 +106,7 @@ pub(super) fn read_plain(text: &str) -> Option<Cube> {
 
 /// The position whose stickers have the colours of these faces. `None` does not matter.
 pub(crate) fn from_faces(faces: &[Option<Face>; 54]) -> Result<Position> {
-    Sheet::of_faces(faces, Source::List(Face::ALL)).position()
+    Sheet::of_faces(faces, StickerSource::List(Face::ALL)).position()
 }
 
 /// `UFR`.

@@ -1,7 +1,7 @@
 //! From written symbols to a position, on any built-in puzzle.
 
 use super::layout::Layout;
-use super::sheet::{Source, tally};
+use super::sheet::{StickerSource, tally};
 use super::written::{Symbol, UNKNOWN, Written};
 use super::{Sheet, repair};
 use crate::text::{list, quote};
@@ -72,7 +72,9 @@ impl Written<'_> {
         symbol: impl Fn(usize) -> &'a Symbol,
     ) -> Sheet {
         let symbols = Vec::from_iter(layout.symbols.iter().map(|&at| symbol(at)));
-        let source = layout.order.map_or(Source::Faces, Source::List);
+        let source = layout
+            .order
+            .map_or(StickerSource::Faces, StickerSource::List);
         Sheet::of_symbols(puzzle, self.net, self.text, &symbols, source)
     }
 

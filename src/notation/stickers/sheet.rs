@@ -14,7 +14,7 @@ use crate::{Face, Position, Puzzle};
 
 /// How the stickers were written down, which decides the slips that are possible.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum StickerSource {
     /// Face after face: in this order, if there are six.
     List([Face; 6]),
     /// In a net, or under their faces' labels.
@@ -32,7 +32,7 @@ pub(crate) struct Sheet {
     /// How each of the puzzle's colours is written. One that is never given may be `?`.
     pub(super) palette: Vec<String>,
     pub(super) alphabet: Option<SymbolSet>,
-    pub(super) source: Source,
+    pub(super) source: StickerSource,
     /// The text that held just these stickers, if there was one, and where each is in it.
     pub(super) text: String,
     pub(super) symbols: Vec<Range<usize>>,
@@ -44,7 +44,7 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     /// A 3x3x3's stickers.
-    pub(crate) fn of_faces(faces: &[Option<Face>; 54], source: Source) -> Self {
+    pub(crate) fn of_faces(faces: &[Option<Face>; 54], source: StickerSource) -> Self {
         Self {
             puzzle: Puzzle::cube(),
             colours: faces.map(|face| face.map_or(BLANK, |it| it as u8)).into(),
@@ -64,7 +64,7 @@ impl Sheet {
         net: &Net,
         text: &str,
         symbols: &[&Symbol],
-        source: Source,
+        source: StickerSource,
     ) -> Self {
         let mut values: Vec<char> = symbols.iter().map(|symbol| symbol.value).collect();
         let mut known = ranked(values.iter().copied());
@@ -171,7 +171,7 @@ impl Sheet {
     /// These colours as a list in the user's symbols and order.
     pub(super) fn listed(&self, colours: &[u8]) -> String {
         let mut faces: Vec<&[u8]> = colours.chunks(self.each()).collect();
-        if let (Source::List(order), 6) = (self.source, faces.len()) {
+        if let (StickerSource::List(order), 6) = (self.source, faces.len()) {
             faces = order.map(|face| faces[face as usize]).into();
         }
         let words = |face: &&[u8]| Vec::from_iter(face.iter().map(|&it| self.word(it)));

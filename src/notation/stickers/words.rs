@@ -1,6 +1,6 @@
 //! Stickers and pieces in words, so that the user can find them on the puzzle.
 
-use super::sheet::{Sheet, Source};
+use super::sheet::{Sheet, StickerSource};
 use crate::puzzle::Net;
 use crate::text::{list, quote};
 
@@ -72,7 +72,7 @@ impl Sheet {
     pub(super) fn place(&self, sticker: usize) -> String {
         let (net, slot) = (self.net(), self.slot_of(sticker));
         let face = net.stickers[sticker].face;
-        if self.source == Source::Pieces {
+        if self.source == StickerSource::Pieces {
             let name = self.puzzle.slot_name(slot);
             return format!("the {} side of {name}", net.faces[face].name);
         }
@@ -120,7 +120,7 @@ impl Sheet {
     pub(super) fn piece_words(&self, slot: usize) -> String {
         let (net, noun) = (self.net(), self.noun(slot));
         let faces = Vec::from_iter(net.look(slot, 0).map(|face| net.face_words(face)));
-        if self.source == Source::Pieces {
+        if self.source == StickerSource::Pieces {
             format!("the {noun} at {}", self.puzzle.slot_name(slot))
         } else if self.puzzle.cube_size().is_some() && self.slots_like(slot).count() > 1 {
             format!("the {noun} piece ({})", self.place(net.slots[slot][0]))

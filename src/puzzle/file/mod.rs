@@ -16,7 +16,7 @@ use std::path::Path;
 
 pub use export::Format;
 
-use super::definition::Source;
+use super::definition::FileOrigin;
 use super::{Layers, MoveDef, Orbit, Origin, Position, Puzzle, Transform};
 use crate::runtime::system;
 use crate::text::{MAX_FILE, is_blank, quote, read_file};
@@ -157,7 +157,7 @@ impl Puzzle {
             squares::parse(name, text)
         }?;
         let text = text.into();
-        puzzle.source = Some(Source { text, notes }.into());
+        puzzle.source = Some(FileOrigin { text, notes }.into());
         Ok(puzzle)
     }
 

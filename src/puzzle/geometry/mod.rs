@@ -17,13 +17,13 @@ use crate::sort::CompactSort;
 pub(super) struct Shape {
     /// From the middle of the solid to each face.
     pub(super) radius: f64,
-    pub(super) sides: Vec<Side>,
+    pub(super) sides: Vec<SolidFace>,
     pub(super) turns: Vec<LayerTurn>,
     /// The name of an orbit, from its pieces' number of stickers and orientations.
     pub(super) orbit_name: fn(usize, u8) -> &'static str,
 }
 
-pub(super) struct Side {
+pub(super) struct SolidFace {
     pub(super) face: NetFace,
     pub(super) normal: Vector,
     /// The face that it hangs from in the net. The one that hangs from none has `x` running right.

@@ -1,7 +1,7 @@
 //! Cutting a solid's faces into stickers, and unfolding them.
 
 use super::vector::{TINY, Vector};
-use super::{Shape, Side};
+use super::{Shape, SolidFace};
 use crate::puzzle::{Net, NetSticker, NetTurn};
 use crate::sort::CompactSort;
 
@@ -37,7 +37,7 @@ impl FacePlane {
 }
 
 impl Shape {
-    fn frame(&self, side: &Side) -> FacePlane {
+    fn frame(&self, side: &SolidFace) -> FacePlane {
         let normal = side.normal;
         let Some(parent) = self.sides.iter().find(|it| it.face.name == side.hinge) else {
             let right = Vector(1.0, 0.0, 0.0);
@@ -58,7 +58,7 @@ impl Shape {
         }
     }
 
-    fn stickers(&self, side: &Side, frame: FacePlane) -> Vec<Vec<Vector>> {
+    fn stickers(&self, side: &SolidFace, frame: FacePlane) -> Vec<Vec<Vector>> {
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
         let far = |(x, y)| (side.normal + (frame.right * x + frame.down * y) * 9.0) * self.radius;
         let face = self

@@ -4,7 +4,7 @@
 //! scale suits both the faint seam of a stickerless cube and a noisy sticker, so all are tried.
 
 use super::geometry::{Basis, Point, point};
-use super::raster::{Level, Pyramid, Rgb, vividness};
+use super::raster::{Pyramid, PyramidLevel, Rgb, vividness};
 use crate::sort::CompactSort;
 
 const THRESHOLDS: [u8; 6] = [4, 7, 12, 21, 36, 64];
@@ -91,7 +91,7 @@ impl Moments {
         }
     }
 
-    fn blob(&self, level: Level) -> Option<Blob> {
+    fn blob(&self, level: PyramidLevel) -> Option<Blob> {
         let area = Some(self.0[0]).filter(|&area| area >= MIN_AREA)?;
         let [_, x, y, xx, xy, yy] = self.0.map(|sum| sum / area);
         // A unit square has a variance of 1/12 in every direction.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::point;
 use super::grid::Grid;
-use super::raster::{Level, gain};
+use super::raster::{PyramidLevel, gain};
 
 /// The contrast within which two stickers have one colour.
 const ALIKE: f32 = 20.0;
@@ -22,7 +22,7 @@ pub(crate) struct Gaps {
     pub(crate) missing: u8,
 }
 
-pub(super) fn count(grid: &Grid, level: Level) -> Gaps {
+pub(super) fn count(grid: &Grid, level: PyramidLevel) -> Gaps {
     const STEPS: usize = 21;
     const ALONG: usize = 12;
     let (size, mut gaps) = (grid.size, Gaps::default());

@@ -4,7 +4,9 @@ use super::blobs::Blob;
 use super::geometry::{Basis, Homography, Point, point};
 use super::lattice::{Lattice, Window};
 use super::outline::{self, Outline};
-use super::raster::{Level, Pyramid, Rgb, brightness, contrast, difference, gain, saturation};
+use super::raster::{
+    Pyramid, PyramidLevel, Rgb, brightness, contrast, difference, gain, saturation,
+};
 use crate::sort::CompactSort;
 
 /// The quality of a plain face without gaps.
@@ -278,7 +280,7 @@ struct Look {
 }
 
 /// `None` if the cell is out of the picture.
-fn look(level: Level, cell: &Homography) -> Option<Look> {
+fn look(level: PyramidLevel, cell: &Homography) -> Option<Look> {
     const INSIDE: usize = 25;
     /// The contrast of an edge that is as likely there as not.
     const FAINT: f32 = 7.0;

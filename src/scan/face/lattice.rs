@@ -17,25 +17,25 @@ const TOLERANCE: f32 = 0.3;
 const REACH: i32 = 8;
 
 /// A column and a row.
-pub(super) type Cell = [i32; 2];
+pub(super) type LatticePoint = [i32; 2];
 
 pub(super) struct Lattice {
     /// From cells to pixels.
     pub(super) plane: Homography,
     /// Each blob's cell and its number.
-    pub(super) members: Vec<(Cell, usize)>,
+    pub(super) members: Vec<(LatticePoint, usize)>,
 }
 
 /// A square of a lattice's cells.
 #[derive(Clone, Copy)]
 pub(super) struct Window {
-    pub(super) corner: Cell,
+    pub(super) corner: LatticePoint,
     pub(super) size: usize,
 }
 
 impl Window {
     /// How many cells `cell` is outside it.
-    pub(super) fn distance(self, cell: Cell) -> i32 {
+    pub(super) fn distance(self, cell: LatticePoint) -> i32 {
         let along = |axis: usize| {
             let offset = cell[axis] - self.corner[axis];
             (-offset).max(offset + 1 - self.size as i32).max(0)
@@ -44,7 +44,7 @@ impl Window {
     }
 }
 
-fn middle([column, row]: Cell) -> Point {
+fn middle([column, row]: LatticePoint) -> Point {
     point(column as f32, row as f32)
 }
 
@@ -70,7 +70,8 @@ pub(super) fn grown(blobs: &[Blob]) -> Vec<Lattice> {
             };
             while lattice.grow(blobs, step.length().recip()) {}
             for &(cell, a) in &lattice.members {
-                let is_next = |it: &&(Cell, usize)| (middle(it.0) - middle(cell)).length() == 1.0;
+                let is_next =
+                    |it: &&(LatticePoint, usize)| (middle(it.0) - middle(cell)).length() == 1.0;
                 joined.extend(lattice.members.iter().filter(is_next).map(|it| (a, it.1)));
             }
             lattices.push(lattice);
@@ -134,7 +135,7 @@ impl Lattice {
             if !(0.68 * width..1.55 * width).contains(&side) || shape.aspect() > 1.75 {
                 continue;
             }
-            let apart = |it: &(Cell, usize)| match it.1 == index {
+            let apart = |it: &(LatticePoint, usize)| match it.1 == index {
                 true => 0,
                 false => (it.0[0] - cell[0]).abs().max((it.0[1] - cell[1]).abs()),
             };
@@ -148,7 +149,7 @@ impl Lattice {
                 self.members.push((cell, index));
             }
         }
-        let pair = |&(cell, index): &(Cell, usize)| (middle(cell), blobs[index].centre);
+        let pair = |&(cell, index): &(LatticePoint, usize)| (middle(cell), blobs[index].centre);
         let pairs: Vec<_> = self.members.iter().map(pair).collect();
         self.plane = self.plane.refit(&pairs);
         !found.is_empty()

@@ -7,7 +7,7 @@
 use std::array::from_fn;
 
 use super::geometry::{Point, point};
-use super::raster::{Level, Pyramid, vividness};
+use super::raster::{Pyramid, PyramidLevel, vividness};
 use crate::sort::CompactSort;
 
 /// Clockwise, in the pixels of the pyramid's base.
@@ -131,12 +131,12 @@ struct Corner {
 
 /// A level's gradients. Everything here is in its own pixels.
 struct Edges<'a> {
-    level: Level<'a>,
+    level: PyramidLevel<'a>,
     gradients: Vec<Point>,
 }
 
 impl<'a> Edges<'a> {
-    fn new(level: Level<'a>) -> Self {
+    fn new(level: PyramidLevel<'a>) -> Self {
         let gradients = level.raster.gradient_vectors();
         Self { level, gradients }
     }

@@ -137,7 +137,7 @@ pub(super) struct Pyramid<'a> {
 
 /// One picture of a [`Pyramid`], addressed in the pixels of its base.
 #[derive(Clone, Copy)]
-pub(super) struct Level<'a> {
+pub(super) struct PyramidLevel<'a> {
     pub(super) raster: &'a Raster,
     /// The base's pixels to one of these.
     pub(super) scale: f32,
@@ -156,23 +156,24 @@ impl<'a> Pyramid<'a> {
         }
     }
 
-    pub(super) fn levels(&self) -> impl Iterator<Item = Level<'_>> {
+    pub(super) fn levels(&self) -> impl Iterator<Item = PyramidLevel<'_>> {
         let rasters = std::iter::once(self.base).chain(&self.halves);
-        rasters.enumerate().map(|(halvings, raster)| Level {
+        rasters.enumerate().map(|(halvings, raster)| PyramidLevel {
             raster,
             scale: (1 << halvings) as f32,
         })
     }
 
     /// The least noisy level that still shows the seams between cells of this many pixels.
-    pub(super) fn level_for(&self, pitch: f32) -> Level<'_> {
+    pub(super) fn level_for(&self, pitch: f32) -> PyramidLevel<'_> {
         const PIXELS_A_CELL: f32 = 20.0;
-        let is_fine = |level: &Level| level.scale == 1.0 || pitch >= PIXELS_A_CELL * level.scale;
+        let is_fine =
+            |level: &PyramidLevel| level.scale == 1.0 || pitch >= PIXELS_A_CELL * level.scale;
         (self.levels().take_while(is_fine).last()).expect("the base is always fine enough")
     }
 }
 
-impl Level<'_> {
+impl PyramidLevel<'_> {
     #[inline]
     pub(super) fn at(self, place: Point) -> Option<Rgb> {
         self.own(place * self.scale.recip())

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::geometry::{Homography, point};
-use super::raster::{Level, Rgb, brightness, difference, gain, saturation};
+use super::raster::{PyramidLevel, Rgb, brightness, difference, gain, saturation};
 
 /// The contrast within which two pixels have one colour.
 const ALIKE: f32 = 20.0;
@@ -22,7 +22,7 @@ pub(crate) struct Sample {
 
 /// The commonest colour in a cell. A logo is in the middle, so the rim counts for more; glare is
 /// pale, so strong colours do.
-pub(super) fn sample(level: Level, finest: Level, cell: &Homography) -> Sample {
+pub(super) fn sample(level: PyramidLevel, finest: PyramidLevel, cell: &Homography) -> Sample {
     let offsets = (0..81).map(|at| point((at % 9 - 4) as f32, (at / 9 - 4) as f32) * 0.075);
     let seen: Vec<(Rgb, f32)> = offsets
         .filter(|offset| offset.length() < 0.36)
@@ -58,7 +58,7 @@ pub(super) fn sample(level: Level, finest: Level, cell: &Homography) -> Sample {
 
 /// The colour of a sticker that is burnt out to white. Where it fades into a dark body, a pixel has
 /// only some of its light, and so still shows its hue.
-fn rim_colour(level: Level, cell: &Homography) -> Option<[f32; 3]> {
+fn rim_colour(level: PyramidLevel, cell: &Homography) -> Option<[f32; 3]> {
     const RAYS: usize = 48;
     const DARK: u8 = 100;
     const BURNT: u8 = 235;

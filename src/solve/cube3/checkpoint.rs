@@ -20,7 +20,7 @@ pub(super) struct Cursor {
 }
 
 #[derive(Serialize, Deserialize)]
-struct File {
+struct SavedCursor {
     format: u32,
     #[serde(flatten)]
     cursor: Cursor,
@@ -52,10 +52,11 @@ impl<'a> ProofCheckpoint<'a> {
 
     /// Where an earlier run got to.
     pub(super) fn read(&self, control: &Control) -> Option<Cursor> {
-        let is_sound = |it: &File| it.format == FORMAT && it.checksum == self.checksum(it.cursor);
+        let is_sound =
+            |it: &SavedCursor| it.format == FORMAT && it.checksum == self.checksum(it.cursor);
         let place = self.file.place();
         match self.file.read(is_sound) {
-            Saved::Sound(File { cursor, .. }) => {
+            Saved::Sound(SavedCursor { cursor, .. }) => {
                 let depth = cursor.depth;
                 control.note(&format!(
                     "going on from length {depth}, as saved in {place}"
@@ -73,7 +74,7 @@ impl<'a> ProofCheckpoint<'a> {
     }
 
     pub(super) fn save(&self, cursor: Cursor) {
-        self.file.save(&File {
+        self.file.save(&SavedCursor {
             format: FORMAT,
             cursor,
             checksum: self.checksum(cursor),

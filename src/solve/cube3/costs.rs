@@ -1,14 +1,13 @@
 //! Cost files: what each move, and each pair of moves, costs a robot.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::cube::Turn;
 use crate::sort::CompactSort;
-use crate::text::{bad_file_at, parse_toml};
+use crate::text::{TomlReader, parse_toml};
 use crate::{Error, ErrorKind, Face, Move, Result};
 
 const FORMAT: i64 = 1;
@@ -49,7 +48,7 @@ type Entries = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct CostsFile {
     #[serde(rename = "format")]
     _format: u32,
     faces: Option<Spanned<String>>,
@@ -81,11 +80,13 @@ fn turns(word: &str) -> Option<Vec<Turn>> {
 
 struct CostsReader<'a>(&'a str);
 
-impl CostsReader<'_> {
-    fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
-        bad_file_at(self.0, span, message)
+impl TomlReader for CostsReader<'_> {
+    fn text(&self) -> &str {
+        self.0
     }
+}
 
+impl CostsReader<'_> {
     fn faces(&self, list: &Spanned<String>) -> Result<u8> {
         let mut faces = 0u8;
         for letter in list
@@ -208,7 +209,7 @@ impl Costs {
     /// With the line and the cause, if an entry is negative, missing or misspelt.
     pub fn parse(text: &str) -> Result<Self> {
         let reader = CostsReader(text);
-        let file: File = parse_toml(text, FORMAT)?;
+        let file: CostsFile = parse_toml(text, FORMAT)?;
         let faces = file
             .faces
             .map_or(Ok(0b11_1111), |list| reader.faces(&list))?;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::engine::{Found, Wanted};
+use super::engine::{GoalPath, Wanted};
 use super::plan::Plan;
 use crate::runtime::Context;
 use crate::{Position, Problem, Result, Solution};
@@ -24,7 +24,7 @@ pub(crate) fn improve(
 ) -> Result<()> {
     let (plan, start) = &Plan::of(problem, start, context)?;
     plan.check(start, None, context)?;
-    let mut show = |found: &Found| visit(plan.solution(start, found, 0)?);
+    let mut show = |found: &GoalPath| visit(plan.solution(start, found, 0)?);
     let mut wanted = Wanted {
         count: if all { usize::MAX } else { 1 },
         time: (!problem.optimal).then_some(FIRST_TURN),
@@ -33,7 +33,7 @@ pub(crate) fn improve(
     let mut best = u32::MAX;
     loop {
         let mut last = None;
-        let mut each = |found: Found| match last.insert(show(&found)) {
+        let mut each = |found: GoalPath| match last.insert(show(&found)) {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
         };

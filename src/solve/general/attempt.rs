@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::engine::{Found, Search, Wanted};
+use super::engine::{GoalPath, Search, Wanted};
 use super::fallback::long_solution;
 use super::plan::Plan;
 use crate::runtime::{Context, Stopwatch};
@@ -115,7 +115,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn offer_found(&mut self, found: Option<Found>) -> Result<()> {
+    fn offer_found(&mut self, found: Option<GoalPath>) -> Result<()> {
         if let Some(found) = found {
             self.offer(self.plan.solution(&self.start, &found, 0)?);
         }

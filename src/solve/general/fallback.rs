@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::engine::{Found, Setup, Wanted};
+use super::engine::{GoalPath, SearchSetup, Wanted};
 use super::plan::{Opening, Plan};
 use crate::group::Effort;
 use crate::group::WordProblem;
@@ -43,8 +43,8 @@ impl Plan {
         start: &Position,
         time: Option<Duration>,
         context: Context,
-    ) -> Result<Option<Found>> {
-        let Setup {
+    ) -> Result<Option<GoalPath>> {
+        let SearchSetup {
             puzzle,
             aims,
             metric,
@@ -73,7 +73,7 @@ impl Plan {
         time: Option<Duration>,
         enough: Option<u32>,
         context: Context,
-    ) -> Result<Found> {
+    ) -> Result<GoalPath> {
         let started = Stopwatch::start();
         let group = self.group(time, context)?;
         let openings = self.openings(&group, start, OPENINGS, context)?;
@@ -116,8 +116,8 @@ impl Plan {
     }
 
     /// `scramble` undone, if that is in the allowed moves and takes `start` to a goal.
-    pub(super) fn by_undoing(&self, start: &Position, scramble: &Alg) -> Option<Found> {
-        let Setup { puzzle, aims, .. } = &self.setup;
+    pub(super) fn by_undoing(&self, start: &Position, scramble: &Alg) -> Option<GoalPath> {
+        let SearchSetup { puzzle, aims, .. } = &self.setup;
         if scramble.move_count() > LONGEST_UNDONE {
             return None;
         }
@@ -129,7 +129,7 @@ impl Plan {
         let moves = puzzle.simplify(&scramble.inverse()).ok()?.moves().ok()?;
         let moves = Some(moves).filter(|moves| moves.iter().all(is_allowed))?;
         let length = self.length(&moves).ok()?;
-        let towards = |goal| Found {
+        let towards = |goal| GoalPath {
             before: Vec::new(),
             moves: moves.clone(),
             after: Vec::new(),
@@ -139,8 +139,8 @@ impl Plan {
         ((0..aims.len()).map(towards)).find(|found| self.verify(start, found).is_ok())
     }
 
-    fn assemble(&self, opening: &Opening, moves: Vec<Move>) -> Result<Found> {
-        Ok(Found {
+    fn assemble(&self, opening: &Opening, moves: Vec<Move>) -> Result<GoalPath> {
+        Ok(GoalPath {
             before: opening.before.clone(),
             length: self.length(&moves)?,
             moves,
@@ -150,7 +150,7 @@ impl Plan {
     }
 
     pub(super) fn length(&self, moves: &[Move]) -> Result<u32> {
-        let Setup { puzzle, metric, .. } = &self.setup;
+        let SearchSetup { puzzle, metric, .. } = &self.setup;
         let length = metric.length(puzzle, &moves.iter().cloned().collect())?;
         Ok(length.try_into().unwrap_or(u32::MAX))
     }
@@ -162,7 +162,7 @@ impl Plan {
         time: Option<Duration>,
         context: Context,
     ) -> Option<Result<Vec<Move>>> {
-        let Setup {
+        let SearchSetup {
             puzzle,
             moves,
             metric,
@@ -190,7 +190,7 @@ impl Plan {
     fn shorten_ending(
         &self,
         start: &Position,
-        best: &mut Found,
+        best: &mut GoalPath,
         mut time: Option<Duration>,
         context: Context,
     ) -> Result<()> {

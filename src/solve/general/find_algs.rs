@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::engine::{Search, Setup, few_piece_sequences};
+use super::engine::{Search, SearchSetup, few_piece_sequences};
 use super::plan::allowed_moves;
 use crate::runtime::{Context, Deadline};
 use crate::{Alg, Problem, Result};
@@ -16,7 +16,7 @@ pub(crate) fn few_piece_algs(
 ) -> Result<()> {
     let moves = allowed_moves(problem);
     let puzzle = moves.extend(&problem.puzzle);
-    let setup = Setup {
+    let setup = SearchSetup {
         aims: vec![puzzle.solved().into()],
         puzzle,
         metric: problem.metric,

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::attempt::{BEFORE_GROUP, no_solution};
-use super::engine::{Found, Search, Wanted};
+use super::engine::{GoalPath, Search, Wanted};
 use super::plan::Plan;
 use crate::runtime::Context;
 use crate::solve::Visit;
@@ -78,7 +78,7 @@ pub(crate) fn solve_each(
         ..Wanted::FIRST
     };
     let (mut shortest, mut fault) = (None, None);
-    let mut show = |found: Found| {
+    let mut show = |found: GoalPath| {
         let shortest = *shortest.get_or_insert(found.length);
         match plan.solution(start, &found, shortest) {
             Ok(mut solution) => {

@@ -21,7 +21,7 @@ pub(crate) use anytime::improve;
 pub(crate) use attempt::{no_solution, prepare, shorten, solve, solve_with};
 #[cfg(feature = "cli")]
 pub(crate) use engine::free_combinations;
-pub(crate) use engine::{Setup, Wanted};
+pub(crate) use engine::{SearchSetup, Wanted};
 pub(crate) use fallback::{WORD_EFFORT, long_solution};
 pub(crate) use find_algs::few_piece_algs;
 pub(crate) use list::{affordable_length, lists_quickly, solve_each};

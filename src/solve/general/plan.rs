@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::engine::{Found, NOMINAL_BYTES, Search, Setup, free_combinations, placings};
+use super::engine::{GoalPath, NOMINAL_BYTES, Search, SearchSetup, free_combinations, placings};
 use crate::fingerprint::fingerprint;
 use crate::group::Group;
 use crate::moves::Combination;
@@ -13,7 +13,7 @@ use crate::solve::goal::{Aim, Goal};
 use crate::{Alg, Error, ErrorKind, Metric, Move, MoveSet, Position, Problem, Result, Solution};
 
 pub(crate) struct Plan {
-    pub(super) setup: Setup,
+    pub(super) setup: SearchSetup,
     /// An error if the puzzle or its moves are too many for the engine.
     search: Result<Search>,
     /// Every combination of the free turns at the start, and at the end.
@@ -54,7 +54,7 @@ pub(super) fn as_held(position: &Position) -> Position {
 }
 
 /// What `problem` asks of starts that show as much as `mask`.
-fn setup(problem: &Problem, mask: &Mask) -> Result<Setup> {
+fn setup(problem: &Problem, mask: &Mask) -> Result<SearchSetup> {
     let (given, moves) = (&problem.puzzle, allowed_moves(problem));
     let sets = [Some(&moves), problem.free.as_ref()].into_iter().flatten();
     let puzzle = sets.fold(given.clone(), |puzzle, set| set.extend(&puzzle));
@@ -70,7 +70,7 @@ fn setup(problem: &Problem, mask: &Mask) -> Result<Setup> {
             ..aim
         })
     });
-    Ok(Setup {
+    Ok(SearchSetup {
         aims: aims.collect::<Result<_>>()?,
         puzzle,
         metric: problem.metric,
@@ -153,7 +153,7 @@ impl Plan {
     }
 
     /// The solver's plan for `setup`, for goals that no [`Problem`] can state.
-    pub(crate) fn for_setup(setup: Setup, context: Context) -> Result<Arc<Self>> {
+    pub(crate) fn for_setup(setup: SearchSetup, context: Context) -> Result<Arc<Self>> {
         let goal = Goal::of(setup.aims.clone()).fingerprint;
         let moves = [
             Some(&setup.moves),
@@ -168,7 +168,7 @@ impl Plan {
         })
     }
 
-    fn new(setup: Setup, context: Context) -> Result<Self> {
+    fn new(setup: SearchSetup, context: Context) -> Result<Self> {
         let exact = setup.aims.iter().map(|aim| exact_aims(aim, context));
         match Search::new(&setup, context) {
             Err(error) if error.kind() != ErrorKind::Unsupported => Err(error),
@@ -217,7 +217,7 @@ impl Plan {
         most: usize,
         context: Context,
     ) -> Result<Vec<Opening>> {
-        let Setup { puzzle, aims, .. } = &self.setup;
+        let SearchSetup { puzzle, aims, .. } = &self.setup;
         let pairs = (self.befores.iter())
             .flat_map(|before| self.afters.iter().map(move |after| (before, after)));
         let (mut openings, mut reason) = (Vec::new(), None);
@@ -262,7 +262,7 @@ impl Plan {
     }
 
     /// Applies what was found to `start`, apart from all tables, and fails unless that is the goal.
-    pub(super) fn verify(&self, start: &Position, found: &Found) -> Result<Alg> {
+    pub(super) fn verify(&self, start: &Position, found: &GoalPath) -> Result<Alg> {
         let (puzzle, aim) = (&self.setup.puzzle, &self.setup.aims[found.goal]);
         let alg: Alg = found.all_moves().collect();
         let end = aim.view(&puzzle.compose(&start.arrangement, &puzzle.alg_transform(&alg)?));
@@ -283,7 +283,7 @@ impl Plan {
     pub(super) fn solution(
         &self,
         start: &Position,
-        found: &Found,
+        found: &GoalPath,
         lower_bound: u32,
     ) -> Result<Solution> {
         let (setup, mut alg) = (&self.setup, self.verify(start, found)?);

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::engine::{Found, placings};
+use super::engine::{GoalPath, placings};
 use super::plan::Plan;
 use crate::puzzle::{Layers, Mask, Transform};
 use crate::random::mix;
@@ -26,7 +26,7 @@ const MAX_NODES: u64 = 1 << 19;
 const NAME: &str = "the search near the start";
 
 /// A generator of the moves.
-struct Powers {
+struct GeneratorPowers {
     transform: Transform,
     /// The slots that it changes.
     support: Vec<usize>,
@@ -48,7 +48,7 @@ enum ShallowNode {
 
 /// The cheapest way to a state that is known.
 #[derive(Clone, Copy)]
-struct Label {
+struct CheapestWay {
     cost: u32,
     node: u32,
 }
@@ -58,7 +58,7 @@ struct Label {
 struct Frontier {
     roots: Vec<Transform>,
     nodes: Vec<ShallowNode>,
-    labels: HashMap<u64, Label>,
+    labels: HashMap<u64, CheapestWay>,
     /// The cost and the number of each node whose children have not been tried.
     queue: BinaryHeap<Reverse<(u32, u32)>>,
 }
@@ -74,7 +74,7 @@ struct Shallow<'a> {
     puzzle: &'a Puzzle,
     metric: Metric,
     mask: &'a Mask,
-    families: &'a [Powers],
+    families: &'a [GeneratorPowers],
     sides: [Frontier; 2],
     best: Option<Meeting>,
     effort: u64,
@@ -127,7 +127,7 @@ impl Shallow<'_> {
     }
 
     /// Does a generator to `state`, keeping twists only as far as they count.
-    fn turn(&self, state: &mut Transform, family: &Powers, spare: &mut Vec<(u16, u8)>) {
+    fn turn(&self, state: &mut Transform, family: &GeneratorPowers, spare: &mut Vec<(u16, u8)>) {
         let arriving = family.support.iter().map(|&slot| {
             let from = usize::from(family.transform.piece[slot]);
             let (piece, twist) = (state.piece[from], state.twist[from]);
@@ -182,7 +182,7 @@ impl Shallow<'_> {
             queue,
             ..
         } = &mut self.sides[side];
-        let label = Label {
+        let label = CheapestWay {
             cost,
             node: nodes.len() as u32,
         };
@@ -279,12 +279,12 @@ impl Shallow<'_> {
 }
 
 impl Plan {
-    fn families(&self) -> Result<Vec<Powers>> {
+    fn families(&self) -> Result<Vec<GeneratorPowers>> {
         let puzzle = &self.setup.puzzle;
         let families = self.setup.moves.generators().iter().map(|generator| {
             let def = puzzle.move_def(&generator.name)?;
             let transform = puzzle.power(&def.transform, generator.step.into());
-            Ok(Powers {
+            Ok(GeneratorPowers {
                 support: (0..puzzle.slots())
                     .filter(|&slot| !transform.fixes(slot))
                     .collect(),
@@ -302,11 +302,11 @@ impl Plan {
         &self,
         start: &Position,
         context: Context,
-    ) -> Result<(Option<Found>, u32)> {
+    ) -> Result<(Option<GoalPath>, u32)> {
         let (setup, families) = (&self.setup, &self.families()?);
         let (puzzle, generators) = (&setup.puzzle, setup.moves.generators());
         let room = MAX_NODES.min(context.memory / 2 / NODE_BYTES);
-        let (mut best, mut bound) = (None::<Found>, u32::MAX);
+        let (mut best, mut bound) = (None::<GoalPath>, u32::MAX);
         for (goal, aim) in setup.aims.iter().enumerate() {
             let (mask, arrangements) = &placings(&aim.position, context)?;
             let held = (setup.holds(aim).iter())
@@ -355,7 +355,7 @@ impl Plan {
             let moves: Vec<Move> = turns.collect();
             let length = self.length(&moves)?;
             if best.as_ref().is_none_or(|best| length < best.length) {
-                best = Some(Found {
+                best = Some(GoalPath {
                     before: self.befores[before].moves.clone(),
                     moves,
                     after: self.afters[end / per_after].moves.clone(),

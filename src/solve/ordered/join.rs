@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use super::order::{LONGEST, Sequences};
 use super::search::{OrderedSearch, report};
 use super::space::{FollowedOrbit, State, Wrong};
-use super::{PieceFault, PieceGoal, Space};
+use super::{PieceFault, PieceGoal, SlotSpace};
 use crate::Result;
 use crate::runtime::{Buffer, Context, parallel, prefetch};
 use crate::simd::ones;
@@ -36,7 +36,7 @@ const STRIDE: usize = 32;
 
 const ONES: Packed = Packed::MAX / 255;
 
-fn pack(space: &Space, state: &State) -> Packed {
+fn pack(space: &SlotSpace, state: &State) -> Packed {
     let mut bytes = [0; PIECES as usize];
     for (byte, piece) in bytes.iter_mut().zip(ones(space.slots.into())) {
         *byte = state.0[piece];
@@ -45,7 +45,7 @@ fn pack(space: &Space, state: &State) -> Packed {
 }
 
 /// The `mask` in the byte of each of `pieces`.
-fn spread(space: &Space, pieces: u32, mask: u8) -> Packed {
+fn spread(space: &SlotSpace, pieces: u32, mask: u8) -> Packed {
     pack(
         space,
         &State(std::array::from_fn(|piece| {
@@ -137,7 +137,7 @@ fn index_bytes(tails: u64, indices: usize) -> u64 {
 }
 
 /// The tails, sorted into buckets by one key.
-struct Index {
+struct TailIndex {
     key: Packed,
     shift: u32,
     /// Where each bucket starts, and the last ends.
@@ -147,7 +147,7 @@ struct Index {
     numbers: Buffer,
 }
 
-impl Index {
+impl TailIndex {
     fn new(key: Packed, inverses: &[Packed]) -> Result<Self> {
         let buckets = inverses.len().next_power_of_two().max(2);
         let shift = u64::BITS - buckets.ilog2();
@@ -189,9 +189,9 @@ fn bucket(key: Packed, shift: u32) -> usize {
 
 /// Every tail, ready to be looked up.
 struct Tails<'a> {
-    space: &'a Space,
+    space: &'a SlotSpace,
     goal: PieceGoal,
-    indices: Vec<Index>,
+    indices: Vec<TailIndex>,
     /// The turns of all the tails, in order.
     turns: Vec<u8>,
 }
@@ -267,7 +267,7 @@ pub(super) fn each(
     })?;
     let indices = parallel::map(context.threads, &split.keys, |&key| {
         context.control.check()?;
-        Index::new(key, &inverses)
+        TailIndex::new(key, &inverses)
     });
     let tails = Tails {
         space,

@@ -19,4 +19,4 @@ pub(crate) mod three_face;
 pub(crate) use goal::{PieceFault, PieceGoal};
 pub(crate) use order::Order;
 pub(crate) use search::OrderedSearch;
-pub(crate) use space::Space;
+pub(crate) use space::SlotSpace;

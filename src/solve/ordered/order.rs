@@ -1,6 +1,6 @@
 //! Which sequences there are, and how they are numbered.
 
-use super::Space;
+use super::SlotSpace;
 use crate::Move;
 
 /// The longest sequence.
@@ -16,11 +16,11 @@ pub(super) struct Next {
 /// The sequences of a space's turns, in one of its orders.
 #[derive(Clone, Copy)]
 pub(crate) struct Sequences<'a> {
-    pub(super) space: &'a Space,
+    pub(super) space: &'a SlotSpace,
     pub(super) order: &'a Order,
 }
 
-impl Space {
+impl SlotSpace {
     pub(crate) fn in_order<'a>(&'a self, order: &'a Order) -> Sequences<'a> {
         Sequences { space: self, order }
     }
@@ -41,7 +41,7 @@ pub(crate) struct Order {
 
 impl Order {
     /// The order in which sequences of `turns`, all of which `space` has, compare as `turns` lists them.
-    pub(crate) fn new(space: &Space, turns: &[Move]) -> Self {
+    pub(crate) fn new(space: &SlotSpace, turns: &[Move]) -> Self {
         let turns: Vec<u8> = turns.iter().filter_map(|turn| space.turn(turn)).collect();
         let next = |rule: u8, turn: u8| {
             let doubles = space.has_half_turns && turn == rule && turn & 1 == 0;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::order::{LONGEST, Next, Sequences};
 use super::space::State;
-use super::table::{Cell, PairTable, TableSpec};
-use super::{Order, PieceGoal, Space, join};
+use super::table::{CoordinatePair, PairTable, TableSpec};
+use super::{Order, PieceGoal, SlotSpace, join};
 use crate::puzzle::Transform;
 use crate::runtime::Context;
 use crate::simd::ones;
@@ -35,7 +35,7 @@ pub(crate) struct FirstOutcome {
 
 /// The sequences that take one start to one goal.
 pub(crate) struct OrderedSearch<'a> {
-    space: &'a Space,
+    space: &'a SlotSpace,
     order: &'a Order,
     start: State,
     goal: PieceGoal,
@@ -184,13 +184,13 @@ impl<'a> OrderedSearch<'a> {
 /// Takes a sequence and the state after it.
 pub(super) type VisitSequence<'a> = dyn FnMut(&[u8], &State) -> ControlFlow<()> + 'a;
 
-type Cells = [Cell; TABLES];
+type Cells = [CoordinatePair; TABLES];
 
 /// The nodes between two looks at the cancel switch.
 const POLL: u64 = 1 << 18;
 
 struct OrderedDeepening<'a, 'v> {
-    space: &'a Space,
+    space: &'a SlotSpace,
     order: &'a Order,
     goal: PieceGoal,
     tables: &'a [Arc<PairTable>],

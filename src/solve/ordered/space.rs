@@ -72,7 +72,7 @@ impl State {
 }
 
 /// Some slots of a puzzle, with the faces that may turn.
-pub(crate) struct Space {
+pub(crate) struct SlotSpace {
     /// Each face clockwise and then back, so that `turn ^ 1` undoes `turn`.
     pub(super) turns: Vec<Move>,
     /// The maps of the turns, then those of the endings.
@@ -87,7 +87,7 @@ pub(crate) struct Space {
     pub(super) id: u64,
 }
 
-impl Space {
+impl SlotSpace {
     /// The `slots` of `puzzle`, which are whole orbits among its first 20 slots, turned by `faces`.
     /// A goal counts as reached when one of the `endings`, a group of rotations, would finish it.
     pub(crate) fn new(puzzle: &Puzzle, slots: u32, faces: &[Move], endings: &[Transform]) -> Self {

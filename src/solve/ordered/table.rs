@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::space::{FollowedOrbit, State, Wrong};
-use super::{PieceGoal, Space};
+use super::{PieceGoal, SlotSpace};
 use crate::Result;
 use crate::fingerprint::fingerprint;
 use crate::pattern::{Coordinate, Exploration, PruningTable};
@@ -54,7 +54,7 @@ struct Axis {
 }
 
 impl Axis {
-    fn get(space: &Space, projection: Projection, context: Context) -> Result<Arc<Self>> {
+    fn get(space: &SlotSpace, projection: Projection, context: Context) -> Result<Arc<Self>> {
         let what = Exploration {
             name: "a move table",
             moves: space.maps.len(),
@@ -113,7 +113,7 @@ pub(super) struct TableSpec {
 
 impl TableSpec {
     /// The tables for `goal`, the most useful first: one that is exact if that is small enough.
-    pub(super) fn all(space: &Space, goal: PieceGoal, context: Context) -> Result<Vec<Self>> {
+    pub(super) fn all(space: &SlotSpace, goal: PieceGoal, context: Context) -> Result<Vec<Self>> {
         let named = goal.solved | goal.counted;
         let orbits = space.orbits.iter().copied();
         let orbits: Vec<FollowedOrbit> = orbits.filter(|orbit| orbit.slots & named != 0).collect();
@@ -172,16 +172,16 @@ impl TableSpec {
         Ok(specs)
     }
 
-    fn name(&self, space: &Space) -> String {
+    fn name(&self, space: &SlotSpace) -> String {
         format!("ordered-{:016x}", fingerprint(&(space.id, self)))
     }
 
     /// The table, if it is in memory already.
-    pub(super) fn loaded(&self, space: &Space, context: Context) -> Option<Arc<PairTable>> {
+    pub(super) fn loaded(&self, space: &SlotSpace, context: Context) -> Option<Arc<PairTable>> {
         context.cache.get(&self.name(space))
     }
 
-    pub(super) fn load(&self, space: &Space, context: Context) -> Result<Arc<PairTable>> {
+    pub(super) fn load(&self, space: &SlotSpace, context: Context) -> Result<Arc<PairTable>> {
         let rows = Axis::get(space, self.projections[0], context)?;
         let columns = Axis::get(space, self.projections[1], context)?;
         let spec = Spec {
@@ -202,7 +202,7 @@ impl TableSpec {
 
 /// The distance to any pair of values that the goal admits, or that an ending takes those to.
 fn distances(
-    space: &Space,
+    space: &SlotSpace,
     rows: &Axis,
     columns: &Axis,
     goal: PieceGoal,
@@ -226,7 +226,7 @@ fn distances(
 }
 
 /// The values of a table's two coordinates.
-pub(super) type Cell = [u16; 2];
+pub(super) type CoordinatePair = [u16; 2];
 
 pub(super) struct PairTable {
     rows: Arc<Axis>,
@@ -257,12 +257,12 @@ impl PairTable {
     }
 
     /// The cell of `state`, unless no turns lead to it.
-    pub(super) fn cell(&self, state: &State) -> Option<Cell> {
+    pub(super) fn cell(&self, state: &State) -> Option<CoordinatePair> {
         Some([self.rows.value(state)?, self.columns.value(state)?])
     }
 
     #[inline]
-    pub(super) fn after(&self, [row, column]: Cell, turn: u8) -> Cell {
+    pub(super) fn after(&self, [row, column]: CoordinatePair, turn: u8) -> CoordinatePair {
         [
             self.rows.coordinate.after(row, turn.into()),
             self.columns.coordinate.after(column, turn.into()),
@@ -270,7 +270,7 @@ impl PairTable {
     }
 
     #[inline]
-    pub(super) fn distance(&self, [row, column]: Cell) -> u8 {
+    pub(super) fn distance(&self, [row, column]: CoordinatePair) -> u8 {
         self.distances[usize::from(row) * self.columns.len() + usize::from(column)]
     }
 }

@@ -16,7 +16,7 @@ use std::sync::{Arc, LazyLock};
 use super::flips::flip;
 use super::order::LONGEST;
 use super::space::{Map, State, Wrong};
-use super::{Order, OrderedSearch, PieceGoal, Space};
+use super::{Order, OrderedSearch, PieceGoal, SlotSpace};
 use crate::Face::{self, B, D, F, L, R, U};
 use crate::fingerprint::fingerprint;
 use crate::puzzle::Transform;
@@ -35,18 +35,18 @@ const ROUND_TURNS: usize = 11;
 const FLIP_TURNS: usize = 17;
 
 /// A space of these faces, in the order that has each clockwise and then back.
-fn ordered(faces: &[Face]) -> (Space, Order) {
+fn ordered(faces: &[Face]) -> (SlotSpace, Order) {
     let faces: Vec<Move> = faces.iter().map(|face| Move::new(face.name(), 1)).collect();
-    let space = Space::new(&Puzzle::cube(), PIECES, &faces, &[]);
+    let space = SlotSpace::new(&Puzzle::cube(), PIECES, &faces, &[]);
     let order = Order::new(&space, &space.turns);
     (space, order)
 }
 
-static SIX: LazyLock<(Space, Order)> = LazyLock::new(|| ordered(&[R, F, D, L, B, U]));
-static THREE: LazyLock<(Space, Order)> = LazyLock::new(|| ordered(&[R, F, D]));
+static SIX: LazyLock<(SlotSpace, Order)> = LazyLock::new(|| ordered(&[R, F, D, L, B, U]));
+static THREE: LazyLock<(SlotSpace, Order)> = LazyLock::new(|| ordered(&[R, F, D]));
 
 /// The edges and corners of the 3x3x3, turned by R, F and D.
-pub(crate) fn space() -> &'static Space {
+pub(crate) fn space() -> &'static SlotSpace {
     &THREE.0
 }
 
@@ -196,7 +196,7 @@ impl Keepers {
 }
 
 /// The way from some round to the end of the last.
-struct Ending {
+struct RoundEnding {
     /// Last first.
     steps: Vec<SolutionStep>,
     /// With a guess for the flip.
@@ -253,11 +253,11 @@ impl Rounds<'_> {
         Ok(Arc::clone(&self.lists[length / 2]))
     }
 
-    fn best(&mut self, state: &State, done: u32) -> Result<Ending> {
+    fn best(&mut self, state: &State, done: u32) -> Result<RoundEnding> {
         let flip_turns = |flipped: u32| if flipped == 0 { 0 } else { FLIP_TURNS };
         let flipped = state.wrong(EDGES & done).twisted;
         if rounds_left(done) == 0 {
-            return Ok(Ending {
+            return Ok(RoundEnding {
                 steps: Vec::new(),
                 turns: flip_turns(flipped),
                 flipped: Some(flipped),
@@ -288,7 +288,7 @@ impl Rounds<'_> {
                 }
             }
             choices.sort_unstable();
-            let mut best: Option<Ending> = None;
+            let mut best: Option<RoundEnding> = None;
             for &(_, index, next, flipped) in choices.iter().take(BREADTH) {
                 let (map, path) = &keepers.sequences[index];
                 let mut ending = self.best(&state.after(map), next)?;
@@ -310,7 +310,7 @@ impl Rounds<'_> {
             }
             step.rank += self.settings.order.count(length);
         }
-        Ok(Ending {
+        Ok(RoundEnding {
             steps: vec![step],
             turns: usize::MAX,
             flipped: None,

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use super::best::Best;
 use super::chain::{Chain, Finish};
-use super::descent::{Descent, Pace, Width};
+use super::descent::{Descent, DescentPace, Width};
 use super::finish::Finishing;
 use super::report;
-use super::seeds::Line;
+use super::seeds::PhaseLine;
 use super::spelling::Speller;
 use super::start::Start;
 use super::tables::{PhaseTables, Selection};
@@ -47,18 +47,18 @@ pub(crate) struct Lesson<'a> {
 }
 
 /// A chain with its tables.
-pub(super) struct Engine<'a> {
+pub(super) struct ChainEngine<'a> {
     chain: &'a Chain,
     tables: Arc<Vec<PhaseTables>>,
     finisher: Option<Finisher>,
     /// That of the solver's latest descents against the clock, which spares the next its trial.
-    pace: Arc<Mutex<Pace>>,
+    pace: Arc<Mutex<DescentPace>>,
     /// The bytes that are left for one beam.
     room: u64,
     context: Context<'a>,
 }
 
-impl<'a> Engine<'a> {
+impl<'a> ChainEngine<'a> {
     /// With the best tables that can be had in `seconds`.
     pub(super) fn new(chain: &'a Chain, seconds: f64, context: Context<'a>) -> Result<Self> {
         let selection = Selection::choose(chain, seconds, context)?;
@@ -104,7 +104,7 @@ impl<'a> Engine<'a> {
                 chain,
                 tables: &self.tables,
                 room: self.room,
-                pace: Pace::default(),
+                pace: DescentPace::default(),
                 context: self.context,
             },
             start: Start::new(chain, best.start),
@@ -140,12 +140,12 @@ impl<'a> Engine<'a> {
 
 /// An engine at work on one position.
 struct Descents<'a> {
-    engine: &'a Engine<'a>,
+    engine: &'a ChainEngine<'a>,
     descent: Descent<'a>,
     start: Start,
     speller: Arc<Speller>,
     /// The endings of the descent that had the shortest.
-    lines: Vec<Line>,
+    lines: Vec<PhaseLine>,
     has_spare: bool,
     lesson: Option<Lesson<'a>>,
 }
@@ -246,7 +246,7 @@ impl Descents<'_> {
 
     fn descend(&mut self, width: Width, deadline: Deadline, best: &mut Best) -> Result<()> {
         let lines = self.descent.run(&self.start.position, width, deadline)?;
-        let shortest = |lines: &[Line]| lines.first().map_or(u16::MAX, |line| line.length);
+        let shortest = |lines: &[PhaseLine]| lines.first().map_or(u16::MAX, |line| line.length);
         if shortest(&lines) <= shortest(&self.lines) {
             self.lines = lines;
         }

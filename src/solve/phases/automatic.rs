@@ -6,7 +6,7 @@ use super::chain::{Chain, Phase, PhaseTurn, TableRecipe};
 use super::file::{DEFAULT_WEIGHT, MAX_TURNS, follow};
 use super::points::{MAX_POINTS, Numbering, Points};
 use super::reading::{MAX_PIECES, MAX_PLACES, PhaseCoordinate, Places};
-use super::subgroups::{Generators, Powers, Target};
+use super::subgroups::{Generators, Powers, TargetOrbit};
 use crate::fingerprint::fingerprint;
 use crate::pattern::SUBSET_PLACES;
 use crate::puzzle::Generator;
@@ -60,7 +60,7 @@ pub(crate) fn find_chain(
             generators,
             metric,
         };
-        let fit = |powers: &Powers, targets: &[Target]| builder.fit(powers, targets);
+        let fit = |powers: &Powers, targets: &[TargetOrbit]| builder.fit(powers, targets);
         let Some(subgroups) = builder
             .generators
             .chain(fit, context)?
@@ -117,12 +117,12 @@ impl Builder<'_> {
     }
 
     /// Whether any of the places can be taken together, as those on one piece cannot.
-    fn is_free(&self, target: &Target) -> bool {
+    fn is_free(&self, target: &TargetOrbit) -> bool {
         self.generators.pieces_of(&target.places).len() == target.places.len()
     }
 
     /// How many ways a set has to lie, whatever other targets do.
-    fn set_size(&self, target: &Target) -> f64 {
+    fn set_size(&self, target: &TargetOrbit) -> f64 {
         let [all, own] =
             [&target.places, &target.points].map(|it| self.generators.pieces_of(it).len());
         let twists = (target.places.len() / all) as f64 / (target.points.len() / own) as f64;
@@ -131,7 +131,7 @@ impl Builder<'_> {
             .product()
     }
 
-    fn fit(&self, powers: &Powers, targets: &[Target]) -> bool {
+    fn fit(&self, powers: &Powers, targets: &[TargetOrbit]) -> bool {
         let turns = self.turns(powers).len() as f64;
         targets.iter().all(|target| {
             let is_ranked = self.is_free(target) && target.places.len() <= SUBSET_PLACES;
@@ -145,7 +145,11 @@ impl Builder<'_> {
     }
 
     /// The coordinates of a table over `targets`, and its size. Single points go together in lists.
-    fn coordinates(&self, targets: &[&Target], turns: f64) -> Result<(Vec<PhaseCoordinate>, f64)> {
+    fn coordinates(
+        &self,
+        targets: &[&TargetOrbit],
+        turns: f64,
+    ) -> Result<(Vec<PhaseCoordinate>, f64)> {
         let (mut targets, mut readings, mut size) = (targets.to_vec(), Vec::new(), 1.0);
         targets.compact_sort_by_key(|it| (it.points.len(), it.places[0], it.points[0]));
         let mut rest = &targets[..];
@@ -183,8 +187,8 @@ impl Builder<'_> {
     }
 
     /// Each table starts from the target that has been in fewest, and takes in the nearest that fit.
-    fn tables(&self, targets: &[Target], turns: &[PhaseTurn]) -> Result<Vec<TableRecipe>> {
-        let touching = |target: &Target| {
+    fn tables(&self, targets: &[TargetOrbit], turns: &[PhaseTurn]) -> Result<Vec<TableRecipe>> {
+        let touching = |target: &TargetOrbit| {
             let touches = |turn: &PhaseTurn| target.points.iter().any(|&it| turn.points[it] != it);
             (turns.iter().enumerate()).fold(0u64, |set, (bit, turn)| {
                 set | u64::from(touches(turn)) << bit

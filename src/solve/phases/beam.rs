@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::chain::PhaseTurn;
-use super::endings::{Endings, Hit, Trail};
+use super::endings::{BeamTrail, Endings, PerimeterHit};
 use super::file::MAX_TURNS;
-use super::seeds::{Join, Line, Seed, Seeds};
+use super::seeds::{PhaseEntry, PhaseLine, Seed, Seeds};
 use super::seen::Seen;
 use super::shortlist::{Candidate, SEED, Shortlist};
 use crate::Result;
@@ -50,7 +50,7 @@ pub(super) fn bytes_a_line(coordinates: usize) -> u64 {
 }
 
 pub(super) struct PhaseBeam<'a> {
-    pub(super) join: &'a Join<'a>,
+    pub(super) join: &'a PhaseEntry<'a>,
     /// How many points the puzzle has.
     pub(super) points: usize,
     pub(super) width: usize,
@@ -63,13 +63,13 @@ pub(super) struct PhaseBeam<'a> {
 }
 
 /// A level as it is filled.
-struct NextLevel<'a> {
+struct NextBeam<'a> {
     nodes: &'a mut [u64],
     origins: Vec<Candidate>,
     /// How many nodes it has room for, and how many it took to fill it.
     width: usize,
     offered: usize,
-    hits: Vec<Hit>,
+    hits: Vec<PerimeterHit>,
 }
 
 impl PhaseBeam<'_> {
@@ -88,7 +88,8 @@ impl PhaseBeam<'_> {
     /// A node is its codes, their hash, and a sample: where some points are. That tells apart
     /// positions with the same codes, and is what a late naming goes by.
     fn stride(&self) -> usize {
-        self.coordinates() + 1 + self.sampled().len() / 8
+        let naming = self.join.tables.layout.late_naming.as_ref();
+        self.coordinates() + 1 + naming.map_or(1, |it| it.pairs.as_flattened().len() / 8)
     }
 
     /// `0..count` in a share for each thread.
@@ -100,7 +101,7 @@ impl PhaseBeam<'_> {
     }
 
     /// The endings, shortest first. There are none if the beam is lost or the deadline is reached.
-    pub(super) fn search(&self) -> Result<Vec<Line>> {
+    pub(super) fn search(&self) -> Result<Vec<PhaseLine>> {
         let seeds = self.join.seeds(self.width, self.threads, self.deadline);
         let (Some(first), Some(last)) = (seeds.list.first(), seeds.list.last()) else {
             return Ok(Vec::new());
@@ -108,7 +109,7 @@ impl PhaseBeam<'_> {
         let radius = self.join.tables.radius();
         let mut seen = Seen::new(self.width)?;
         let room = || Buffer::zeroed(self.width * self.stride() * size_of::<u64>());
-        let (mut trail, mut level, mut next) = (Trail::default(), room()?, room()?);
+        let (mut trail, mut level, mut next) = (BeamTrail::default(), room()?, room()?);
         let mut endings = Endings::new(self.join, &seeds, self.endings);
         let (mut width, mut quota) = (self.width, self.width);
         let (is_named, mut is_near) = (self.join.tables.near_sets.is_none(), false);
@@ -138,7 +139,7 @@ impl PhaseBeam<'_> {
                 break;
             }
             let goes_on = endings.wants(length + 1 + radius) || !is_named;
-            let mut new = NextLevel {
+            let mut new = NextBeam {
                 nodes: next.as_mut_slice(),
                 origins: Vec::with_capacity(width.min(chosen.len())),
                 width: if goes_on { width } else { 0 },
@@ -297,7 +298,7 @@ impl PhaseBeam<'_> {
         made: &[u64],
         seen: &mut Seen,
         length: u8,
-        new: &mut NextLevel,
+        new: &mut NextBeam,
     ) {
         let (tables, count, stride) = (self.join.tables, self.coordinates(), self.stride());
         let is_named = tables.near_sets.is_none();
@@ -329,7 +330,7 @@ impl PhaseBeam<'_> {
                 (has_room || is_new()) && tables.leads_down(&node[..count], it, PROOF_STEPS)
             };
             if let Some(distance) = distance.filter(is_hit) {
-                new.hits.push(Hit {
+                new.hits.push(PerimeterHit {
                     origin,
                     distance,
                     naming: None,
@@ -342,7 +343,13 @@ impl PhaseBeam<'_> {
     }
 
     /// Adds the hits that the best nodes have under any naming, until there are `enough`.
-    fn name_late(&self, origins: &[Candidate], level: &[u64], enough: usize, hits: &mut Vec<Hit>) {
+    fn name_late(
+        &self,
+        origins: &[Candidate],
+        level: &[u64],
+        enough: usize,
+        hits: &mut Vec<PerimeterHit>,
+    ) {
         let layout = &*self.join.tables.layout;
         let (Some(naming), Some(near)) = (&layout.late_naming, &self.join.tables.near_sets) else {
             return;
@@ -369,7 +376,7 @@ impl PhaseBeam<'_> {
                     if !lists[number].is_empty() && hits.len() < enough {
                         let points = bytemuck::cast_slice(&node[count + 1..]);
                         naming.name(lanes, layout, points, lists[number], |naming, distance| {
-                            hits.push(Hit {
+                            hits.push(PerimeterHit {
                                 origin,
                                 distance,
                                 naming: Some(naming),

@@ -11,10 +11,10 @@ use crate::{Error, Puzzle, Result};
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
     pub(crate) summary: &'static str,
-    files: &'static [File],
+    files: &'static [BuiltInChain],
 }
 
-struct File {
+struct BuiltInChain {
     puzzle: &'static str,
     text: &'static str,
     chain: OnceLock<Result<Arc<Chain>>>,
@@ -22,7 +22,7 @@ struct File {
 
 macro_rules! files {
     ($folder:literal: $($puzzle:literal),*) => {
-        [$(File {
+        [$(BuiltInChain {
             puzzle: $puzzle,
             text: include_str!(concat!("../../../methods/", $folder, "/", $puzzle, ".toml")),
             chain: OnceLock::new(),
@@ -30,11 +30,11 @@ macro_rules! files {
     };
 }
 
-static PHASES_FILES: [File; 6] =
+static PHASES_FILES: [BuiltInChain; 6] =
     files!("phases": "4x4x4", "5x5x5", "6x6x6", "7x7x7", "megaminx", "fto");
-static REDUCTION_FILES: [File; 2] = files!("reduction": "4x4x4", "5x5x5");
-static SLICE_FILES: [File; 1] = files!("slices": "4x4x4");
-static PICTURE_FILES: [File; 1] = files!("pictures": "4x4x4");
+static REDUCTION_FILES: [BuiltInChain; 2] = files!("reduction": "4x4x4", "5x5x5");
+static SLICE_FILES: [BuiltInChain; 1] = files!("slices": "4x4x4");
+static PICTURE_FILES: [BuiltInChain; 1] = files!("pictures": "4x4x4");
 
 /// For a cube from a file whose moves are single layers, with each quarter turn counted.
 pub(super) static SLICES: BuiltIn = BuiltIn {
@@ -68,7 +68,7 @@ impl BuiltIn {
         [&REDUCTION, &PHASES]
     }
 
-    fn file(&self, puzzle: &Puzzle) -> Option<&File> {
+    fn file(&self, puzzle: &Puzzle) -> Option<&BuiltInChain> {
         let is_built_in = matches!(*puzzle.origin, Origin::BuiltIn(_));
         (self.files.iter()).find(|file| is_built_in && file.puzzle == puzzle.name())
     }

@@ -88,13 +88,13 @@ pub(super) struct TableRecipe {
     /// What its scores are multiplied by.
     pub(super) weight: u16,
     /// The only size of tables that it is used with, if not with both.
-    pub(super) tier: Option<Tier>,
+    pub(super) tier: Option<ChainTier>,
 }
 
 /// Which of a chain's tables are in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Tier {
+pub(super) enum ChainTier {
     /// Those built in seconds.
     Small,
     Large,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::beam::{PhaseBeam, bytes_a_line};
 use super::chain::{Chain, Phase};
 use super::points::Points;
-use super::seeds::{Join, Line};
+use super::seeds::{PhaseEntry, PhaseLine};
 use super::tables::PhaseTables;
 use crate::runtime::{Context, Deadline, Stopwatch};
 use crate::{Error, ErrorKind, Result};
@@ -48,14 +48,14 @@ pub(super) enum Width<'a> {
 
 /// What a descent took.
 #[derive(Clone, Default)]
-pub(super) struct Pace {
+pub(super) struct DescentPace {
     /// The mean width of its phases.
     pub(super) width: f64,
     /// For each phase, the seconds for each line of its width.
     pub(super) seconds: Vec<f64>,
 }
 
-impl Pace {
+impl DescentPace {
     /// The width that `seconds` allow from this phase on.
     pub(super) fn affordable(&self, phase: usize, seconds: f64) -> f64 {
         seconds / self.seconds[phase..].iter().sum::<f64>().max(1e-9)
@@ -78,7 +78,7 @@ pub(super) struct Descent<'a> {
     /// The bytes that a beam may take.
     pub(super) room: u64,
     /// That of the last descent.
-    pub(super) pace: Pace,
+    pub(super) pace: DescentPace,
     pub(super) context: Context<'a>,
 }
 
@@ -115,8 +115,8 @@ impl Descent<'_> {
         start: &Points,
         width: Width,
         deadline: Deadline,
-    ) -> Result<Vec<Line>> {
-        let mut lines = vec![Line {
+    ) -> Result<Vec<PhaseLine>> {
+        let mut lines = vec![PhaseLine {
             position: start.clone(),
             length: 0,
             record: Vec::new(),
@@ -163,13 +163,13 @@ impl Descent<'_> {
     fn phase<'d>(
         &mut self,
         number: usize,
-        lines: &[Line],
+        lines: &[PhaseLine],
         base: f64,
         mut hurry: Deadline<'d>,
         deadline: Deadline<'d>,
-    ) -> Result<Vec<Line>> {
+    ) -> Result<Vec<PhaseLine>> {
         let phase = &self.chain.phases[number];
-        let join = Join::new(lines, phase, &self.tables[number]);
+        let join = PhaseEntry::new(lines, phase, &self.tables[number]);
         let mut width = self.fitted(number, (base * phase.breadth) as usize);
         let wanted = match self.chain.phases.get(number + 1) {
             Some(next) => (base * next.breadth / LINES_A_SEED) as usize,

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::chain::PhaseTurn;
 use super::file::MAX_TURNS;
-use super::seeds::{Join, Line, Seed, Seeds};
+use super::seeds::{PhaseEntry, PhaseLine, Seed, Seeds};
 use super::shortlist::{Candidate, SEED};
 use super::tables::PhaseTables;
 use crate::pattern::hash_codes;
@@ -19,10 +19,10 @@ const ENDINGS_A_HIT: usize = 4;
 const ROUND: usize = 64;
 
 /// For each level of a beam, how each of its nodes came about.
-pub(super) type Trail = Vec<Vec<Candidate>>;
+pub(super) type BeamTrail = Vec<Vec<Candidate>>;
 
 /// A node within the perimeter.
-pub(super) struct Hit {
+pub(super) struct PerimeterHit {
     pub(super) origin: Candidate,
     pub(super) distance: u8,
     /// If it was named late.
@@ -39,7 +39,7 @@ struct Approach {
 }
 
 pub(super) struct Endings<'a> {
-    join: &'a Join<'a>,
+    join: &'a PhaseEntry<'a>,
     seeds: &'a Seeds<'a>,
     wanted: usize,
     /// Shortest first, and at most as many as are wanted.
@@ -97,7 +97,7 @@ impl PhaseTables {
 }
 
 impl<'a> Endings<'a> {
-    pub(super) fn new(join: &'a Join<'a>, seeds: &'a Seeds<'a>, wanted: usize) -> Self {
+    pub(super) fn new(join: &'a PhaseEntry<'a>, seeds: &'a Seeds<'a>, wanted: usize) -> Self {
         Self {
             join,
             seeds,
@@ -124,9 +124,9 @@ impl<'a> Endings<'a> {
     }
 
     /// Takes the hits of the level after `trail`, which are `length` long.
-    pub(super) fn add(&mut self, length: u16, mut hits: Vec<Hit>, trail: &Trail) {
+    pub(super) fn add(&mut self, length: u16, mut hits: Vec<PerimeterHit>, trail: &BeamTrail) {
         hits.compact_sort_by_key(|hit| hit.distance);
-        for Hit {
+        for PerimeterHit {
             mut origin,
             distance,
             naming,
@@ -159,7 +159,7 @@ impl<'a> Endings<'a> {
     }
 
     /// The endings that are wanted, in order of their turns, or those found by `hurry`.
-    pub(super) fn lines(&self, points: usize, threads: usize, hurry: Deadline) -> Vec<Line> {
+    pub(super) fn lines(&self, points: usize, threads: usize, hurry: Deadline) -> Vec<PhaseLine> {
         let mut lines = Vec::new();
         let Some(shortest) = self.approaches.first().map(|it| it.total) else {
             return lines;
@@ -188,7 +188,13 @@ impl<'a> Endings<'a> {
     }
 
     /// At most `most` lines that go by `approach` and reach the goal first after `total` moves.
-    fn ending_at(&self, approach: &Approach, total: u16, most: usize, points: usize) -> Vec<Line> {
+    fn ending_at(
+        &self,
+        approach: &Approach,
+        total: u16,
+        most: usize,
+        points: usize,
+    ) -> Vec<PhaseLine> {
         let (join, seed) = (self.join, approach.seed);
         let spaces = &join.tables.layout.spaces;
         let left = usize::from(total - seed.length) - approach.turns.len();
@@ -235,7 +241,7 @@ impl<'a> Endings<'a> {
             let moves: u16 = turns
                 .map(|&turn| join.phase.turns[usize::from(turn)].moves)
                 .sum();
-            Line {
+            PhaseLine {
                 position,
                 length: seed.length + moves,
                 record: [before, &head[..], &approach.turns, way].concat(),

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::chain::{Chain, Finish, Phase, PhaseTurn, TableRecipe, Tier};
+use super::chain::{Chain, ChainTier, Finish, Phase, PhaseTurn, TableRecipe};
 use super::points::{Numbering, Points};
 use super::recipe::Recipes;
 use super::reduced::Reduction;
@@ -14,7 +14,7 @@ use crate::moves::Alphabet;
 use crate::puzzle::Layers;
 use crate::puzzle::pieces::{PieceNames, Spelling};
 use crate::sort::CompactSort;
-use crate::text::{bad_file_at, parse_toml, quote};
+use crate::text::{Text, TomlReader, parse_toml, quote};
 use crate::{Alg, Error, ErrorKind, Metric, Move, MoveSet, Puzzle, Result};
 
 /// The format of method files that have phases.
@@ -31,8 +31,6 @@ const DEFAULT_SLACK: u16 = 2;
 const DEFAULT_WIDTH: usize = 1000;
 const DEFAULT_FIRST_WIDTH: usize = 100;
 const DEFAULT_FINISH_SHARE: f64 = 0.1;
-
-type Text = Spanned<String>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -87,7 +85,7 @@ struct TableText {
     among: Option<Text>,
     beside: Option<Spanned<[String; 2]>>,
     weight: Option<Spanned<u16>>,
-    only: Option<Tier>,
+    only: Option<ChainTier>,
 }
 
 fn refuse<T>(cause: impl Into<String>) -> Result<T> {
@@ -112,7 +110,7 @@ pub(crate) fn read(puzzle: &Puzzle, text: &str) -> Result<Chain> {
     })?;
     if !(1..=MAX_PHASES).contains(&chain.phase.len()) {
         let cause = format!("a method of format 2 needs from 1 to {MAX_PHASES} `[[phase]]` tables");
-        return Err(bad_file_at(text, 0..0, cause));
+        return Err(reader.error(0..0, cause));
     }
     let share = reader.number(&chain.finish_share, 0.001..=0.9)?;
     let finish = reader.optional(&chain.finish, |name| {
@@ -154,20 +152,13 @@ struct ChainReader<'a> {
     text: &'a str,
 }
 
+impl TomlReader for ChainReader<'_> {
+    fn text(&self) -> &str {
+        self.text
+    }
+}
+
 impl ChainReader<'_> {
-    /// Reads a value, and gives any fault its line.
-    fn value<V, T>(&self, value: &Spanned<V>, read: impl FnOnce(&V) -> Result<T>) -> Result<T> {
-        read(value.get_ref()).map_err(|error| bad_file_at(self.text, value.span(), error))
-    }
-
-    fn optional<V, T>(
-        &self,
-        value: &Option<Spanned<V>>,
-        read: impl FnOnce(&V) -> Result<T>,
-    ) -> Result<Option<T>> {
-        (value.as_ref().map(|value| self.value(value, read))).transpose()
-    }
-
     fn number<T: Copy + PartialOrd + std::fmt::Display>(
         &self,
         value: &Option<Spanned<T>>,
@@ -304,7 +295,7 @@ impl ChainReader<'_> {
                 holds.push(self.hold("")?);
             } else if holds.len() > MAX_HOLDS {
                 let cause = format!("a phase has at most {MAX_HOLDS} holds");
-                return Err(bad_file_at(self.text, text.name.span(), cause));
+                return Err(self.error(text.name.span(), cause));
             }
             let mut phase = Phase {
                 name: self.value(&text.name, |it| one_line(it))?,
@@ -326,11 +317,7 @@ impl ChainReader<'_> {
                     .iter()
                     .any(|it| it.get_ref().only.is_some())
             {
-                return Err(bad_file_at(
-                    self.text,
-                    text.tables.span(),
-                    "tables `in-turn` cannot have `only`",
-                ));
+                return Err(self.error(text.tables.span(), "tables `in-turn` cannot have `only`"));
             }
             phase.tables = self.tables(&text.tables, &phase)?;
             match text.in_turn {
@@ -361,7 +348,7 @@ impl ChainReader<'_> {
         }
         let serves = |tier| (tables.iter()).any(|it| it.tier.is_none_or(|only| only == tier));
         self.value(texts, |_| match tables.len() {
-            1..=MAX_TABLES if serves(Tier::Small) && serves(Tier::Large) => Ok(()),
+            1..=MAX_TABLES if serves(ChainTier::Small) && serves(ChainTier::Large) => Ok(()),
             ..=MAX_TABLES => refuse("a phase needs a table, with small tables and with large"),
             _ => refuse(format!("a phase has at most {MAX_TABLES} tables")),
         })?;

@@ -4,7 +4,7 @@
 //! search goes in rounds, in each of which an ending's length and its level add up to the same.
 
 use super::reduced::Reduction;
-use super::seeds::Line;
+use super::seeds::PhaseLine;
 use crate::cube::Turn;
 use crate::runtime::{Deadline, parallel};
 use crate::solve::cube3::{Finisher, Remainder};
@@ -32,7 +32,7 @@ pub(super) struct Finishing<'a> {
 
 impl Finishing<'_> {
     /// The best of `lines`, which are in order of length, and its finish.
-    pub(super) fn run<'l>(&self, lines: &'l [Line]) -> Option<(&'l Line, Vec<Turn>)> {
+    pub(super) fn run<'l>(&self, lines: &'l [PhaseLine]) -> Option<(&'l PhaseLine, Vec<Turn>)> {
         if self.best.is_some() {
             return self.search(lines);
         }
@@ -42,7 +42,7 @@ impl Finishing<'_> {
     }
 
     /// The best that the look-ups find or, if there is nothing to beat, the first.
-    fn search<'l>(&self, lines: &'l [Line]) -> Option<(&'l Line, Vec<Turn>)> {
+    fn search<'l>(&self, lines: &'l [PhaseLine]) -> Option<(&'l PhaseLine, Vec<Turn>)> {
         let (shortest, any_length) = (
             lines.first()?.length,
             self.finisher.any_length(self.has_pictures),

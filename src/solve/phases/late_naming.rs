@@ -8,7 +8,7 @@
 //! [`NearSets`]: crate::pattern::NearSets
 
 use super::chain::{Phase, PhaseTurn};
-use super::layout::{Layout, TableLayout};
+use super::layout::{PhaseLayout, TableLayout};
 use crate::pattern::{NearSet, SUBSET_PLACES, SetsBeside, Space};
 use crate::simd::{Lanes, ones};
 
@@ -35,7 +35,7 @@ pub(super) struct LateNaming {
 
 impl LateNaming {
     /// If the phase has a perimeter, and its namings do no more than choose among pairs of marks.
-    pub(super) fn new(phase: &Phase, layout: &Layout) -> Option<Self> {
+    pub(super) fn new(phase: &Phase, layout: &PhaseLayout) -> Option<Self> {
         let mut varying = (0..layout.varies.len()).filter(|&place| layout.varies[place]);
         let place = varying.next()?;
         let is_rest = |it: &TableLayout| {
@@ -79,7 +79,7 @@ impl LateNaming {
     }
 
     /// What the phase's table of near sets is of.
-    pub(super) fn sets<'a>(&'a self, layout: &'a Layout) -> SetsBeside<'a> {
+    pub(super) fn sets<'a>(&'a self, layout: &'a PhaseLayout) -> SetsBeside<'a> {
         let product = &layout.tables[self.table].product;
         let goal = layout
             .goal
@@ -99,7 +99,7 @@ impl LateNaming {
     pub(super) fn name<L: Lanes>(
         &self,
         lanes: L,
-        layout: &Layout,
+        layout: &PhaseLayout,
         points: &[[u8; 2]],
         sets: &[NearSet],
         mut found: impl FnMut(u16, u8),

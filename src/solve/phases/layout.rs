@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::chain::{Phase, Tier};
+use super::chain::{ChainTier, Phase};
 use super::late_naming::LateNaming;
 use super::points::Points;
 use super::reading::PhaseCoordinate;
@@ -20,7 +20,7 @@ const MAX_GOALS: usize = 1 << 20;
 const MAX_CENTRE: usize = 1 << 15;
 const MAX_NAMINGS: usize = 1 << 14;
 
-pub(super) struct Layout {
+pub(super) struct PhaseLayout {
     /// A node of the search has a code for each.
     pub(super) coordinates: Vec<(PhaseCoordinate, Arc<Space>)>,
     pub(super) spaces: Spaces,
@@ -72,11 +72,11 @@ fn closure<T, K: Hash + Eq>(
     (all.len() <= limit).then_some(all)
 }
 
-impl Layout {
+impl PhaseLayout {
     /// `count` hears the size of each coordinate, and may refuse it.
     pub(super) fn new(
         phase: &Phase,
-        tier: Tier,
+        tier: ChainTier,
         count: &dyn Fn(u64) -> Result<()>,
         context: Context,
     ) -> Result<Self> {

@@ -46,7 +46,7 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::anytime::Engine;
+use self::anytime::ChainEngine;
 pub(crate) use self::anytime::Lesson;
 pub(crate) use self::automatic::find_chain;
 use self::best::Best;
@@ -140,7 +140,8 @@ fn short_solution(
         if without_chain(&chain, &mut best, deadline)? {
             return Ok(());
         }
-        let engine = deadline.pause(|| Engine::new(&chain, worth(&chain, problem, 1), context))?;
+        let engine =
+            deadline.pause(|| ChainEngine::new(&chain, worth(&chain, problem, 1), context))?;
         engine.search(&mut best, deadline, None)
     });
     match outcome {
@@ -290,7 +291,7 @@ fn search(
         best.offer_stages(Vec::new())?;
         return best.finish();
     }
-    let engine = Engine::new(chain, table_seconds, context)?;
+    let engine = ChainEngine::new(chain, table_seconds, context)?;
     match engine.search(
         &mut best,
         Deadline::new(context.control, problem.time),
@@ -316,14 +317,16 @@ pub(crate) fn prepare(
 ) -> Result<()> {
     let seconds = worth(chain, problem, count);
     match tables::Selection::choose(chain, seconds, context) {
-        Ok(selection) if selection.is_large() => Engine::new(chain, seconds, context).map(drop),
+        Ok(selection) if selection.is_large() => {
+            ChainEngine::new(chain, seconds, context).map(drop)
+        }
         _ => Ok(()),
     }
 }
 
 /// Builds the largest tables that fit.
 pub(crate) fn build_tables(chain: &Chain, context: Context) -> Result<()> {
-    Engine::new(chain, f64::INFINITY, context).map(drop)
+    ChainEngine::new(chain, f64::INFINITY, context).map(drop)
 }
 
 /// The chain that a problem without a method is solved by, if any.

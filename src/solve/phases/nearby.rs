@@ -21,20 +21,20 @@ const MOST_MOVES: usize = 40;
 const MOST_IDLE: usize = 4;
 
 /// Two neighbours, as a point of each.
-type Pair = [u8; 2];
+type NeighbourPair = [u8; 2];
 
 struct NearbyTurn {
     step: Move,
     /// For each point, where its new contents come from.
     sources: Points,
     /// The pairs that it parts, each with where its new contents come from.
-    cut: Vec<[Pair; 2]>,
+    cut: Vec<[NeighbourPair; 2]>,
 }
 
 pub(super) struct Nearby {
     numbering: Numbering,
     turns: Vec<NearbyTurn>,
-    pairs: Vec<Pair>,
+    pairs: Vec<NeighbourPair>,
     /// For each point, the first of those that look the same.
     looks: Vec<u8>,
     /// For each point and look, a bit for each hold of the solved puzzle that has that look there.
@@ -98,7 +98,7 @@ impl Nearby {
         Ok(nearby)
     }
 
-    fn chance_of(&self, pair: Pair) -> f64 {
+    fn chance_of(&self, pair: NeighbourPair) -> f64 {
         let [first, second] = pair.map(|point| {
             let holds = self.holds[usize::from(point)].iter();
             Vec::from_iter(holds.filter(|&&holds| holds != 0))
@@ -111,7 +111,7 @@ impl Nearby {
 
     /// Whether `pair` would be joined if it had the contents of `from`.
     #[inline]
-    fn is_joined(&self, state: &[u8], pair: Pair, from: Pair) -> bool {
+    fn is_joined(&self, state: &[u8], pair: NeighbourPair, from: NeighbourPair) -> bool {
         let holds = |it: usize| {
             self.holds[usize::from(pair[it])][usize::from(state[usize::from(from[it])])]
         };
@@ -165,7 +165,7 @@ impl Nearby {
             let mut list = Shortlist::new(2 * width);
             for (node, (state, &parted)) in level.chunks(start.len()).zip(&scores).enumerate() {
                 let score = |turn: &NearbyTurn| {
-                    let change = |parted: u16, &[pair, from]: &[Pair; 2]| {
+                    let change = |parted: u16, &[pair, from]: &[NeighbourPair; 2]| {
                         parted + u16::from(self.is_joined(state, pair, pair))
                             - u16::from(self.is_joined(state, pair, from))
                     };

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::chain::{Chain, Phase};
-use super::seeds::Line;
+use super::seeds::PhaseLine;
 use crate::puzzle::Net;
 use crate::text::list;
 use crate::{Alg, Face, Metric, Position, Result, Stage};
 
 /// A stage for each phase of `line`, in the moves and holds of the chain's file.
-pub(super) fn stages(chain: &Chain, line: &Line) -> Vec<Stage> {
+pub(super) fn stages(chain: &Chain, line: &PhaseLine) -> Vec<Stage> {
     let stage = |(phase, (hold, turns)): (&Phase, (usize, &[u8]))| {
         let turns = || turns.iter().map(|&turn| &phase.turns[usize::from(turn)]);
         let names: Vec<&str> = turns().filter_map(|turn| turn.name.as_deref()).collect();

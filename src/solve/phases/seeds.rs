@@ -22,7 +22,7 @@ const LENGTH_FIRST: u32 = 1 << 16;
 
 /// A way through some phases.
 #[derive(Clone)]
-pub(super) struct Line {
+pub(super) struct PhaseLine {
     /// The position at its end, with the pieces under the names that its phases gave them.
     pub(super) position: Points,
     pub(super) length: u16,
@@ -30,7 +30,7 @@ pub(super) struct Line {
     pub(super) record: Vec<u8>,
 }
 
-impl Line {
+impl PhaseLine {
     /// For each phase, the hold and the turns.
     pub(super) fn legs(&self) -> impl Iterator<Item = (usize, &[u8])> {
         let mut rest = &self.record[..];
@@ -57,7 +57,7 @@ pub(super) struct Seed {
 
 /// Those of one beam, by length and then the most promising first.
 pub(super) struct Seeds<'a> {
-    join: &'a Join<'a>,
+    join: &'a PhaseEntry<'a>,
     pub(super) list: Vec<Seed>,
     common: Vec<u64>,
 }
@@ -83,16 +83,16 @@ fn sort(seeds: &mut [Seed], move_score: u32) {
 }
 
 /// The lines that come to a phase, and the ways in which they can enter it.
-pub(super) struct Join<'a> {
-    pub(super) lines: &'a [Line],
+pub(super) struct PhaseEntry<'a> {
+    pub(super) lines: &'a [PhaseLine],
     pub(super) phase: &'a Phase,
     pub(super) tables: &'a PhaseTables,
     /// The inverse of each hold.
     unholds: Vec<Points>,
 }
 
-impl<'a> Join<'a> {
-    pub(super) fn new(lines: &'a [Line], phase: &'a Phase, tables: &'a PhaseTables) -> Self {
+impl<'a> PhaseEntry<'a> {
+    pub(super) fn new(lines: &'a [PhaseLine], phase: &'a Phase, tables: &'a PhaseTables) -> Self {
         Self {
             unholds: phase.holds.iter().map(|it| it.points.inverse()).collect(),
             lines,

@@ -29,7 +29,7 @@ pub(super) struct Generators {
 }
 
 /// An orbit of a subgroup, which a phase must fill with its own points.
-pub(super) struct Target {
+pub(super) struct TargetOrbit {
     pub(super) points: Vec<u8>,
     /// The orbit of the phase's moves that it is in.
     pub(super) places: Vec<u8>,
@@ -94,7 +94,7 @@ impl Generators {
     }
 
     /// The orbits of `smaller` that fix the rest within those of `larger`: one for each set of pieces.
-    pub(super) fn targets(&self, larger: &Powers, smaller: &Powers) -> Vec<Target> {
+    pub(super) fn targets(&self, larger: &Powers, smaller: &Powers) -> Vec<TargetOrbit> {
         let (mut parts, mut seen, mut targets) = (self.orbits(smaller), Vec::new(), Vec::new());
         parts.compact_sort_by_key(Vec::len);
         for places in self.orbits(larger) {
@@ -108,7 +108,7 @@ impl Generators {
                     let choice = |taken: usize| {
                         free.saturating_sub(taken).max(1) as f64 / (taken + 1) as f64 * each
                     };
-                    targets.push(Target {
+                    targets.push(TargetOrbit {
                         ways: (0..pieces.len()).map(choice).product(),
                         points: points.clone(),
                         places: places.clone(),
@@ -188,7 +188,7 @@ impl Generators {
     /// phase's targets must be `fit` for tables.
     pub(super) fn chain(
         &self,
-        fit: impl Fn(&Powers, &[Target]) -> bool,
+        fit: impl Fn(&Powers, &[TargetOrbit]) -> bool,
         context: Context,
     ) -> Result<Option<Vec<Powers>>> {
         let (whole, trivial) = (vec![1; self.list.len()], vec![0; self.list.len()]);

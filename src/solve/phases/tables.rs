@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::chain::{Chain, Phase, Tier};
-use super::layout::{Layout, TableLayout};
+use super::chain::{Chain, ChainTier, Phase};
+use super::layout::{PhaseLayout, TableLayout};
 use crate::pattern::{Estimates, LANES, NearSets, Perimeter, ScoreKind};
 use crate::runtime::{Buffer, Context, Spec, describe_bytes, lock, parallel};
 use crate::sort::CompactSort;
@@ -43,8 +43,8 @@ const LEAST_FOR_LARGE: u64 = 200 << 20;
 
 /// How much a chain's tables are given.
 #[derive(Clone, Copy, Debug)]
-struct Sizes {
-    tier: Tier,
+struct ChainSizes {
+    tier: ChainTier,
     /// The kind of the tables whose size is between the limits of [`WALKED`].
     middle: ScoreKind,
     /// A table gets rows if they take at most this many bytes.
@@ -55,9 +55,9 @@ struct Sizes {
 
 /// From the most memory to the least. Rows gain more for their size than a perimeter does. Those
 /// without all the walks are for a first solve.
-const SIZES: [Sizes; 8] = {
-    const fn sizes(tier: Tier, middle: ScoreKind, rows: usize, perimeter: f64) -> Sizes {
-        Sizes {
+const SIZES: [ChainSizes; 8] = {
+    const fn sizes(tier: ChainTier, middle: ScoreKind, rows: usize, perimeter: f64) -> ChainSizes {
+        ChainSizes {
             tier,
             middle,
             rows,
@@ -65,14 +65,14 @@ const SIZES: [Sizes; 8] = {
         }
     }
     [
-        sizes(Tier::Large, ScoreKind::Walks, 256 << 20, 32e6),
-        sizes(Tier::Large, ScoreKind::Walks, 256 << 20, 8e6),
-        sizes(Tier::Large, ScoreKind::Walks, 64 << 20, 8e6),
-        sizes(Tier::Large, ScoreKind::Walks, 8 << 20, 8e6),
-        sizes(Tier::Large, ScoreKind::Walks, 0, 2e6),
-        sizes(Tier::Large, ScoreKind::ShortestWalks, 8 << 20, 2e6),
-        sizes(Tier::Small, ScoreKind::ShortestWalks, 8 << 20, 2e6),
-        sizes(Tier::Small, ScoreKind::Distances, 0, 5e5),
+        sizes(ChainTier::Large, ScoreKind::Walks, 256 << 20, 32e6),
+        sizes(ChainTier::Large, ScoreKind::Walks, 256 << 20, 8e6),
+        sizes(ChainTier::Large, ScoreKind::Walks, 64 << 20, 8e6),
+        sizes(ChainTier::Large, ScoreKind::Walks, 8 << 20, 8e6),
+        sizes(ChainTier::Large, ScoreKind::Walks, 0, 2e6),
+        sizes(ChainTier::Large, ScoreKind::ShortestWalks, 8 << 20, 2e6),
+        sizes(ChainTier::Small, ScoreKind::ShortestWalks, 8 << 20, 2e6),
+        sizes(ChainTier::Small, ScoreKind::Distances, 0, 5e5),
     ]
 };
 
@@ -84,7 +84,7 @@ pub(super) struct Loaded {
 
 /// The layout and the tables of one phase.
 pub(super) struct PhaseTables {
-    pub(super) layout: Arc<Layout>,
+    pub(super) layout: Arc<PhaseLayout>,
     /// In the layout's order.
     pub(super) loaded: Vec<Arc<Loaded>>,
     pub(super) perimeter: Option<Perimeter>,
@@ -95,8 +95,8 @@ pub(super) struct PhaseTables {
 /// Some tables for a chain, not yet loaded.
 pub(super) struct Selection<'a> {
     chain: &'a Chain,
-    layouts: Arc<Vec<Arc<Layout>>>,
-    sizes: Sizes,
+    layouts: Arc<Vec<Arc<PhaseLayout>>>,
+    sizes: ChainSizes,
 }
 
 /// What is known of one stored file before it is built.
@@ -199,10 +199,10 @@ fn too_small(chain: &Chain, detail: &str, context: Context) -> Error {
 }
 
 /// Each phase's layout. The tiers share those in which they do not differ.
-fn layouts(chain: &Chain, tier: Tier, context: Context) -> Result<Arc<Vec<Arc<Layout>>>> {
+fn layouts(chain: &Chain, tier: ChainTier, context: Context) -> Result<Arc<Vec<Arc<PhaseLayout>>>> {
     let make = || {
-        let small = (tier == Tier::Large)
-            .then(|| layouts(chain, Tier::Small, context))
+        let small = (tier == ChainTier::Large)
+            .then(|| layouts(chain, ChainTier::Small, context))
             .transpose()?;
         let (total, held) = (AtomicU64::new(0), Mutex::new(Vec::new()));
         let count = |bytes: u64| {
@@ -217,7 +217,7 @@ fn layouts(chain: &Chain, tier: Tier, context: Context) -> Result<Arc<Vec<Arc<La
                 Ok(Arc::clone(&small[number]))
             }
             _ => (count(0)
-                .and_then(|()| Layout::new(phase, tier, &count, context))
+                .and_then(|()| PhaseLayout::new(phase, tier, &count, context))
                 .map(Arc::new))
             .map_err(|error| match error.kind() {
                 ErrorKind::Memory => too_small(chain, "", context),
@@ -230,7 +230,7 @@ fn layouts(chain: &Chain, tier: Tier, context: Context) -> Result<Arc<Vec<Arc<La
             .collect()
     };
     let key = format!("phase-layouts-{:x}-{tier:?}", chain.fingerprint);
-    context.cached_sized(&key, make, |all: &Vec<Arc<Layout>>| {
+    context.cached_sized(&key, make, |all: &Vec<Arc<PhaseLayout>>| {
         all.iter().map(|it| it.bytes).sum()
     })
 }
@@ -242,12 +242,12 @@ impl<'a> Selection<'a> {
         let mut least = 0;
         for sizes in SIZES {
             let layouts = match sizes.tier {
-                Tier::Large if context.memory < LEAST_FOR_LARGE => continue,
-                Tier::Large => match layouts(chain, Tier::Large, context) {
+                ChainTier::Large if context.memory < LEAST_FOR_LARGE => continue,
+                ChainTier::Large => match layouts(chain, ChainTier::Large, context) {
                     Err(error) if error.kind() == ErrorKind::Memory => continue,
                     other => other?,
                 },
-                Tier::Small => layouts(chain, Tier::Small, context)?,
+                ChainTier::Small => layouts(chain, ChainTier::Small, context)?,
             };
             let selection = Self {
                 chain,
@@ -256,7 +256,7 @@ impl<'a> Selection<'a> {
             };
             least = selection.least_memory();
             let is_repaid = || match (sizes.tier, selection.is_large()) {
-                (Tier::Small, _) => true,
+                (ChainTier::Small, _) => true,
                 (_, true) if !context.may_pause => false,
                 (_, true) => {
                     selection.seconds_to_build(context)
@@ -274,7 +274,7 @@ impl<'a> Selection<'a> {
         Err(too_small(chain, &detail, context))
     }
 
-    fn phases(&self) -> impl ExactSizeIterator<Item = (&Phase, &Arc<Layout>)> + Send {
+    fn phases(&self) -> impl ExactSizeIterator<Item = (&Phase, &Arc<PhaseLayout>)> + Send {
         self.chain.phases.iter().zip(self.layouts.iter())
     }
 
@@ -315,12 +315,12 @@ impl<'a> Selection<'a> {
         entries
     }
 
-    fn capacity(&self, phase: &Phase, layout: &Layout, share: f64) -> usize {
+    fn capacity(&self, phase: &Phase, layout: &PhaseLayout, share: f64) -> usize {
         ((self.sizes.perimeter * phase.perimeter * share) as usize).min(layout.spaces.values())
     }
 
     /// The phase's near sets and their capacity, if it has them.
-    fn near_sets(&self, phase: &Phase, layout: &Layout) -> Option<(StoredPart, usize)> {
+    fn near_sets(&self, phase: &Phase, layout: &PhaseLayout) -> Option<(StoredPart, usize)> {
         let product = &layout.tables[layout.late_naming.as_ref()?.table].product;
         let capacity = self.capacity(phase, layout, NEAR_SETS_SHARE).min(1 << 31);
         let name = format!("phase-{:016x}-near-sets-{capacity}", layout.fingerprint);
@@ -332,7 +332,7 @@ impl<'a> Selection<'a> {
     }
 
     /// The phase's perimeter and its capacity, if it has one.
-    fn perimeter(&self, phase: &Phase, layout: &Layout) -> Option<(StoredPart, usize)> {
+    fn perimeter(&self, phase: &Phase, layout: &PhaseLayout) -> Option<(StoredPart, usize)> {
         let share = layout.late_naming.as_ref().map_or(1.0, |_| INNER_SHARE);
         let capacity = self.capacity(phase, layout, share);
         let name = format!("phase-{:016x}-perimeter-{capacity}", layout.fingerprint);
@@ -395,7 +395,7 @@ impl<'a> Selection<'a> {
         // The smallest tables of the 3x3x3, and a narrow beam.
         const BESIDES: u64 = 24 << 20;
         let bytes = self.bytes();
-        let is_first = self.sizes.tier == Tier::Large && !self.is_large();
+        let is_first = self.sizes.tier == ChainTier::Large && !self.is_large();
         let share = if is_first { FIRST_SHARE } else { MEMORY_SHARE };
         ((bytes as f64 / share) as u64).max(bytes + self.working_bytes() + BESIDES)
     }
@@ -468,7 +468,7 @@ impl<'a> Selection<'a> {
             .zip(loaded)
             .map(named)
             .collect::<Result<HashMap<_, _>>>()?;
-        let tables = |(phase, layout): (&Phase, &Arc<Layout>)| {
+        let tables = |(phase, layout): (&Phase, &Arc<PhaseLayout>)| {
             let perimeter = self.perimeter(phase, layout).zip(layout.goal.as_ref()).map(
                 |((part, capacity), goal)| {
                     loader.get(&part, alone, |it| {

@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use super::chain::Tier;
-use super::layout::Layout;
+use super::chain::ChainTier;
+use super::layout::PhaseLayout;
 use super::tables::Selection;
 use super::*;
 use crate::pattern::{NEVER, NearSet};
@@ -74,7 +74,8 @@ fn each_goal_of_the_5x5x5_is_as_rare_as_the_index_of_its_subgroup() {
     // a centre move together on two axes.
     let repeated = [1.0, 1.0, 1.0, 5_880_600.0 * 495.0 / 2187.0, 40_320.0 * 36.0];
     for ((phase, orders), repeated) in chain.phases.iter().zip(orders.windows(2)).zip(repeated) {
-        let layout = Layout::new(phase, Tier::Large, &|_| Ok(()), SOLVER.context()).unwrap();
+        let layout =
+            PhaseLayout::new(phase, ChainTier::Large, &|_| Ok(()), SOLVER.context()).unwrap();
         let values: f64 = layout.spaces.0.iter().map(|it| it.len() as f64).product();
         let goals = layout.goal.unwrap().len() / layout.spaces.len();
         assert_close(values / repeated / goals as f64, orders[0] / orders[1]);
@@ -85,7 +86,8 @@ fn each_goal_of_the_5x5x5_is_as_rare_as_the_index_of_its_subgroup() {
 fn the_coordinates_of_the_4x4x4_have_their_published_sizes() {
     let chain = PHASES.chain(&puzzle("4x4x4")).unwrap();
     let sizes = |phase| {
-        let layout = Layout::new(phase, Tier::Large, &|_| Ok(()), SOLVER.context()).unwrap();
+        let layout =
+            PhaseLayout::new(phase, ChainTier::Large, &|_| Ok(()), SOLVER.context()).unwrap();
         Vec::from_iter(layout.tables.iter().map(|it| it.product.len()))
     };
     let sizes = Vec::from_iter(chain.phases.iter().map(sizes));
@@ -101,7 +103,7 @@ fn the_coordinates_of_the_4x4x4_have_their_published_sizes() {
 fn the_pieces_that_each_megaminx_phase_leaves_are_its_subgroup() {
     let chain = PHASES.chain(&puzzle("megaminx")).unwrap();
     let factorial = |n: i32| (1..=n).map(f64::from).product::<f64>();
-    for tier in [Tier::Small, Tier::Large] {
+    for tier in [ChainTier::Small, ChainTier::Large] {
         let mut done = BTreeSet::new();
         for (number, (phase, order)) in chain.phases.iter().zip(orders(&chain)).enumerate() {
             let left = |ways: usize, all: i32| {
@@ -132,14 +134,20 @@ fn the_pieces_that_each_megaminx_phase_leaves_are_its_subgroup() {
 }
 
 /// Each layout of the chains that rename pieces, with a position that its phase's moves make.
-fn renamed_layouts() -> impl Iterator<Item = (Layout, Points)> {
+fn renamed_layouts() -> impl Iterator<Item = (PhaseLayout, Points)> {
     ["4x4x4", "5x5x5"].into_iter().flat_map(|name| {
         let (chain, mut random) = (PHASES.chain(&puzzle(name)).unwrap(), Random::seeded(7));
         let phases = chain.phases.iter().filter(|it| !it.renamings.is_empty());
         Vec::from_iter(phases.map(|phase| {
             let turns = (0..60).map(|_| &phase.turns[random.below(phase.turns.len())]);
             (
-                Layout::new(phase, Tier::Small, &|_| Ok(()), Solver::new().context()).unwrap(),
+                PhaseLayout::new(
+                    phase,
+                    ChainTier::Small,
+                    &|_| Ok(()),
+                    Solver::new().context(),
+                )
+                .unwrap(),
                 turns.fold(Points::identity(), |all, turn| all.then(&turn.points)),
             )
         }))

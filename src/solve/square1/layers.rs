@@ -21,7 +21,7 @@ pub(super) struct Layers([[u8; 12]; 2]);
 
 /// The corners, or the edges, in the order of their slots. Those of the top are numbered from 0 and
 /// those of the bottom from 4, as they stand in the solved puzzle when that is [settled](Layers::settled).
-pub(super) type Order = [u8; 8];
+pub(super) type WedgeOrder = [u8; 8];
 
 impl Layers {
     /// `None` unless the wedges of each corner are side by side.
@@ -88,7 +88,7 @@ impl Layers {
     }
 
     /// The first wedge of each corner, and each edge, in the order of their slots.
-    fn pieces(&self) -> [Order; 2] {
+    fn pieces(&self) -> [WedgeOrder; 2] {
         [0, 2].map(|kind| {
             let mut wedges = self
                 .0
@@ -100,7 +100,7 @@ impl Layers {
     }
 
     /// For each corner and each edge, its place among those of `before`.
-    pub(super) fn orders(&self, before: &Self) -> [Order; 2] {
+    pub(super) fn orders(&self, before: &Self) -> [WedgeOrder; 2] {
         let mut places = [0; WEDGES];
         for order in before.pieces() {
             (order.into_iter().zip(0..))
@@ -129,12 +129,12 @@ pub(super) struct Shapes {
     /// Half turns of both layers before a twist do no more than exchange the layers after it, which
     /// the next twist undoes. So these turn the top by less than half.
     pub(super) steps: Vec<Vec<Square1Step>>,
-    pub(super) shuffles: Vec<Order>,
+    pub(super) shuffles: Vec<WedgeOrder>,
     /// How many twists each is from the cube.
     pub(super) distances: Vec<u8>,
 }
 
-pub(super) fn is_odd([corners, edges]: [Order; 2]) -> bool {
+pub(super) fn is_odd([corners, edges]: [WedgeOrder; 2]) -> bool {
     crate::pattern::is_odd(&corners) != crate::pattern::is_odd(&edges)
 }
 

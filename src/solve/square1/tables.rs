@@ -7,7 +7,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::layers::{Layers, Order, Shapes, Square1Step, is_odd};
+use super::layers::{Layers, Shapes, Square1Step, WedgeOrder, is_odd};
 use crate::Result;
 use crate::pattern::{Coordinate, Exploration};
 use crate::runtime::{Buffer, Context, Spec, parallel, prefetch};
@@ -35,7 +35,7 @@ pub(super) struct Square1Node {
 
 /// `order` with its pieces renamed so that each layer's first is its lowest, and the very first is
 /// of the top; and whether that exchanged the layers.
-fn renamed(order: Order) -> (Order, bool) {
+fn renamed(order: WedgeOrder) -> (WedgeOrder, bool) {
     let first = |layer: u8| {
         order
             .iter()
@@ -54,14 +54,14 @@ fn splits() -> impl Iterator<Item = u8> {
     (0..=u8::MAX).filter(|it| it.count_ones() == 4)
 }
 
-fn split_of(order: Order) -> u8 {
+fn split_of(order: WedgeOrder) -> u8 {
     let own = (0..8).fold(0, |bits, place| bits | (order[place] >> 2) << place);
     splits().position(|it| it == own).unwrap_or_default() as u8
 }
 
 /// What the shuffles do to the coordinates.
 pub(super) struct MoveTables {
-    orders: Coordinate<Order, u16>,
+    orders: Coordinate<WedgeOrder, u16>,
     /// By shuffle and order: twice the next order, and 1 more if the layers change names.
     next_orders: Vec<u16>,
     /// By shuffle, by whether they do, and by split.
@@ -74,14 +74,14 @@ impl MoveTables {
     fn new(context: Context) -> Result<Self> {
         let shuffles = &Shapes::get().shuffles;
         let shuffled =
-            |order: &Order, shuffle: usize| shuffles[shuffle].map(|it| order[usize::from(it)]);
+            |order: &WedgeOrder, shuffle: usize| shuffles[shuffle].map(|it| order[usize::from(it)]);
         let what = Exploration {
             name: "the Square-1's move table",
             moves: shuffles.len(),
             limit: ORDERS as u64,
         };
         let first = [std::array::from_fn(|it| it as u8)];
-        let orders = Coordinate::<Order, u16>::explore(what, &first, context, |order, it| {
+        let orders = Coordinate::<WedgeOrder, u16>::explore(what, &first, context, |order, it| {
             renamed(shuffled(order, it)).0
         })?;
         let next_orders = (0..shuffles.len()).flat_map(|shuffle| {

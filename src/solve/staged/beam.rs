@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::definition::{MethodDef, StageDef};
 use super::file::MAX_LINES;
-use super::line::{Leg, Line};
+use super::line::{Leg, StageLine};
 use super::tables::StageTables;
 use super::walk::{EXHAUSTED, Walker};
 use crate::moves::Letter;
@@ -54,7 +54,7 @@ pub(super) struct StageBeam<'a> {
 
 /// What deepening the lines of one round came to.
 struct Deepened<'a> {
-    found: Vec<Line<'a>>,
+    found: Vec<StageLine<'a>>,
     /// The place of the line whose search was cut short.
     unfinished: Option<usize>,
 }
@@ -89,8 +89,8 @@ impl<'a> StageBeam<'a> {
     pub(super) fn advance(
         &mut self,
         stage: &'a StageDef,
-        mut lines: Vec<Line<'a>>,
-    ) -> Result<Vec<Line<'a>>> {
+        mut lines: Vec<StageLine<'a>>,
+    ) -> Result<Vec<StageLine<'a>>> {
         for count in stage.rounds() {
             lines = self.round(stage, count, lines).map_err(|error| {
                 if error.kind() == ErrorKind::Cancelled {
@@ -106,10 +106,10 @@ impl<'a> StageBeam<'a> {
         &mut self,
         stage: &'a StageDef,
         count: u32,
-        mut lines: Vec<Line<'a>>,
-    ) -> Result<Vec<Line<'a>>> {
+        mut lines: Vec<StageLine<'a>>,
+    ) -> Result<Vec<StageLine<'a>>> {
         let def = self.def;
-        let is_done = |line: &Line| stage.goal.is_reached(&line.state, 0, count);
+        let is_done = |line: &StageLine| stage.goal.is_reached(&line.state, 0, count);
         if lines.iter().all(is_done) {
             return Ok(lines);
         }
@@ -149,7 +149,7 @@ impl<'a> StageBeam<'a> {
             let message = "`rotate` needs a goal that is the same from each of its sides";
             return Err(Error::new(ErrorKind::BadFile, message));
         }
-        found.sort_by_cached_key(Line::cost);
+        found.sort_by_cached_key(StageLine::cost);
         let mut seen = HashSet::new();
         found.retain(|line| {
             let key = (line.hold, line.on_inverse, &line.state);
@@ -164,7 +164,7 @@ impl<'a> StageBeam<'a> {
         stage: &'a StageDef,
         count: u32,
         tables: &StageTables,
-        lines: &[Line<'a>],
+        lines: &[StageLine<'a>],
     ) -> Result<Deepened<'a>> {
         let (def, deadline, last_moment) = (self.def, self.deadline, self.last_moment());
         let mut walker = Walker::<N>::new(&def.puzzle, stage, tables, count, last_moment);
@@ -187,7 +187,7 @@ impl<'a> StageBeam<'a> {
         }
 
         let width = stage.lines.saturating_mul(self.breadth).min(MAX_LINES);
-        let mut kept = Kept::new(lines, width, deadline, &mut self.memory);
+        let mut kept = FinishedLines::new(lines, width, deadline, &mut self.memory);
         while kept.wants_more()
             && let Some(Reverse((total, index))) = queue.pop()
         {
@@ -220,8 +220,8 @@ impl<'a> StageBeam<'a> {
         &self,
         stage: &'a StageDef,
         count: u32,
-        line: &Line<'a>,
-    ) -> Result<Line<'a>> {
+        line: &StageLine<'a>,
+    ) -> Result<StageLine<'a>> {
         let (puzzle, goal) = (&self.def.puzzle, &stage.goal);
         let Some(moves) = stage.only_moves.clone() else {
             let message = "no short sequence of its algs reaches its goal from this position; \
@@ -250,8 +250,8 @@ impl<'a> StageBeam<'a> {
 }
 
 /// The lines that have finished a round, and the limits on finding more.
-struct Kept<'a, 'm> {
-    lines: Vec<Line<'a>>,
+struct FinishedLines<'a, 'm> {
+    lines: Vec<StageLine<'a>>,
     width: usize,
     deadline: Deadline<'a>,
     /// Of these lines and those that they continue.
@@ -261,9 +261,9 @@ struct Kept<'a, 'm> {
     refusal: Option<Error>,
 }
 
-impl<'a, 'm> Kept<'a, 'm> {
+impl<'a, 'm> FinishedLines<'a, 'm> {
     fn new(
-        earlier: &[Line],
+        earlier: &[StageLine],
         width: usize,
         deadline: Deadline<'a>,
         memory: &'m mut Reservation,
@@ -272,7 +272,7 @@ impl<'a, 'm> Kept<'a, 'm> {
             lines: Vec::new(),
             width,
             deadline,
-            bytes: earlier.iter().map(Line::bytes).sum(),
+            bytes: earlier.iter().map(StageLine::bytes).sum(),
             counted: MEMORY_STEP,
             memory,
             refusal: None,
@@ -284,7 +284,7 @@ impl<'a, 'm> Kept<'a, 'm> {
         self.lines.is_empty() || has_room && !self.deadline.reached()
     }
 
-    fn push(&mut self, line: Line<'a>) {
+    fn push(&mut self, line: StageLine<'a>) {
         self.bytes += line.bytes();
         self.lines.push(line);
         if self.bytes > self.counted {

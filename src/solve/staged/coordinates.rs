@@ -38,20 +38,20 @@ impl Place {
 
 /// Where the pieces of some classes are. Two are the same pattern if they have the same key.
 #[derive(Clone)]
-struct Placement {
+struct PiecePattern {
     key: u64,
     places: Vec<Place>,
 }
 
-impl PartialEq for Placement {
+impl PartialEq for PiecePattern {
     fn eq(&self, other: &Self) -> bool {
         self.key == other.key
     }
 }
 
-impl Eq for Placement {}
+impl Eq for PiecePattern {}
 
-impl Hash for Placement {
+impl Hash for PiecePattern {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.key.hash(state);
     }
@@ -101,7 +101,7 @@ impl StageCoordinate {
 
 /// How large a stage's tables may be. Each size counts entries.
 #[derive(Clone, Copy)]
-pub(super) struct Sizes {
+pub(super) struct StageSizes {
     /// One move table, which is then quick to load and stays near the CPU. Classes are split to fit.
     pub(super) move_table: usize,
     /// The move tables, all together, of those classes that do not fit that even alone.
@@ -113,12 +113,12 @@ pub(super) struct Sizes {
 }
 
 /// Finds the coordinates of one stage.
-pub(super) struct Finder<'a> {
+pub(super) struct CoordinateFinder<'a> {
     puzzle: &'a Puzzle,
     stage: &'a StageDef,
     context: Context<'a>,
     /// Its large move tables are those still to be had.
-    sizes: Sizes,
+    sizes: StageSizes,
     /// For each step and slot, where a piece goes from there and the twist it gains.
     routes: Vec<Vec<Place>>,
     inverse_ends: Vec<Transform>,
@@ -127,11 +127,11 @@ pub(super) struct Finder<'a> {
     pub(super) left_out: usize,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> CoordinateFinder<'a> {
     pub(super) fn new(
         puzzle: &'a Puzzle,
         stage: &'a StageDef,
-        sizes: Sizes,
+        sizes: StageSizes,
         context: Context<'a>,
     ) -> Self {
         let route = |step: &Transform| {
@@ -204,17 +204,17 @@ impl<'a> Finder<'a> {
     /// Walks out from the ends. The steps generate a finite group, so what they reach from there is
     /// also what can be brought back. `None` if there are more than `limit` patterns.
     fn explore(&self, classes: &[PieceClass], limit: usize) -> Result<Option<StageCoordinate>> {
-        let placement = |(end, inverse)| Placement {
+        let placement = |(end, inverse)| PiecePattern {
             key: key(classes, end, inverse),
             places: places(classes, end, inverse).map(|it| it.1).collect(),
         };
         let ends = self.stage.goal.ends.iter().zip(&self.inverse_ends);
-        let ends: Vec<Placement> = ends.map(placement).collect();
+        let ends: Vec<PiecePattern> = ends.map(placement).collect();
         let owners: Vec<(u64, u16)> = ((0..).zip(classes))
             .flat_map(|(number, class)| vec![(number, class.modulus.into()); class.pieces.len()])
             .collect();
         let routes = &self.routes;
-        let apply = |from: &Placement, step: usize, to: &mut Placement| {
+        let apply = |from: &PiecePattern, step: usize, to: &mut PiecePattern| {
             let pieces = to.places.iter_mut().zip(&from.places).zip(&owners);
             to.key = pieces.fold(0, |key: u64, ((place, from), &(class, modulus))| {
                 let Place { slot, twist } = routes[step][usize::from(from.slot)];
@@ -240,8 +240,8 @@ impl<'a> Finder<'a> {
     fn in_key_order(
         &self,
         classes: &[PieceClass],
-        coordinate: Coordinate<Placement>,
-        ends: &[Placement],
+        coordinate: Coordinate<PiecePattern>,
+        ends: &[PiecePattern],
     ) -> Result<StageCoordinate> {
         let ends = ends.iter().filter_map(|end| coordinate.number(end));
         let ends: Vec<u32> = ends.collect();

@@ -2,7 +2,7 @@
 
 use super::goal::StageGoal;
 use super::sides::Sides;
-use super::step::{Hold, StageStep};
+use super::step::{PuzzleHold, StageStep};
 use crate::moves::{Families, Family, Letter};
 use crate::{Face, Metric, MoveSet, Puzzle};
 
@@ -13,7 +13,7 @@ pub(crate) struct MethodDef {
     pub(super) puzzle: Puzzle,
     pub(super) metric: Metric,
     /// The ways of holding the puzzle that are tried.
-    pub(super) holds: Vec<Opening>,
+    pub(super) holds: Vec<OpeningHold>,
     /// Whether a solution starts with its hold's rotations. If not, its moves are renamed.
     pub(super) rotate: bool,
     /// Whether it is for learners, whose stages name their pieces and spell out their algs.
@@ -27,9 +27,9 @@ pub(crate) struct MethodDef {
 
 /// A way to hold the puzzle, and the rotations that lead to it.
 #[derive(Debug)]
-pub(super) struct Opening {
+pub(super) struct OpeningHold {
     pub(super) rotations: Vec<Letter>,
-    pub(super) hold: Hold,
+    pub(super) hold: PuzzleHold,
 }
 
 /// One `[[stage]]` of the file. With parts, it becomes several stages of a solution.

@@ -3,15 +3,15 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::definition::{self, MethodDef, Opening, StageDef};
+use super::definition::{self, MethodDef, OpeningHold, StageDef};
 use super::goal::{Part, StageGoal};
 use super::sides::Sides;
-use super::step::{Hold, StageStep};
+use super::step::{PuzzleHold, StageStep};
 use crate::fingerprint::fingerprint;
 use crate::moves::Letter;
 use crate::puzzle::pieces::{Demand, PieceNames, Spelling};
 use crate::puzzle::{Layers, Mask, Transform};
-use crate::text::{bad_file_at, parse_toml, quote};
+use crate::text::{Text, TomlReader, parse_toml, quote};
 use crate::{Alg, Error, ErrorKind, Face, Goal, Metric, MoveSet, Puzzle, Result};
 
 pub(super) const FORMAT: i64 = 1;
@@ -23,8 +23,6 @@ const MAX_ALG: u64 = 250;
 const MAX_ENDS: usize = 10_000;
 /// What a named alg costs a learner beside its moves, so that one long alg beats two short ones.
 const RECALL: u32 = 10;
-
-type Text = Spanned<String>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -109,20 +107,13 @@ struct MethodReader<'a> {
     teach: bool,
 }
 
+impl TomlReader for MethodReader<'_> {
+    fn text(&self) -> &str {
+        self.text
+    }
+}
+
 impl MethodReader<'_> {
-    /// Reads a value, and gives any fault its line.
-    fn value<V, T>(&self, value: &Spanned<V>, read: impl FnOnce(&V) -> Result<T>) -> Result<T> {
-        read(value.get_ref()).map_err(|error| bad_file_at(self.text, value.span(), error))
-    }
-
-    fn optional<V, T>(
-        &self,
-        value: &Option<Spanned<V>>,
-        read: impl FnOnce(&V) -> Result<T>,
-    ) -> Result<Option<T>> {
-        (value.as_ref().map(|value| self.value(value, read))).transpose()
-    }
-
     fn count(&self, value: &Option<Spanned<usize>>, most: usize) -> Result<Option<usize>> {
         self.optional(value, |&count| match count {
             1.. if count <= most => Ok(count),
@@ -141,7 +132,7 @@ impl MethodReader<'_> {
         })?;
         if !(1..=MAX_STAGES).contains(&method.stage.len()) {
             let cause = format!("a method needs from 1 to {MAX_STAGES} `[[stage]]` tables");
-            return Err(bad_file_at(self.text, 0..0, cause));
+            return Err(self.error(0..0, cause));
         }
         let lines = self.count(&method.lines, MAX_LINES)?.unwrap_or(1);
         let mut asked = Mask::anything(puzzle);
@@ -204,23 +195,23 @@ impl MethodReader<'_> {
         Ok(())
     }
 
-    fn holds(&self, method: &MethodText, stages: &[StageDef]) -> Result<Vec<Opening>> {
+    fn holds(&self, method: &MethodText, stages: &[StageDef]) -> Result<Vec<OpeningHold>> {
         let puzzle = self.puzzle;
         if method.holds.is_empty() {
-            let (rotations, hold) = (Vec::new(), Hold::new(puzzle, puzzle.identity()));
-            return Ok(vec![Opening { rotations, hold }]);
+            let (rotations, hold) = (Vec::new(), PuzzleHold::new(puzzle, puzzle.identity()));
+            return Ok(vec![OpeningHold { rotations, hold }]);
         }
         let hold = |text: &String| {
             if method.holds.len() > MAX_HOLDS {
                 return refuse(format!("more than {MAX_HOLDS} holds"));
             }
             let (rotations, transform) = self.rotation(text)?;
-            let hold = Hold::new(puzzle, transform);
+            let hold = PuzzleHold::new(puzzle, transform);
             let steps = stages.iter().flat_map(|stage| &stage.steps);
             for step in steps.filter(|_| !method.rotate) {
                 hold.rename(puzzle, &step.letters)?;
             }
-            Ok(Opening { rotations, hold })
+            Ok(OpeningHold { rotations, hold })
         };
         (method.holds.iter().map(|text| self.value(text, hold))).collect()
     }
@@ -308,7 +299,7 @@ impl MethodReader<'_> {
                 "stage {} has no goal; give `goal`, `solve`, `place`, `orient`, `groups` or `each`",
                 quote(stage.name.get_ref())
             );
-            return Err(bad_file_at(self.text, stage.name.span(), cause));
+            return Err(self.error(stage.name.span(), cause));
         }
         let mask = (masks.iter()).fold(earlier.clone(), |all, mask| all.both(mask));
 
@@ -373,7 +364,7 @@ impl MethodReader<'_> {
     }
 
     /// Every hold that the rotations in `list` lead to, with the puzzle as it is held first.
-    fn sides(&self, list: &str) -> Result<Vec<Opening>> {
+    fn sides(&self, list: &str) -> Result<Vec<OpeningHold>> {
         let puzzle = self.puzzle;
         let turns = list.split(',').map(|text| self.rotation(text));
         let (letters, turns): (Vec<_>, Vec<_>) = turns.collect::<Result<_>>()?;
@@ -388,9 +379,9 @@ impl MethodReader<'_> {
         let openings = sides.into_iter().map(|side| {
             let word = side.factors.iter().flat_map(|&it| &letters[it]).copied();
             let alg = puzzle.simplify(&Letter::write(puzzle, &Vec::from_iter(word)))?;
-            Ok(Opening {
+            Ok(OpeningHold {
                 rotations: Letter::read(puzzle, &alg)?,
-                hold: Hold::new(puzzle, side.transform),
+                hold: PuzzleHold::new(puzzle, side.transform),
             })
         });
         openings.collect()
@@ -401,7 +392,7 @@ impl MethodReader<'_> {
         &self,
         stage: &StageText,
         moves: Option<&MoveSet>,
-        sides: &[Opening],
+        sides: &[OpeningHold],
     ) -> Result<Vec<StageStep>> {
         let (puzzle, metric) = (self.puzzle, self.metric);
         let mut steps = Vec::new();

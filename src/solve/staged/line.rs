@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::definition::{MethodDef, StageDef};
-use super::step::{Hold, undo};
+use super::step::{PuzzleHold, undo};
 use crate::moves::{Letter, Word};
 use crate::puzzle::Transform;
 
@@ -66,14 +66,14 @@ impl<'a> Leg<'a> {
     }
 
     /// How it leaves the puzzle turned, if it does.
-    pub(super) fn turn(&self) -> Option<&'a Hold> {
+    pub(super) fn turn(&self) -> Option<&'a PuzzleHold> {
         let side = *self.sides.last().filter(|&&side| side != 0)?;
         Some(&self.stage.sides.as_ref()?.list[side].hold)
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Line<'a> {
+pub(super) struct StageLine<'a> {
     /// Its place in the method's holds.
     pub(super) hold: usize,
     /// The position as it is held, or its inverse if the line is working on that.
@@ -86,7 +86,7 @@ pub(super) struct Line<'a> {
     rotations: u32,
 }
 
-impl<'a> Line<'a> {
+impl<'a> StageLine<'a> {
     pub(super) fn new(hold: usize, state: Transform) -> Self {
         Self {
             hold,

@@ -1,7 +1,7 @@
 //! From the best line to the stages that the user reads.
 
-use super::definition::{MethodDef, Opening};
-use super::line::{Leg, Line};
+use super::definition::{MethodDef, OpeningHold};
+use super::line::{Leg, StageLine};
 use super::method::{COLOURS, Method};
 use crate::moves::Letter;
 use crate::{Face, Position, Result, Stage};
@@ -10,10 +10,10 @@ use crate::{Face, Position, Result, Stage};
 pub(super) fn stages(
     method: &Method,
     def: &MethodDef,
-    line: &Line,
+    line: &StageLine,
     start: &Position,
 ) -> Result<Vec<Stage>> {
-    let (puzzle, Opening { rotations, hold }) = (&def.puzzle, &def.holds[line.hold]);
+    let (puzzle, OpeningHold { rotations, hold }) = (&def.puzzle, &def.holds[line.hold]);
     let mut held = start.after(&hold.transform);
     let stage = |(index, leg): (usize, &Leg)| {
         let mut letters = match index {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::beam::StageBeam;
 use super::definition::MethodDef;
 use super::goal::Part;
-use super::line::Line;
+use super::line::StageLine;
 use super::{Method, centres, report};
 use crate::puzzle::Transform;
 use crate::runtime::{Context, Deadline};
@@ -72,15 +72,17 @@ impl<'a> Run<'a> {
         let mut beam = StageBeam::new(def, breadth, *deadline, grace, self.context)?;
         let opening = |hold: usize| def.holds[hold].hold.inside(puzzle, &self.state);
         let holds = self.holds.iter();
-        let mut lines = holds.map(|&hold| Line::new(hold, opening(hold))).collect();
+        let mut lines = holds
+            .map(|&hold| StageLine::new(hold, opening(hold)))
+            .collect();
         for stage in &def.stages {
             lines = beam.advance(stage, lines)?;
         }
         let lines = lines.into_iter().map(|line| line.settled(def, opening));
-        let mut lines: Vec<Line> = lines.collect();
+        let mut lines: Vec<StageLine> = lines.collect();
         let mut last = def.stages.last();
         // Centres can be straightened only on a cube that the method has solved.
-        let is_solved = |line: &Line| {
+        let is_solved = |line: &StageLine| {
             puzzle
                 .definition
                 .mask
@@ -99,7 +101,7 @@ impl<'a> Run<'a> {
 
         let failed = || Error::new(ErrorKind::Internal, "a staged solution failed its check");
         let turns_the_puzzle =
-            |line: &Line| def.rotate && !def.holds[line.hold].rotations.is_empty();
+            |line: &StageLine| def.rotate && !def.holds[line.hold].rotations.is_empty();
         let best = (lines.iter()).min_by_key(|line| (line.cost(), turns_the_puzzle(line)));
         let (best, last) = best.zip(last).ok_or_else(failed)?;
         let stages = report::stages(self.method, def, best, self.start)?;

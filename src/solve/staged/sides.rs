@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::definition::Opening;
+use super::definition::OpeningHold;
 use super::step::StageStep;
 use crate::moves::Letter;
 use crate::{Puzzle, Result};
@@ -11,7 +11,7 @@ use crate::{Puzzle, Result};
 #[derive(Debug)]
 pub(super) struct Sides {
     /// The first is the puzzle as it is held.
-    pub(super) list: Vec<Opening>,
+    pub(super) list: Vec<OpeningHold>,
     /// For each two sides, the place in the list of the rotation from one to the other.
     between: Vec<Vec<usize>>,
     /// For each step, the sides from which it is one that the file lists, and which one.
@@ -30,7 +30,7 @@ impl Sides {
     /// rotation. The `list` must be a group.
     pub(super) fn new(
         puzzle: &Puzzle,
-        list: Vec<Opening>,
+        list: Vec<OpeningHold>,
         steps: &mut Vec<StageStep>,
     ) -> Result<Self> {
         let own = (0..steps.len()).map(|step| vec![Reading { side: 0, step }]);
@@ -52,9 +52,9 @@ impl Sides {
                 readings[index].push(Reading { side, step });
             }
         }
-        let from = |start: &Opening| {
-            let to = |end: &Opening| {
-                let leads_there = |turn: &Opening| {
+        let from = |start: &OpeningHold| {
+            let to = |end: &OpeningHold| {
+                let leads_there = |turn: &OpeningHold| {
                     puzzle.compose(&start.hold.transform, &turn.hold.transform)
                         == end.hold.transform
                 };

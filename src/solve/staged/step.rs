@@ -55,13 +55,13 @@ impl StageStep {
 
 /// A way to turn the whole puzzle, and what each move is called from before that turn.
 #[derive(Clone, Debug)]
-pub(super) struct Hold {
+pub(super) struct PuzzleHold {
     pub(super) transform: Transform,
     inverse: Transform,
     relabelling: Relabelling,
 }
 
-impl Hold {
+impl PuzzleHold {
     pub(super) fn new(puzzle: &Puzzle, transform: Transform) -> Self {
         Self {
             inverse: puzzle.invert(&transform),

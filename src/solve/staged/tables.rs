@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use bytemuck::Pod;
 use serde::{Deserialize, Serialize};
 
-use super::coordinates::{self, Finder, PieceClass, Sizes, StageCoordinate};
+use super::coordinates::{self, CoordinateFinder, PieceClass, StageCoordinate, StageSizes};
 use super::definition::StageDef;
 use super::step::StageStep;
 use crate::pattern::{Number, PruningTable};
@@ -48,7 +48,7 @@ pub(super) struct StoredCoordinate {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredTable {
-    pub(super) terms: Vec<Term>,
+    pub(super) terms: Vec<IndexTerm>,
     /// The parts that must be solved for its distances to apply.
     pub(super) parts: u64,
     pub(super) distances: Range<usize>,
@@ -56,7 +56,7 @@ pub(super) struct StoredTable {
 
 /// A coordinate, and what its value is multiplied by in a table's index.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Term {
+pub(super) struct IndexTerm {
     pub(super) coordinate: usize,
     pub(super) stride: u32,
 }
@@ -67,7 +67,7 @@ pub(super) struct StageTables {
 }
 
 /// The sizes for a solver's memory. There are few, so that stored tables are found again.
-fn sizes_for(memory: u64) -> Sizes {
+fn sizes_for(memory: u64) -> StageSizes {
     let (move_table, large_move_tables, table, tables) = match memory {
         ..8_000_000 => (50_000, 0, 100_000, 400_000),
         8_000_000..32_000_000 => (250_000, 0, 400_000, 3_000_000),
@@ -75,7 +75,7 @@ fn sizes_for(memory: u64) -> Sizes {
         160_000_000..1_000_000_000 => (500_000, 5_000_000, 6_000_000, 72_000_000),
         _ => (500_000, 48_000_000, 6_000_000, 72_000_000),
     };
-    Sizes {
+    StageSizes {
         move_table,
         large_move_tables,
         table,
@@ -126,8 +126,8 @@ impl StageTables {
     }
 }
 
-fn build(puzzle: &Puzzle, stage: &StageDef, sizes: Sizes, context: Context) -> Result<Buffer> {
-    let mut finder = Finder::new(puzzle, stage, sizes, context);
+fn build(puzzle: &Puzzle, stage: &StageDef, sizes: StageSizes, context: Context) -> Result<Buffer> {
+    let mut finder = CoordinateFinder::new(puzzle, stage, sizes, context);
     let parts = (0..).zip(&stage.goal.parts);
     let masks = parts.map(|(index, part)| (1u64 << index, &part.mask));
     let mut owners = Vec::new();
@@ -203,7 +203,7 @@ fn lay_out(
         let term = |&coordinate: &usize| {
             let stride = size as u32;
             size *= found[coordinate].keys.len();
-            Term { coordinate, stride }
+            IndexTerm { coordinate, stride }
         };
         contents.tables.push(StoredTable {
             terms: product.iter().map(term).collect(),
@@ -215,7 +215,7 @@ fn lay_out(
 }
 
 /// The products of coordinates to make tables of, largest first.
-fn choose(sizes: &[usize], owners: &[u64], limits: Sizes) -> Vec<Vec<usize>> {
+fn choose(sizes: &[usize], owners: &[u64], limits: StageSizes) -> Vec<Vec<usize>> {
     let size = |product: &[usize]| {
         (product.iter()).fold(1usize, |all, &index| all.saturating_mul(sizes[index]))
     };
@@ -274,7 +274,7 @@ fn choose(sizes: &[usize], owners: &[u64], limits: Sizes) -> Vec<Vec<usize>> {
 
 /// The least cost from each combination of values to one of the stage's ends.
 fn distances(
-    terms: &[Term],
+    terms: &[IndexTerm],
     found: &[StageCoordinate],
     costs: &[u32],
     context: Context,
@@ -282,7 +282,7 @@ fn distances(
     let moves = terms.iter().map(|term| found[term.coordinate].move_table());
     let mut table = PruningTable::new("a pruning table", &Vec::from_iter(moves), costs, context)?;
     for end in 0..found[0].ends.len() {
-        let term = |term: &Term| found[term.coordinate].ends[end] * term.stride;
+        let term = |term: &IndexTerm| found[term.coordinate].ends[end] * term.stride;
         table.mark_goal(terms.iter().map(term).sum::<u32>() as usize);
     }
     table.fill()

@@ -1,7 +1,7 @@
 //! Listing the sequences of steps of one exact cost that finish a stage: a pass of IDA*.
 
 use super::definition::StageDef;
-use super::tables::{StageTables, Term};
+use super::tables::{IndexTerm, StageTables};
 use crate::Puzzle;
 use crate::pattern::{NEVER, Number};
 use crate::puzzle::Transform;
@@ -15,7 +15,7 @@ pub(super) const EXHAUSTED: u32 = u32::MAX;
 const POLL: u64 = 1 << 18;
 
 /// A position made ready for searching from.
-pub(super) struct Start<N> {
+pub(super) struct WalkStart<N> {
     values: Vec<N>,
     /// The parts that are solved and must end so.
     kept: u64,
@@ -28,14 +28,14 @@ pub(super) struct Start<N> {
 /// A pruning table, ready for look-ups.
 struct Lookup<'a, N> {
     /// Each with its coordinate's move table.
-    terms: Vec<(Term, &'a [N])>,
+    terms: Vec<(IndexTerm, &'a [N])>,
     parts: u64,
     distances: &'a [u8],
 }
 
 /// A step that has not been ruled out yet.
 #[derive(Clone, Copy)]
-struct Branch {
+struct OpenStep {
     step: u32,
     index: u32,
     /// The parts that may still be solved within the bound.
@@ -74,7 +74,7 @@ struct Pass<'p, N> {
     next_bound: u32,
     /// The values of all coordinates, at each depth.
     values: Vec<N>,
-    branches: Vec<Branch>,
+    branches: Vec<OpenStep>,
     path: Vec<usize>,
     visit: VisitEnding<'p>,
 }
@@ -133,9 +133,9 @@ impl<'a, N: Number> Walker<'a, N> {
     }
 
     /// `None` if the tables show that the stage cannot be finished from `state`.
-    pub(super) fn start(&self, state: &Transform) -> Option<Start<N>> {
+    pub(super) fn start(&self, state: &Transform) -> Option<WalkStart<N>> {
         let (goal, inverse) = (&self.stage.goal, self.puzzle.invert(state));
-        let mut start = Start {
+        let mut start = WalkStart {
             values: Vec::with_capacity(self.stored.contents.coordinates.len()),
             kept: goal.solved_parts(state),
             alive: ((1u128 << goal.parts.len()) - 1) as u64,
@@ -168,7 +168,7 @@ impl<'a, N: Number> Walker<'a, N> {
     pub(super) fn pass(
         &mut self,
         state: &Transform,
-        start: &Start<N>,
+        start: &WalkStart<N>,
         bound: u32,
         visit: VisitEnding,
     ) -> Option<u32> {
@@ -244,7 +244,7 @@ impl<'a, N: Number> Walker<'a, N> {
                 pass.next_bound = pass.next_bound.min(total);
                 continue;
             }
-            pass.branches.push(Branch {
+            pass.branches.push(OpenStep {
                 step,
                 index: 0,
                 alive,
@@ -260,7 +260,7 @@ impl<'a, N: Number> Walker<'a, N> {
             if branches.is_empty() {
                 return;
             }
-            for &(Term { coordinate, stride }, moves) in &table.terms {
+            for &(IndexTerm { coordinate, stride }, moves) in &table.terms {
                 let row = &moves[values[coordinate].get() * width..][..width];
                 for branch in branches.iter_mut() {
                     branch.index += row[branch.step as usize].get() as u32 * stride;

@@ -10,7 +10,7 @@ use super::session::{Session, WRONG_MODEL, grouped};
 use crate::notation::digicube::{DigicubeModel, DigicubeMove, Digits, DisplayForm};
 use crate::puzzle::Transform;
 use crate::solve::ordered::three_face::{self, Settings, StepKind};
-use crate::solve::ordered::{Order, OrderedSearch, PieceGoal, Space};
+use crate::solve::ordered::{Order, OrderedSearch, PieceGoal, SlotSpace};
 use crate::{Error, ErrorKind, Move};
 
 /// How many times the standard solution may meet the limit before it is given up.
@@ -20,16 +20,17 @@ const STOPS: u32 = 10;
 const ROUNDS: u64 = 4;
 
 /// The pieces of `model`, under the moves that solutions make once the anchor is home.
-pub(super) fn space(model: DigicubeModel) -> &'static Space {
-    fn make(model: DigicubeModel, sides: &[u8], endings: &[Transform]) -> Space {
+pub(super) fn space(model: DigicubeModel) -> &'static SlotSpace {
+    fn make(model: DigicubeModel, sides: &[u8], endings: &[Transform]) -> SlotSpace {
         let faces: Vec<Move> = sides
             .iter()
             .map(|&side| model.to_move(DigicubeMove::clockwise(side)))
             .collect();
-        Space::new(model.puzzle(), model.slots(|_| true), &faces, endings)
+        SlotSpace::new(model.puzzle(), model.slots(|_| true), &faces, endings)
     }
-    static POCKET: LazyLock<Space> = LazyLock::new(|| make(DigicubeModel::Pocket, &[1, 3, 5], &[]));
-    static PYRAMID: LazyLock<Space> = LazyLock::new(|| {
+    static POCKET: LazyLock<SlotSpace> =
+        LazyLock::new(|| make(DigicubeModel::Pocket, &[1, 3, 5], &[]));
+    static PYRAMID: LazyLock<SlotSpace> = LazyLock::new(|| {
         let rotations: Vec<Transform> = DigicubeModel::Pyramid
             .rotations()
             .skip(1)

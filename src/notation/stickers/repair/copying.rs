@@ -6,7 +6,7 @@ use super::prices::{
     EACH_TURNED_FACE, KNOWN_ORDER, MIRRORED_FACE, OTHER_ORDER, TOP_AND_BOTTOM, TURNED_FACE,
 };
 use crate::notation::likeliest::permutations;
-use crate::notation::stickers::sheet::{Sheet, Source, fixed_centres};
+use crate::notation::stickers::sheet::{Sheet, StickerSource, fixed_centres};
 use crate::notation::stickers::words::ORDINALS;
 use crate::notation::stickers::{STRAY, name};
 use crate::puzzle::Net;
@@ -169,7 +169,8 @@ impl Copying {
             )
         };
         let mut parts = Vec::new();
-        if let (Source::List(assumed), true, 6) = (sheet.source, self.is_reordered(), count) {
+        if let (StickerSource::List(assumed), true, 6) = (sheet.source, self.is_reordered(), count)
+        {
             let order = self.order(assumed);
             parts.push(format!(
                 "the faces are read in the order {order} (give --face-order {order}, or else retype them)"
@@ -207,7 +208,7 @@ impl Copying {
         let given = |face: usize| {
             let from = usize::from(self.from[face]);
             match sheet.source {
-                Source::List(order) => {
+                StickerSource::List(order) => {
                     let place = order.iter().position(|&it| it as usize == from);
                     format!("the face that you gave {}", ORDINALS[place.unwrap_or(from)])
                 }
@@ -310,7 +311,7 @@ impl Family {
                 });
                 let orders = orders.filter(|it| match sheet.source {
                     _ if faces < 6 => true,
-                    Source::List(assumed) => {
+                    StickerSource::List(assumed) => {
                         KNOWN_ORDERS.contains(&&*it.order(assumed)) == is_known
                     }
                     _ => !is_known && (0..6).filter(|&at| it.from[at] != at as u8).count() == 2,

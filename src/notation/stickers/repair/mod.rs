@@ -22,7 +22,7 @@ use sieve::Sieve;
 pub(super) use slips::Slip;
 
 use super::naming::Naming;
-use super::sheet::{Sheet, Source};
+use super::sheet::{Sheet, StickerSource};
 use super::{BLANK, STRAY};
 use crate::{ErrorKind, Repair};
 
@@ -111,7 +111,7 @@ impl RepairSearch<'_> {
             let colours = self.sheet.colours.clone();
             self.guess(0.0, misfits, Copying::RIGHT, colours, scheme);
         }
-        if self.sheet.source != Source::Pieces {
+        if self.sheet.source != StickerSource::Pieces {
             for family in Family::all(self.sheet) {
                 self.add(family.cost() + self.prices.unseen(), Task::Copyings(family));
             }
@@ -303,7 +303,7 @@ impl Sheet {
         let pieces = || read.position.reid().ok().filter(|_| read.letters.is_none());
         Some(Repair {
             description,
-            typed: (self.source == Source::Pieces)
+            typed: (self.source == StickerSource::Pieces)
                 .then(pieces)
                 .flatten()
                 .unwrap_or(typed),

@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
-use std::ops::Range;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::hold::Hold;
 use crate::solve::cube3::domino::Step;
-use crate::text::{bad_file_at, list, parse_toml, quote};
+use crate::text::{TomlReader, list, parse_toml, quote};
 use crate::{Alg, Error, Face, Puzzle, Result};
 
 const FORMAT: i64 = 1;
@@ -48,18 +47,18 @@ pub(super) struct Machine {
     pub(super) grips: Vec<Grip>,
 }
 
-type Settings = BTreeMap<Spanned<String>, Spanned<Value>>;
+type PartSettings = BTreeMap<Spanned<String>, Spanned<Value>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct RobotFile {
     #[serde(rename = "format")]
     _format: u32,
     #[serde(default)]
-    grip: Settings,
+    grip: PartSettings,
     actions: Spanned<Vec<ActionText>>,
     #[serde(default)]
-    end: Settings,
+    end: PartSettings,
 }
 
 #[derive(Deserialize)]
@@ -69,9 +68,9 @@ struct ActionText {
     time: Spanned<f64>,
     effect: Option<Spanned<String>>,
     #[serde(default)]
-    from: Settings,
+    from: PartSettings,
     #[serde(default)]
-    to: Settings,
+    to: PartSettings,
 }
 
 /// Some parts by number, each with a bit for some of its positions.
@@ -87,11 +86,13 @@ struct RobotReader<'a> {
     parts: Vec<(String, Vec<String>)>,
 }
 
-impl RobotReader<'_> {
-    fn error(&self, span: Range<usize>, message: impl Display) -> Error {
-        bad_file_at(self.text, span, message)
+impl TomlReader for RobotReader<'_> {
+    fn text(&self) -> &str {
+        self.text
     }
+}
 
+impl RobotReader<'_> {
     /// One position or a list of them.
     fn positions(&self, value: &Spanned<Value>) -> Result<Vec<String>> {
         let items = match value.get_ref() {
@@ -125,7 +126,7 @@ impl RobotReader<'_> {
         Ok(())
     }
 
-    fn condition(&self, settings: &Settings) -> Result<Condition> {
+    fn condition(&self, settings: &PartSettings) -> Result<Condition> {
         let setting = |(key, value): (&Spanned<String>, &Spanned<Value>)| {
             let name = quote(key.get_ref());
             let Some(part) = self.parts.iter().position(|it| it.0 == *key.get_ref()) else {
@@ -155,7 +156,7 @@ impl RobotReader<'_> {
         settings.iter().map(setting).collect()
     }
 
-    fn destination(&self, settings: &Settings) -> Result<Condition> {
+    fn destination(&self, settings: &PartSettings) -> Result<Condition> {
         let condition = self.condition(settings)?;
         match (settings.values().zip(&condition)).find(|(_, (_, bits))| bits.count_ones() > 1) {
             Some((value, _)) => Err(self.error(value.span(), "`to` takes one position for a part")),
@@ -225,7 +226,7 @@ impl RobotReader<'_> {
     }
 
     /// Follows the actions from the start, breadth first.
-    fn grips(&self, file: &File) -> Result<Vec<Grip>> {
+    fn grips(&self, file: &RobotFile) -> Result<Vec<Grip>> {
         let entries = file.actions.get_ref();
         let rule = |it: &ActionText| Ok((self.condition(&it.from)?, self.destination(&it.to)?));
         let rules = entries.iter().map(rule).collect::<Result<Vec<_>>>()?;
@@ -264,7 +265,7 @@ impl RobotReader<'_> {
         Ok(grips)
     }
 
-    fn too_large(&self, file: &File) -> Error {
+    fn too_large(&self, file: &RobotFile) -> Error {
         let message = format!(
             "the robot is past the limit of {MAX_GRIPS} grips, with {MAX_LINKS} actions between them"
         );
@@ -274,7 +275,7 @@ impl RobotReader<'_> {
 
 impl Machine {
     pub(super) fn read(text: &str) -> Result<Self> {
-        let file: File = parse_toml(text, FORMAT)?;
+        let file: RobotFile = parse_toml(text, FORMAT)?;
         let parts = Vec::new();
         let mut reader = RobotReader { text, parts };
         for (name, positions) in &file.grip {

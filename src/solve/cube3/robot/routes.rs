@@ -35,7 +35,7 @@ impl RouteNode {
 
 /// The quickest way to a node.
 #[derive(Clone, Copy)]
-struct Label {
+struct QuickestWay {
     ticks: u64,
     /// The node before, and the action from there.
     before: Option<(RouteNode, u16)>,
@@ -43,7 +43,7 @@ struct Label {
 
 /// The quickest ways from one grip to all that it leads to.
 struct Tree {
-    labels: Vec<Option<Label>>,
+    labels: Vec<Option<QuickestWay>>,
     /// Quickest first.
     nodes: Vec<RouteNode>,
 }
@@ -51,10 +51,11 @@ struct Tree {
 impl Tree {
     /// By the actions that turn nothing, or layers about the cube's `axis`.
     fn new(machine: &Machine, grip: u16, axis: Option<usize>) -> Self {
-        let mut labels: Vec<Option<Label>> = vec![None; machine.grips.len() * Hold::COUNT * 16];
+        let mut labels: Vec<Option<QuickestWay>> =
+            vec![None; machine.grips.len() * Hold::COUNT * 16];
         let (hold, turned, before) = (Hold::default(), 0, None);
         let root = RouteNode { grip, hold, turned };
-        labels[root.index()] = Some(Label { ticks: 0, before });
+        labels[root.index()] = Some(QuickestWay { ticks: 0, before });
         let (mut heap, mut nodes) = (BinaryHeap::from([Reverse((0, root))]), Vec::new());
         while let Some(Reverse((so_far, node))) = heap.pop() {
             if labels[node.index()].is_some_and(|label| label.ticks < so_far) {
@@ -80,7 +81,7 @@ impl Tree {
                 // A tie goes to the way that ends without a turn, which is then not kept as a route.
                 if ticks < known || ticks == known && step == Step::NONE && action.ticks > 0 {
                     let before = Some((node, number));
-                    *label = Some(Label { ticks, before });
+                    *label = Some(QuickestWay { ticks, before });
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::exact::{self, Exact};
 use super::filter::{self, Filter, FilterLayout};
-use super::target::Space;
+use super::target::StateSpace;
 use crate::runtime::{Context, Reservation, Spec, parallel, prefetch};
 use crate::{Progress, Result};
 
@@ -55,15 +55,15 @@ impl Test<'_> {
 }
 
 /// About how many look-ups it takes to go from the rim of `exact` out to `depth`.
-fn work(space: &Space, exact: &Exact, depth: u32) -> f64 {
-    let from_level = |(from, level): (u32, &exact::Level)| {
+fn work(space: &StateSpace, exact: &Exact, depth: u32) -> f64 {
+    let from_level = |(from, level): (u32, &exact::DistanceLevel)| {
         level.len() as f64 * space.order.count(exact.depth() + 1 - from..=depth - from)
     };
     exact.rim().map(from_level).sum()
 }
 
 /// The shape and file of the filter for `depth` that best uses `room` bytes, if any fits.
-fn plan(space: &Space, exact: &Exact, depth: u32, room: u64) -> Option<(FilterLayout, Spec)> {
+fn plan(space: &StateSpace, exact: &Exact, depth: u32, room: u64) -> Option<(FilterLayout, Spec)> {
     let most = exact.total() as f64 + work(space, exact, depth);
     let entries = exact.forecast(depth).min(most);
     let mut shapes = DENSITIES
@@ -74,7 +74,7 @@ fn plan(space: &Space, exact: &Exact, depth: u32, room: u64) -> Option<(FilterLa
 }
 
 /// Tells the caller that `work` look-ups are about to go on reaching `depth`.
-fn announce(space: &Space, depth: u32, shape: FilterLayout, work: f64, context: Context) {
+fn announce(space: &StateSpace, depth: u32, shape: FilterLayout, work: f64, context: Context) {
     let threads = context.build_threads.min(parallel::cores());
     context.control.report(Progress::Building {
         name: &format!("the positions within {depth} moves of the goal"),
@@ -83,13 +83,13 @@ fn announce(space: &Space, depth: u32, shape: FilterLayout, work: f64, context: 
     });
 }
 
-fn file(space: &Space, depth: u32, bits: u32) -> Spec {
+fn file(space: &StateSpace, depth: u32, bits: u32) -> Spec {
     let name = format!("search-{:016x}-depth{depth}-{bits}bit", space.name);
     Spec { name, version: 1 }
 }
 
 impl Ball {
-    pub(super) fn new(space: &Space) -> Result<Self> {
+    pub(super) fn new(space: &StateSpace) -> Result<Self> {
         Ok(Self {
             exact: Arc::new(Exact::new(space)?),
             filters: Vec::new(),
@@ -129,7 +129,7 @@ impl Ball {
     }
 
     /// About how many look-ups it would take to reach one further.
-    pub(super) fn price(&self, space: &Space, context: Context) -> f64 {
+    pub(super) fn price(&self, space: &StateSpace, context: Context) -> f64 {
         let depth = self.reach() + 1;
         let work = work(space, &self.exact, depth);
         let is_stored = |&bits: &u32| context.folder.has(&file(space, depth, bits));
@@ -144,7 +144,7 @@ impl Ball {
     /// reservation of all its bytes.
     pub(super) fn grown(
         &self,
-        space: &Space,
+        space: &StateSpace,
         memory: u64,
         context: Context,
     ) -> Result<Option<(Self, Reservation)>> {
@@ -194,7 +194,7 @@ impl Ball {
     /// The filter for the first distance out of reach, from its file if it is large.
     fn next_filter(
         &self,
-        space: &Space,
+        space: &StateSpace,
         shape: FilterLayout,
         spec: &Spec,
         context: Context,
@@ -217,7 +217,7 @@ impl Ball {
 
     /// Whether the exact table should take another level on the way to `depth`. That spares the
     /// filter the states that several sequences reach, but takes far more room and time for each.
-    fn wants_exact_level(&self, space: &Space, depth: u32, memory: u64) -> bool {
+    fn wants_exact_level(&self, space: &StateSpace, depth: u32, memory: u64) -> bool {
         let total = self.exact.forecast(self.exact.depth() + 1);
         let level = total - self.exact.total() as f64;
         let bytes = total * 32.0 + level * space.layout.width() as f64;

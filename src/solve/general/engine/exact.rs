@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::order::Choices;
-use super::target::Space;
+use super::order::NextSteps;
+use super::target::StateSpace;
 use crate::Result;
 use crate::runtime::{Buffer, Context, parallel, prefetch};
 
@@ -19,13 +19,13 @@ const NO_STEP: u16 = u16::MAX;
 
 /// One state of each symmetry class at some distance.
 #[derive(Default)]
-pub(super) struct Level {
+pub(super) struct DistanceLevel {
     states: Vec<u8>,
     /// The step that leads from each towards a goal.
     last: Vec<u16>,
 }
 
-impl Level {
+impl DistanceLevel {
     pub(super) fn len(&self) -> usize {
         self.last.len()
     }
@@ -45,7 +45,7 @@ pub(super) struct Exact {
     /// How many classes are within each distance.
     totals: Vec<u64>,
     /// The outermost levels, from which a step can leave. The last is at [`depth`](Self::depth).
-    rim: Vec<Arc<Level>>,
+    rim: Vec<Arc<DistanceLevel>>,
 }
 
 #[inline]
@@ -101,18 +101,18 @@ fn with_room(entries: &[u64], count: usize) -> Result<Buffer> {
 /// A state of the rim, and those of its choices that lead to exactly the next distance.
 struct Exits<'a> {
     state: &'a [u8],
-    choices: &'a Choices,
+    choices: &'a NextSteps,
     range: Range<usize>,
 }
 
 /// The next level, as it is filled.
 struct NextLevel<'a> {
-    space: &'a Space,
+    space: &'a StateSpace,
     depth: u32,
     table: Buffer,
     /// The entries of the table.
     count: usize,
-    level: Level,
+    level: DistanceLevel,
 }
 
 impl NextLevel<'_> {
@@ -153,9 +153,9 @@ impl NextLevel<'_> {
 
 impl Exact {
     /// The goals alone.
-    pub(super) fn new(space: &Space) -> Result<Self> {
+    pub(super) fn new(space: &StateSpace) -> Result<Self> {
         let mut table = with_room(&[], space.goals.len())?;
-        let mut level = Level::default();
+        let mut level = DistanceLevel::default();
         for goal in &space.goals {
             if insert(table.as_mut_slice(), space.sums.key(goal), 0) {
                 level.states.extend_from_slice(goal);
@@ -172,7 +172,7 @@ impl Exact {
     /// This with one more level, unless that comes to need more bytes than `fits` allows.
     pub(super) fn grown(
         &self,
-        space: &Space,
+        space: &StateSpace,
         context: Context,
         fits: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Option<Self>> {
@@ -186,7 +186,7 @@ impl Exact {
             depth,
             table: with_room(self.entries(), expected)?,
             count,
-            level: Level::default(),
+            level: DistanceLevel::default(),
         };
         next.level.states.reserve((expected - count) * width);
         let steps = space.steps.turns().len().max(1);
@@ -270,7 +270,7 @@ impl Exact {
     }
 
     /// The levels from which a step can leave, with their distances.
-    pub(super) fn rim(&self) -> impl Iterator<Item = (u32, &Level)> {
+    pub(super) fn rim(&self) -> impl Iterator<Item = (u32, &DistanceLevel)> {
         let first = self.depth() + 1 - self.rim.len() as u32;
         (first..).zip(self.rim.iter().map(Arc::as_ref))
     }

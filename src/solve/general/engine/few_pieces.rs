@@ -8,9 +8,9 @@
 use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 
-use super::order::Choices;
+use super::order::NextSteps;
 use super::search::Search;
-use super::target::Space;
+use super::target::StateSpace;
 use crate::random::mix;
 use crate::runtime::{Context, Deadline};
 use crate::{Move, Result};
@@ -25,15 +25,15 @@ const NAME: &str = "the search for algs";
 type VisitAlg<'a> = &'a mut dyn FnMut(Vec<Move>, u32, usize) -> ControlFlow<()>;
 
 /// Lists sequences from the solved state. With `backward` their steps are undone.
-struct Sequences<'a> {
-    space: &'a Space,
+struct HalfSequences<'a> {
+    space: &'a StateSpace,
     backward: bool,
     stack: Vec<u8>,
     path: Vec<u8>,
 }
 
-impl<'a> Sequences<'a> {
-    fn new(space: &'a Space, backward: bool) -> Self {
+impl<'a> HalfSequences<'a> {
+    fn new(space: &'a StateSpace, backward: bool) -> Self {
         Self {
             space,
             backward,
@@ -45,7 +45,7 @@ impl<'a> Sequences<'a> {
     /// Calls `each` with the path and state of every way to go on for exactly `left` more.
     fn visit(
         &mut self,
-        choices: &Choices,
+        choices: &NextSteps,
         left: u32,
         each: &mut impl FnMut(&[u8], &[u8]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
@@ -81,11 +81,11 @@ struct Halves {
     steps: Vec<u8>,
     ends: Vec<u32>,
     /// One for each block.
-    indexes: Vec<Index>,
+    indexes: Vec<HalvesIndex>,
 }
 
 /// The halves, by a hash of what they have in one block.
-struct Index {
+struct HalvesIndex {
     /// Where each bucket starts.
     starts: Vec<u32>,
     halves: Vec<u32>,
@@ -99,7 +99,7 @@ fn bucket(state: &[u8], block: usize, blocks: usize, buckets: usize) -> usize {
 
 impl Halves {
     /// `None` if the deadline comes first.
-    fn new(space: &Space, cost: u32, blocks: usize, deadline: Deadline) -> Option<Self> {
+    fn new(space: &StateSpace, cost: u32, blocks: usize, deadline: Deadline) -> Option<Self> {
         let width = space.layout.width();
         let (mut states, mut steps, mut ends) = (Vec::new(), Vec::new(), vec![0]);
         let mut add = |path: &[u8], state: &[u8]| {
@@ -111,7 +111,7 @@ impl Halves {
             }
             ControlFlow::Continue(())
         };
-        let listed = Sequences::new(space, true).visit(space.order.choices(0), cost, &mut add);
+        let listed = HalfSequences::new(space, true).visit(space.order.choices(0), cost, &mut add);
         listed.continue_value()?;
         let count = ends.len() - 1;
         let sorted = |block: usize| {
@@ -125,7 +125,7 @@ impl Halves {
                 starts[home] -= 1;
                 order[starts[home] as usize] = half as u32;
             }
-            Index {
+            HalvesIndex {
                 starts,
                 halves: order,
             }
@@ -143,7 +143,7 @@ impl Halves {
     /// The halves that differ from `state` in 1 to `most` lanes, some more than once, with that number.
     fn near<'a>(&'a self, state: &'a [u8], most: usize) -> impl Iterator<Item = (&'a [u8], usize)> {
         let blocks = self.indexes.iter().enumerate();
-        let candidates = blocks.flat_map(move |(block, Index { starts, halves })| {
+        let candidates = blocks.flat_map(move |(block, HalvesIndex { starts, halves })| {
             let home = bucket(state, block, self.indexes.len(), starts.len() - 1);
             &halves[span(starts, home)]
         });
@@ -221,7 +221,7 @@ pub(crate) fn few_piece_sequences(
                 ControlFlow::Continue(())
             };
             let start = space.order.choices(0);
-            if Sequences::new(space, false)
+            if HalfSequences::new(space, false)
                 .visit(start, length - cost, &mut join)
                 .is_break()
             {

@@ -6,8 +6,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::exact::Exact;
-use super::order::Choices;
-use super::target::Space;
+use super::order::NextSteps;
+use super::target::StateSpace;
 use crate::runtime::{Buffer, Context, parallel, prefetch};
 use crate::{Control, Result};
 
@@ -63,7 +63,7 @@ pub(super) struct Filter {
 
 /// The words of a filter of every state within `depth`.
 pub(super) fn fill(
-    space: &Space,
+    space: &StateSpace,
     exact: &Exact,
     depth: u32,
     shape: FilterLayout,
@@ -122,7 +122,7 @@ pub(super) fn fill(
 }
 
 struct FilterBuilder<'a> {
-    space: &'a Space,
+    space: &'a StateSpace,
     words: &'a [AtomicU64],
     shape: FilterLayout,
     control: &'a Control,
@@ -135,7 +135,7 @@ struct FilterBuilder<'a> {
 
 impl FilterBuilder<'_> {
     /// Adds all that is within `left` of state `depth` of the stack, by its choices from `first` on.
-    fn visit(&mut self, depth: usize, choices: &Choices, first: usize, left: u32) {
+    fn visit(&mut self, depth: usize, choices: &NextSteps, first: usize, left: u32) {
         let space = self.space;
         let actions = &choices.inverses[first..choices.within(left)];
         let keys = &mut self.keys[self.waiting..][..actions.len()];

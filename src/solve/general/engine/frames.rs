@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::search::Setup;
+use super::search::SearchSetup;
 use crate::Puzzle;
 use crate::moves::Turn;
 use crate::puzzle::{Mask, Transform};
@@ -20,7 +20,7 @@ enum Anchor {
     Corner(u16),
 }
 
-pub(super) struct Frames {
+pub(super) struct RotationFrames {
     anchor: Anchor,
     rotations: Vec<Transform>,
     /// By frame and step: the step whose moves spell it there, and the frame that those lead to.
@@ -43,7 +43,7 @@ pub(super) fn sees_centres(mask: &Mask) -> bool {
 
 impl Anchor {
     /// `None` if `steps` keep the puzzle's hold as it is, or if the hold matters to `setup`.
-    fn choose(setup: &Setup, steps: &[Turn]) -> Option<Self> {
+    fn choose(setup: &SearchSetup, steps: &[Turn]) -> Option<Self> {
         let puzzle = &setup.puzzle;
         if !setup.any_rotation || setup.after.is_some() {
             return None;
@@ -79,9 +79,9 @@ impl Anchor {
     }
 }
 
-impl Frames {
+impl RotationFrames {
     /// Makes `steps` leave the anchor alone, if each does what another of the same cost does in any other hold.
-    pub(super) fn adopt(setup: &Setup, steps: &mut [Turn]) -> Option<Self> {
+    pub(super) fn adopt(setup: &SearchSetup, steps: &mut [Turn]) -> Option<Self> {
         let puzzle = &setup.puzzle;
         let mut frames = Self {
             anchor: Anchor::choose(setup, steps)?,

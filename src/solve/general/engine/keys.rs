@@ -6,7 +6,7 @@
 //! once. A symmetry only reorders those sums, and the key is a function of them that ignores their
 //! order. No image is ever built, and no least one chosen.
 
-use super::layout::Layout;
+use super::layout::StateLayout;
 use super::steps::Steps;
 use super::symmetry::Colouring;
 use crate::random::mix;
@@ -16,7 +16,7 @@ use crate::simd::{Backend, Change, Sums, Term};
 pub(super) const MAX_SYMMETRIES: usize = 48;
 
 /// The sums for a problem, and how many symmetries they cover.
-pub(super) fn sums(layout: &Layout, steps: &Steps, goals: &[Vec<u8>]) -> (Sums, usize) {
+pub(super) fn sums(layout: &StateLayout, steps: &Steps, goals: &[Vec<u8>]) -> (Sums, usize) {
     let colouring = Colouring::new(layout, steps);
     let symmetries = colouring.symmetries(steps, goals);
     let width = match symmetries.len() {

@@ -45,13 +45,13 @@ struct Lane {
     sub_orbit: usize,
 }
 
-pub(super) struct Layout {
+pub(super) struct StateLayout {
     sub_orbits: Vec<SubOrbit>,
     lanes: Vec<Lane>,
     pub(super) shuffles: Shuffles,
 }
 
-impl Layout {
+impl StateLayout {
     /// The layout for states that the steps can take to `goal`. Every class of `mask` has one modulus.
     pub(super) fn new(
         stickers: &Stickers,

@@ -24,6 +24,6 @@ mod walk;
 
 pub(super) use few_pieces::few_piece_sequences;
 pub(crate) use free::free_combinations;
-pub(crate) use run::{Found, Wanted};
+pub(crate) use run::{GoalPath, Wanted};
 pub(super) use search::{NOMINAL_BYTES, placings};
-pub(crate) use search::{Search, Setup};
+pub(crate) use search::{Search, SearchSetup};

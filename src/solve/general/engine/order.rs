@@ -6,15 +6,15 @@ use super::steps::Steps;
 use crate::moves::Follow;
 
 /// A finite automaton that accepts one spelling of each sequence. It starts in state 0.
-pub(super) struct Order {
-    states: Vec<Choices>,
+pub(super) struct StepAutomaton {
+    states: Vec<NextSteps>,
     /// How many sequences cost exactly 0, 1, 2…, as far as any search could go.
     counts: Vec<f64>,
 }
 
 /// The steps that may come next, cheapest first.
 #[derive(Clone, Default)]
-pub(super) struct Choices {
+pub(super) struct NextSteps {
     pub(super) steps: Vec<u8>,
     /// The step that undoes each, for going away from the goal.
     pub(super) inverses: Vec<u8>,
@@ -22,7 +22,7 @@ pub(super) struct Choices {
     pub(super) next: Vec<u16>,
 }
 
-impl Choices {
+impl NextSteps {
     fn new(steps: &Steps, mut follow: impl FnMut(u8) -> Option<usize>) -> Self {
         let mut choices = Self::default();
         for step in steps.indices() {
@@ -57,15 +57,15 @@ impl Choices {
     }
 }
 
-impl Order {
+impl StepAutomaton {
     pub(super) fn new(steps: &Steps, follow: &Follow) -> Self {
-        let choices = |state| Choices::new(steps, |step| follow.next(state, step.into()));
+        let choices = |state| NextSteps::new(steps, |step| follow.next(state, step.into()));
         let states: Vec<_> = (0..follow.states()).map(choices).collect();
         // By cost and state: how many sequences go on from there for exactly that cost.
         let mut ways = vec![vec![1.0; states.len()]];
         while ways.len() <= super::Search::ANY_LENGTH as usize && ways[ways.len() - 1][0] < 1e18 {
             let total = ways.len();
-            let count = |choices: &Choices| {
+            let count = |choices: &NextSteps| {
                 let each = choices.costs.iter().zip(&choices.next);
                 each.filter(|&(&cost, _)| cost as usize <= total)
                     .map(|(&cost, &next)| ways[total - cost as usize][usize::from(next)])
@@ -78,7 +78,7 @@ impl Order {
     }
 
     #[inline]
-    pub(super) fn choices(&self, state: u16) -> &Choices {
+    pub(super) fn choices(&self, state: u16) -> &NextSteps {
         &self.states[usize::from(state)]
     }
 

@@ -48,7 +48,7 @@ impl Wanted {
 
 /// A way to a goal.
 #[derive(Clone, Debug)]
-pub(crate) struct Found {
+pub(crate) struct GoalPath {
     /// Free turns at the start.
     pub(crate) before: Vec<Move>,
     pub(crate) moves: Vec<Move>,
@@ -59,7 +59,7 @@ pub(crate) struct Found {
     pub(crate) goal: usize,
 }
 
-impl Found {
+impl GoalPath {
     /// Every move, free or not.
     pub(crate) fn all_moves(&self) -> impl Iterator<Item = Move> {
         self.before
@@ -74,7 +74,7 @@ impl Found {
 #[derive(Debug)]
 pub(crate) struct Outcome {
     /// Shortest first. Empty if they were handed on one by one.
-    pub(crate) found: Vec<Found>,
+    pub(crate) found: Vec<GoalPath>,
     /// No wanted sequence is shorter than this. `u32::MAX` if there is none at all.
     pub(crate) lower_bound: u32,
     /// False if time ran out, or the run was cancelled or broken off.
@@ -167,7 +167,7 @@ impl Search {
         start: &Transform,
         wanted: &Wanted,
         context: Context,
-        visit: &mut dyn FnMut(Found) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(GoalPath) -> ControlFlow<()>,
     ) -> Result<Outcome> {
         let mut roots = self.roots(start)?;
         if wanted.count == 1 && wanted.shard.is_none() && self.free.before.turns.len() > 1 {
@@ -235,7 +235,7 @@ impl Deepening<'_> {
         self.cut_short.load(Relaxed)
     }
 
-    fn deepen(mut self, visit: &mut dyn FnMut(Found) -> ControlFlow<()>) -> Result<Outcome> {
+    fn deepen(mut self, visit: &mut dyn FnMut(GoalPath) -> ControlFlow<()>) -> Result<Outcome> {
         let wanted = self.wanted;
         let (mut length, mut last) = (wanted.min_length, wanted.max_length.min(Search::ANY_LENGTH));
         let (mut shortest, mut room) = (None, wanted.count);

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::frames::{moves_centres, sees_centres};
 use super::free::FreeTurns;
-use super::order::Order;
+use super::order::StepAutomaton;
 use super::steps::Steps;
-use super::target::{Rules, Target};
+use super::target::{SearchRules, Target};
 use crate::moves::Follow;
 use crate::puzzle::{Mask, Transform};
 use crate::runtime::{Context, Reservation};
@@ -22,7 +22,7 @@ pub(crate) const NOMINAL_BYTES: u64 = 1 << 20;
 
 /// What a search is for.
 #[derive(Clone)]
-pub(crate) struct Setup {
+pub(crate) struct SearchSetup {
     /// [Extended](MoveSet::extend) by any algs in brackets among the moves.
     pub(crate) puzzle: Puzzle,
     /// Any one will do. Their masks may differ, and a start's own mask plays no part.
@@ -37,7 +37,7 @@ pub(crate) struct Setup {
     pub(crate) any_rotation: bool,
 }
 
-impl Setup {
+impl SearchSetup {
     /// `moves` as an alg of the puzzle as the user has it, where an alg in brackets is no move.
     pub(crate) fn unfold(&self, moves: impl IntoIterator<Item = Move>) -> Alg {
         let sets = [Some(&self.moves), self.before.as_ref(), self.after.as_ref()];
@@ -73,13 +73,13 @@ pub(super) struct EndSet {
 }
 
 /// The ends that have one mask, by signature.
-pub(super) struct View {
+pub(super) struct MaskedEnds {
     pub(super) mask: Mask,
     pub(super) twist_offset: Option<Transform>,
     pub(super) end_sets: BTreeMap<u64, EndSet>,
 }
 
-impl View {
+impl MaskedEnds {
     /// Where among `views` the ends of `aim` under `mask` belong. The view is added if need be.
     fn place(views: &mut Vec<Self>, mask: &Mask, aim: &Aim) -> usize {
         let is_own = |view: &Self| view.mask == *mask && view.twist_offset == aim.twist_offset;
@@ -105,11 +105,11 @@ fn arrangement_bytes(puzzle: &Puzzle) -> u64 {
 /// Finds shortest sequences. Its tables grow with use, and all threads share them.
 pub(crate) struct Search {
     pub(super) puzzle: Puzzle,
-    pub(super) rules: Rules,
+    pub(super) rules: SearchRules,
     /// The order that tells `R L'` from `M`.
-    every_spelling: OnceLock<Order>,
+    every_spelling: OnceLock<StepAutomaton>,
     pub(super) free: FreeTurns,
-    pub(super) views: Vec<View>,
+    pub(super) views: Vec<MaskedEnds>,
     /// How many more starts the caller has said are coming.
     expected: AtomicU64,
     memory: Reservation,
@@ -119,13 +119,13 @@ impl Search {
     /// The greatest length that a search goes to.
     pub(crate) const ANY_LENGTH: u32 = 250;
 
-    pub(crate) fn new(setup: &Setup, context: Context) -> Result<Self> {
+    pub(crate) fn new(setup: &SearchSetup, context: Context) -> Result<Self> {
         let puzzle = &setup.puzzle;
         let steps = Steps::new(setup)?;
         let mut search = Self {
             puzzle: puzzle.clone(),
             free: FreeTurns::new(puzzle, setup.before.as_ref(), setup.after.as_ref(), &steps)?,
-            rules: Rules::new(puzzle, steps),
+            rules: SearchRules::new(puzzle, steps),
             every_spelling: OnceLock::new(),
             views: Vec::new(),
             expected: AtomicU64::new(0),
@@ -135,7 +135,7 @@ impl Search {
         Ok(search)
     }
 
-    fn add_ends(&mut self, setup: &Setup, context: Context) -> Result<()> {
+    fn add_ends(&mut self, setup: &SearchSetup, context: Context) -> Result<()> {
         let puzzle = &setup.puzzle;
         let free = self.free.before.turns.iter().chain(&self.free.after.turns);
         let mut actions = (free.map(|turns| &turns.transform)).chain(self.rules.steps.actions());
@@ -152,7 +152,7 @@ impl Search {
             let undo = puzzle.invert(&turns.transform);
             for (goal, (mask, arrangements)) in placings.iter().enumerate() {
                 let aim = &setup.aims[goal];
-                let view = View::place(&mut self.views, mask, aim);
+                let view = MaskedEnds::place(&mut self.views, mask, aim);
                 let holds = setup.holds(aim);
                 for hold in &holds[..if stays_put { 1 } else { holds.len() }] {
                     let onward = puzzle.compose(hold, &undo);
@@ -204,16 +204,16 @@ impl Search {
         (self.expected.load(Relaxed) as f64 / 16.0).clamp(1.0, 8.0)
     }
 
-    pub(super) fn order(&self, every_spelling: bool) -> &Order {
+    pub(super) fn order(&self, every_spelling: bool) -> &StepAutomaton {
         if !every_spelling {
             return &self.rules.order;
         }
         let steps = &self.rules.steps;
         (self.every_spelling)
-            .get_or_init(|| Order::new(steps, &Follow::by_commuting(&steps.alphabet)))
+            .get_or_init(|| StepAutomaton::new(steps, &Follow::by_commuting(&steps.alphabet)))
     }
 
-    pub(super) fn target<'a>(&self, view: &View, end_set: &'a EndSet) -> Result<&'a Target> {
+    pub(super) fn target<'a>(&self, view: &MaskedEnds, end_set: &'a EndSet) -> Result<&'a Target> {
         let make = || {
             let ends: Vec<_> = end_set.ends.iter().map(|end| &end.arrangement).collect();
             Target::new(&self.rules, &view.mask, &ends)

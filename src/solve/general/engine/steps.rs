@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::frames::Frames;
-use super::search::Setup;
+use super::frames::RotationFrames;
+use super::search::SearchSetup;
 use crate::moves::{Alphabet, Turn};
 use crate::puzzle::{Layers, Transform};
 use crate::sort::CompactSort;
@@ -14,7 +14,7 @@ const MAX_STEPS: usize = 256;
 pub(super) struct Steps {
     pub(super) alphabet: Alphabet,
     /// Present when the steps are seen from pieces that are kept still.
-    pub(super) frames: Option<Frames>,
+    pub(super) frames: Option<RotationFrames>,
 }
 
 pub(super) fn too_large(what: &str) -> Error {
@@ -33,7 +33,7 @@ fn check_count(steps: usize) -> Result<()> {
 
 /// `alphabet` without the twists that no aim sees, and with the least of the powers that then do the
 /// same. `(R U)` has order 420 if the centres' twists count, and 105 on a plain cube.
-fn visible_turns(setup: &Setup, alphabet: &Alphabet) -> Result<Alphabet> {
+fn visible_turns(setup: &SearchSetup, alphabet: &Alphabet) -> Result<Alphabet> {
     let is_seen =
         |piece: usize| (setup.aims.iter()).any(|aim| aim.position.mask.modulus[piece] > 1);
     let mut turns = alphabet.turns().to_vec();
@@ -51,7 +51,7 @@ fn visible_turns(setup: &Setup, alphabet: &Alphabet) -> Result<Alphabet> {
 }
 
 impl Steps {
-    pub(super) fn new(setup: &Setup) -> Result<Self> {
+    pub(super) fn new(setup: &SearchSetup) -> Result<Self> {
         let (puzzle, moves, metric) = (&setup.puzzle, &setup.moves, setup.metric);
         for generator in moves.generators() {
             if puzzle.move_def(&generator.name)?.layers == Layers::Rotation {
@@ -75,7 +75,7 @@ impl Steps {
         let mut turns = alphabet.turns().to_vec();
         let was_sorted = turns.is_sorted_by_key(|turn| turn.cost);
         turns.compact_sort_by_key(|turn| turn.cost);
-        let frames = Frames::adopt(setup, &mut turns);
+        let frames = RotationFrames::adopt(setup, &mut turns);
         if frames.is_some() || !was_sorted {
             alphabet = Alphabet::of_turns(puzzle, turns)?;
         }

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::run::{Deepening, Found, Root};
-use super::walk::{Prefix, Route, walk};
+use super::run::{Deepening, GoalPath, Root};
+use super::walk::{WalkParams, WalkPrefix, walk};
 use crate::random::mix;
 use crate::runtime::{Outlet, in_order};
 
@@ -19,11 +19,11 @@ const SHARD_STEPS: u32 = 2;
 /// The sequences from one root that start alike.
 struct Subtree {
     root: usize,
-    prefix: Prefix,
+    prefix: WalkPrefix,
 }
 
 /// A sequence that ends at a goal.
-struct Hit {
+struct SweepHit {
     root: usize,
     path: Vec<u8>,
     end: usize,
@@ -31,7 +31,7 @@ struct Hit {
 
 impl Deepening<'_> {
     /// Shows `visit` the sequences of exactly `length`, by root and then in dictionary order.
-    pub(super) fn sweep(&self, length: u32, visit: &mut dyn FnMut(Found) -> ControlFlow<()>) {
+    pub(super) fn sweep(&self, length: u32, visit: &mut dyn FnMut(GoalPath) -> ControlFlow<()>) {
         let (parts, look_ups) = self.parts(length);
         let is_long = look_ups >= WORTH_SPLITTING;
         let is_slow = |root: &Root| root.target.space.is_slow(look_ups);
@@ -43,7 +43,7 @@ impl Deepening<'_> {
             }
         };
         let done = AtomicU64::new(0);
-        let work = |index: usize, outlet: &Outlet<Hit>| {
+        let work = |index: usize, outlet: &Outlet<SweepHit>| {
             if !self.is_cut_short() {
                 self.walk(&parts[index], outlet);
                 report(done.fetch_add(1, Relaxed));
@@ -68,7 +68,7 @@ impl Deepening<'_> {
         };
         let whole = |root| Subtree {
             root,
-            prefix: Prefix {
+            prefix: WalkPrefix {
                 path: Vec::new(),
                 state: 0,
                 left: length,
@@ -98,7 +98,7 @@ impl Deepening<'_> {
         for Subtree { root, prefix } in parts {
             let choices = order.choices(prefix.state);
             for choice in 0..choices.within(prefix.left) {
-                let prefix = Prefix {
+                let prefix = WalkPrefix {
                     path: [&prefix.path[..], &[choices.steps[choice]]].concat(),
                     state: choices.next[choice],
                     left: prefix.left - choices.costs[choice],
@@ -128,7 +128,7 @@ impl Deepening<'_> {
             || (search.free).disguise(&search.puzzle, &search.rules.steps, before, path)
     }
 
-    fn walk(&self, part: &Subtree, outlet: &Outlet<Hit>) {
+    fn walk(&self, part: &Subtree, outlet: &Outlet<SweepHit>) {
         let (search, root) = (self.search, &self.roots[part.root]);
         let on_hit = |path: &[u8], end| {
             if self.starts_free(root, path)
@@ -138,13 +138,13 @@ impl Deepening<'_> {
                 return ControlFlow::Continue(());
             }
             let (root, path) = (part.root, path.to_vec());
-            outlet.send(Hit { root, path, end })?;
+            outlet.send(SweepHit { root, path, end })?;
             match self.wanted.count {
                 1 => ControlFlow::Break(()),
                 _ => ControlFlow::Continue(()),
             }
         };
-        let route = Route {
+        let route = WalkParams {
             space: &root.target.space,
             ball: &root.ball,
             order: search.order(self.wanted.every_spelling),
@@ -158,14 +158,14 @@ impl Deepening<'_> {
         }
     }
 
-    fn spell(&self, mut hit: Hit, length: u32) -> Found {
+    fn spell(&self, mut hit: SweepHit, length: u32) -> GoalPath {
         let (free, steps) = (&self.search.free, &self.search.rules.steps);
         let root = &self.roots[hit.root];
         if let Some(frames) = &steps.frames {
             frames.spell(root.frame, &mut hit.path);
         }
         let end = &root.end_set.ends[hit.end];
-        Found {
+        GoalPath {
             before: free.before.turns[root.before].moves.clone(),
             moves: steps.spell(&hit.path),
             after: free.after.turns[end.after].moves.clone(),

@@ -8,7 +8,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::keys::MAX_SYMMETRIES;
-use super::layout::Layout;
+use super::layout::StateLayout;
 use super::steps::Steps;
 use super::stickers::orbits;
 use crate::random::mix;
@@ -32,7 +32,7 @@ pub(super) struct StateSymmetry {
 
 /// The stickers of a layout. Each orbit of them has colours of its own.
 pub(super) struct Colouring<'a> {
-    layout: &'a Layout,
+    layout: &'a StateLayout,
     /// Each lane's first sticker, and one past the last.
     first: Vec<usize>,
     /// Each sticker's orbit's first colour.
@@ -45,7 +45,7 @@ pub(super) struct Colouring<'a> {
 }
 
 impl<'a> Colouring<'a> {
-    pub(super) fn new(layout: &'a Layout, steps: &Steps) -> Self {
+    pub(super) fn new(layout: &'a StateLayout, steps: &Steps) -> Self {
         let mut first = vec![0];
         for lane in 0..layout.lanes() {
             first.push(first[lane] + layout.sub_orbit(lane).orientations);
@@ -125,7 +125,7 @@ impl<'a> Colouring<'a> {
                 moves.push((perm.clone(), step.cost));
             }
         }
-        let mut finder = Finder {
+        let mut finder = SymmetryFinder {
             colouring: self,
             group: vec![identity((0..moves.len() + goals.len()).collect())],
             moves,
@@ -140,7 +140,7 @@ impl<'a> Colouring<'a> {
     }
 }
 
-struct Finder<'a> {
+struct SymmetryFinder<'a> {
     colouring: &'a Colouring<'a>,
     moves: Vec<(Images, u32)>,
     /// One move of each family. Their images decide a symmetry.
@@ -153,7 +153,7 @@ struct Finder<'a> {
     effort: usize,
 }
 
-impl Finder<'_> {
+impl SymmetryFinder<'_> {
     /// A hash of the cycle lengths of one move after another, which a symmetry keeps.
     fn shape(&mut self, a: usize, b: usize) -> u64 {
         let (first, second) = (&self.moves[a].0, &self.moves[b].0);

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::ball::Ball;
-use super::layout::Layout;
-use super::order::{Choices, Order};
+use super::layout::StateLayout;
+use super::order::{NextSteps, StepAutomaton};
 use super::steps::Steps;
 use super::stickers::Stickers;
 use crate::fingerprint::fingerprint;
@@ -23,17 +23,17 @@ const FREE_GROWTH: f64 = 1500.0;
 const FETCH_SECONDS: f64 = 10e-9;
 
 /// The steps of a search and the rules about them, which all its targets share.
-pub(super) struct Rules {
+pub(super) struct SearchRules {
     pub(super) steps: Arc<Steps>,
-    pub(super) order: Arc<Order>,
+    pub(super) order: Arc<StepAutomaton>,
     pub(super) stickers: Stickers,
     /// By step: the first choices after it, less those that would undo or shorten it.
-    after: Arc<Vec<Choices>>,
+    after: Arc<Vec<NextSteps>>,
 }
 
-impl Rules {
+impl SearchRules {
     pub(super) fn new(puzzle: &Puzzle, steps: Steps) -> Self {
-        let order = Order::new(&steps, &Follow::by_runs(&steps.alphabet));
+        let order = StepAutomaton::new(&steps, &Follow::by_runs(&steps.alphabet));
         let wasteful = |a: u8, b: u8| {
             let (a, b) = (steps.turn(a), steps.turn(b));
             a.family == b.family && {
@@ -53,11 +53,11 @@ impl Rules {
 }
 
 /// The states that can reach a target, and how to turn and hash them.
-pub(super) struct Space {
+pub(super) struct StateSpace {
     pub(super) steps: Arc<Steps>,
-    pub(super) order: Arc<Order>,
-    after: Arc<Vec<Choices>>,
-    pub(super) layout: Layout,
+    pub(super) order: Arc<StepAutomaton>,
+    after: Arc<Vec<NextSteps>>,
+    pub(super) layout: StateLayout,
     pub(super) sums: Sums,
     pub(super) symmetries: usize,
     pub(super) goals: Vec<Vec<u8>>,
@@ -67,10 +67,10 @@ pub(super) struct Space {
     look_up_seconds: OnceLock<f64>,
 }
 
-impl Space {
+impl StateSpace {
     /// The ways to go further out from a state whose way home starts with `last`.
     #[inline]
-    pub(super) fn leaving(&self, last: Option<u8>) -> &Choices {
+    pub(super) fn leaving(&self, last: Option<u8>) -> &NextSteps {
         last.map_or(self.order.choices(0), |step| &self.after[usize::from(step)])
     }
 
@@ -125,7 +125,7 @@ pub(super) type SharedBall = Arc<Counted<Ball>>;
 
 /// Goals with one mask and one [signature](Stickers::signature), and the ball around them.
 pub(super) struct Target {
-    pub(super) space: Space,
+    pub(super) space: StateSpace,
     ball: Slot<Ball>,
     /// The look-ups that all searches so far would have been spared by a larger ball.
     spent: AtomicU64,
@@ -142,9 +142,9 @@ struct Growth {
 
 impl Target {
     /// `goals` all look different, and there is at least one.
-    pub(super) fn new(rules: &Rules, mask: &Mask, goals: &[&Transform]) -> Result<Self> {
+    pub(super) fn new(rules: &SearchRules, mask: &Mask, goals: &[&Transform]) -> Result<Self> {
         let steps = &rules.steps;
-        let layout = Layout::new(&rules.stickers, steps, mask, goals[0])?;
+        let layout = StateLayout::new(&rules.stickers, steps, mask, goals[0])?;
         let goals: Vec<_> = goals.iter().map(|goal| layout.encode(goal)).collect();
         let (sums, symmetries) = super::keys::sums(&layout, steps, &goals);
         let mut goals_by_key: HashMap<u64, Vec<usize>> = HashMap::new();
@@ -160,7 +160,7 @@ impl Target {
             symmetries,
             sums.key(&goals[0]),
         ));
-        let space = Space {
+        let space = StateSpace {
             steps: Arc::clone(steps),
             order: Arc::clone(&rules.order),
             after: Arc::clone(&rules.after),

@@ -9,8 +9,8 @@ use std::ops::{ControlFlow, Range};
 
 use super::ball::{Ball, Test};
 use super::filter::{BATCH, MAX_CHILDREN};
-use super::order::{Choices, Order};
-use super::target::Space;
+use super::order::{NextSteps, StepAutomaton};
+use super::target::StateSpace;
 use crate::runtime::Count;
 
 /// How many look-ups go by between asking whether to stop.
@@ -18,9 +18,9 @@ const POLL_INTERVAL: u64 = 1 << 14;
 
 /// The first steps of some sequences.
 #[derive(Clone)]
-pub(super) struct Prefix {
+pub(super) struct WalkPrefix {
     pub(super) path: Vec<u8>,
-    /// The state of the [`Order`] after them.
+    /// The state of the [`StepAutomaton`] after them.
     pub(super) state: u16,
     /// What the rest must cost.
     pub(super) left: u32,
@@ -28,10 +28,10 @@ pub(super) struct Prefix {
 
 /// What a walk is over, and what it is for.
 #[derive(Clone, Copy)]
-pub(super) struct Route<'a> {
-    pub(super) space: &'a Space,
+pub(super) struct WalkParams<'a> {
+    pub(super) space: &'a StateSpace,
     pub(super) ball: &'a Ball,
-    pub(super) order: &'a Order,
+    pub(super) order: &'a StepAutomaton,
     pub(super) root: &'a [u8],
     /// Is shown each sequence that ends at a goal, and which goal that is.
     pub(super) on_hit: &'a dyn Fn(&[u8], usize) -> ControlFlow<()>,
@@ -42,7 +42,7 @@ pub(super) struct Route<'a> {
 struct Siblings<'a> {
     /// Where the parent's path is in the batch's paths.
     path: Range<usize>,
-    choices: &'a Choices,
+    choices: &'a NextSteps,
     range: Range<usize>,
     /// What is left after any of them.
     left: u32,
@@ -50,14 +50,14 @@ struct Siblings<'a> {
 
 /// A path, the state after each of its steps, and keys of children.
 #[derive(Default)]
-struct Trail {
+struct WalkTrail {
     path: Vec<u8>,
     states: Vec<u8>,
     keys: Vec<u64>,
 }
 
-impl Trail {
-    fn follow(&mut self, route: &Route, path: &[u8]) {
+impl WalkTrail {
+    fn follow(&mut self, route: &WalkParams, path: &[u8]) {
         self.path.clear();
         self.states.clear();
         self.states.reserve(16 * route.root.len());
@@ -66,24 +66,24 @@ impl Trail {
     }
 
     #[inline]
-    fn push(&mut self, space: &Space, step: u8) {
+    fn push(&mut self, space: &StateSpace, step: u8) {
         (space.layout.shuffles).descend(&mut self.states, self.path.len(), step);
         self.path.push(step);
     }
 
     #[inline]
-    fn state(&self, space: &Space) -> &[u8] {
+    fn state(&self, space: &StateSpace) -> &[u8] {
         &self.states[self.path.len() * space.layout.width()..]
     }
 }
 
 struct Walker<'a> {
-    route: Route<'a>,
+    route: WalkParams<'a>,
     reach: u32,
     /// By distance, as far as this walk needs them.
     tests: Vec<Test<'a>>,
-    far: Trail,
-    near: Trail,
+    far: WalkTrail,
+    near: WalkTrail,
     pending: Vec<Siblings<'a>>,
     paths: Vec<u8>,
     waiting: usize,
@@ -93,7 +93,7 @@ struct Walker<'a> {
 }
 
 /// Tries the sequences that start with `prefix`, in dictionary order, and counts its look-ups.
-pub(super) fn walk(route: Route, prefix: &Prefix) -> u64 {
+pub(super) fn walk(route: WalkParams, prefix: &WalkPrefix) -> u64 {
     let reach = route.ball.reach();
     let distances = 0..=prefix.left.min(reach);
     let mut walker = Walker {
@@ -102,8 +102,8 @@ pub(super) fn walk(route: Route, prefix: &Prefix) -> u64 {
         tests: distances
             .map(|distance| route.ball.test(distance))
             .collect(),
-        far: Trail::default(),
-        near: Trail::default(),
+        far: WalkTrail::default(),
+        near: WalkTrail::default(),
         pending: Vec::new(),
         paths: Vec::new(),
         waiting: 0,
@@ -126,8 +126,8 @@ pub(super) fn walk(route: Route, prefix: &Prefix) -> u64 {
 }
 
 impl<'a> Walker<'a> {
-    fn blind(&mut self, choices: &'a Choices, left: u32) {
-        let Route { space, order, .. } = self.route;
+    fn blind(&mut self, choices: &'a NextSteps, left: u32) {
+        let WalkParams { space, order, .. } = self.route;
         let (mut first, end) = (choices.within(left - self.reach - 1), choices.within(left));
         for choice in 0..first {
             self.far.push(space, choices.steps[choice]);
@@ -143,7 +143,7 @@ impl<'a> Walker<'a> {
         if first == end {
             return;
         }
-        let Trail { path, states, keys } = &mut self.far;
+        let WalkTrail { path, states, keys } = &mut self.far;
         let state = &states[path.len() * space.layout.width()..];
         (space.sums).children(state, &choices.steps[first..end], &mut keys[self.waiting..]);
         let stored = self.paths.len()..self.paths.len() + path.len();
@@ -169,7 +169,7 @@ impl<'a> Walker<'a> {
 
     /// Tests the batch, whose entries have had time to arrive.
     fn drain(&mut self) {
-        let Route { space, order, .. } = self.route;
+        let WalkParams { space, order, .. } = self.route;
         let mut pending = std::mem::take(&mut self.pending);
         let mut at = 0;
         for siblings in pending.drain(..) {
@@ -204,8 +204,8 @@ impl<'a> Walker<'a> {
     }
 
     /// The near trail's keys from `base` on are free for this call.
-    fn guided(&mut self, choices: &Choices, left: u32, base: usize) {
-        let Route { space, order, .. } = self.route;
+    fn guided(&mut self, choices: &NextSteps, left: u32, base: usize) {
+        let WalkParams { space, order, .. } = self.route;
         if left == 0 {
             if let Some(goal) = space.goal_at(self.near.state(space)) {
                 self.stopped |= (self.route.on_hit)(&self.near.path, goal).is_break();
@@ -213,7 +213,7 @@ impl<'a> Walker<'a> {
             return;
         }
         let count = choices.within(left);
-        let Trail { path, states, keys } = &mut self.near;
+        let WalkTrail { path, states, keys } = &mut self.near;
         if keys.len() < base + count {
             keys.resize(base + count + 128, 0);
         }
