@@ -1,5 +1,6 @@
 //! Long work as the user sees it: notes, progress bars and Ctrl-C.
 
+use std::collections::HashSet;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard};
@@ -90,15 +91,22 @@ fn above_bar(write: impl FnOnce()) {
 
 fn watch(anytime: bool) -> Control {
     let screen = is_screen(&io::stderr());
+    // A batch may have the same note for every position, and a build corrects its forecast.
+    let said = Mutex::new(HashSet::new());
+    let is_new = move |text: &str| lock(&said).insert(text.to_owned());
     let listener = move |progress: Progress<'_>| match progress {
-        Progress::Note(text) => above_bar(|| note(text)),
+        Progress::Note(text) if is_new(text) => above_bar(|| note(text)),
         Progress::Building {
             name,
             bytes,
             estimate,
         } if estimate >= Duration::from_secs(2) => {
             let (size, seconds) = (describe_bytes(bytes), estimate.as_secs());
-            above_bar(|| note(format_args!("building {name} ({size}, about {seconds} s)")));
+            let text = match is_new(name) {
+                true => format!("building {name} ({size}, about {seconds} s)"),
+                false => format!("still building {name} (about {seconds} s in all)"),
+            };
+            above_bar(|| note(text));
         }
         Progress::Step { task, done, total } if screen => step(task, done, total),
         Progress::Found { alg, length } if screen && anytime => {

@@ -122,3 +122,15 @@ fn a_method_says_which_puzzles_it_is_for() {
         "{message}"
     );
 }
+
+#[test]
+fn a_batch_says_once_that_its_tables_do_not_fit() {
+    let start = "(Rw U F2 Uw' L Fw D' Bw R Dw2 B')9 Lw";
+    let output = turnwise()
+        .args("solve --puzzle 5x5x5 --memory 30M --batch -".split(' '))
+        .write_stdin(format!("{start}\n{start}\n"))
+        .assert()
+        .success();
+    let notes = String::from_utf8_lossy(&output.get_output().stderr);
+    assert_eq!(notes.matches("is far longer").count(), 1, "{notes}");
+}

@@ -59,7 +59,7 @@ use self::points::Points;
 use self::spelling::Speller;
 use super::{Problem, Solution, cube3, general};
 use crate::runtime::{Context, Deadline};
-use crate::{Alg, Error, ErrorKind, Metric, Position, Progress, Puzzle, Result};
+use crate::{Alg, Error, ErrorKind, Metric, Position, Puzzle, Result};
 
 /// A longer scramble is not undone, since a chain would do better.
 const MOST_UNDONE: u64 = 2000;
@@ -153,7 +153,7 @@ fn short_solution(
             let long = general::solve(&any, start, context).and_then(|it| best.offer(&it.alg));
             if error.kind() == ErrorKind::Memory && best.solution.is_some() {
                 let note = format!("{error}; without them the solution is far longer");
-                context.control.report(Progress::Note(&note));
+                context.control.note(&note);
             }
             Some(if best.solution.is_some() {
                 best.finish()

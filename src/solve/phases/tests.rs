@@ -7,7 +7,7 @@ use super::layout::PhaseLayout;
 use super::tables::Selection;
 use super::*;
 use crate::pattern::{NEVER, NearSet};
-use crate::{Alg, Cancel, Control, Group, Method, MoveSet, Random, Solver, TableFolder};
+use crate::{Alg, Cancel, Control, Group, Method, MoveSet, Progress, Random, Solver, TableFolder};
 
 /// It has too little memory for large tables.
 static SOLVER: LazyLock<Solver> = LazyLock::new(|| {
@@ -529,9 +529,10 @@ fn two_rings_have_no_chain() {
 #[test]
 #[ignore = "slow"]
 fn the_chains_in_single_layers_solve_a_4x4x4_with_its_centres_or_without() {
-    let (cube, solver) = (puzzle("4x4x4"), SOLVER.clone().memory(700 << 20));
+    // A clone of the shared solver would take the other tests' memory.
+    let (cube, solver) = (puzzle("4x4x4"), Solver::new().memory(700 << 20));
     let group = Group::new(&cube);
-    for (seed, has_pictures) in (0..6).zip([true, true, false].into_iter().cycle()) {
+    for (seed, has_pictures) in (0..24).zip([true, true, false].into_iter().cycle()) {
         let mut start = group.random(&mut Random::seeded(seed)).unwrap();
         if has_pictures {
             start.mask = Arc::new(crate::puzzle::Mask::exact(cube.orbits()));
