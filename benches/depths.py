@@ -27,8 +27,10 @@ def turnwise(binary: Path, memory: str, tables: Path, env: Mapping[str, str]) ->
     harness.report("  getting the tables", built.seconds)
 
     def solve(lines: list[str]) -> tuple[float, list[int], str]:
+        # Some scrambles are shortest, and undoing one would spare the search for a solution.
+        stickers = harness.run([binary, "show", "--as", "facelets", "--batch", "-"], stdin="\n".join(lines))
         words = [binary, "solve", "--optimal", "--json", "--threads", 1, "--memory", memory, "--batch", "-"]
-        run = harness.run(words, stdin="\n".join(lines), tables=tables, env={**harness.COUNTING, **env})
+        run = harness.run(words, stdin=stickers.stdout, tables=tables, env={**harness.COUNTING, **env})
         look_ups = harness.count(run, "look-ups") / len(lines) / 1e6
         return run.seconds, cubes.lengths(run.stdout), f"{look_ups:.0f}M look-ups" if look_ups else ""
 

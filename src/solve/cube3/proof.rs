@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::checkpoint::{Cursor, ProofCheckpoint};
 use super::domino::Step;
 use super::job::{CubeJob, none_within};
-use super::optimal::{DepthOutcome, DepthParams, Openings, Size};
+use super::optimal::{CosetTable, DepthOutcome, DepthParams, Openings, Size};
 use super::proof_tables::ProofTables;
 use super::short::SearchParams;
-use crate::runtime::Deadline;
+use super::undo;
+use crate::runtime::{Deadline, lock};
 use crate::solve::Visit;
 use crate::{Error, ErrorKind, Metric, Progress, Result, Solution};
 
@@ -23,6 +24,8 @@ const SHORT_SOLVERS_SHARE: f64 = 0.25;
 const CHANCE_OF_ANOTHER: f64 = 1.0 / 3.0;
 /// Tables are got with the clock stopped, but never for more work than this many times the time left.
 const TIME_LIMIT_FACTOR: f64 = 20.0;
+/// A quicker search than this is not kept waiting for a table that only later ones would repay.
+const SLOW_SECONDS: f64 = 1.0;
 /// A batch counts as at most this many cubes when tables are chosen.
 const LONGEST_BATCH: u64 = 10_000;
 
@@ -125,9 +128,12 @@ impl<'a> Proof<'a> {
                 || proof.depth > proof.most()
                 || proof.deadline.reached()
         };
+        // The scramble undone may lie in another share.
+        let mut undone = undo::steps(self.job, self.most()).filter(|_| self.is_whole);
         while !is_done(&self) {
             if self.effort >= DEEP || self.job.problem.time.is_some() {
                 self.look_for_shorter(enough, true)?;
+                self.offer(undone.take(), true)?;
             }
             if is_done(&self) {
                 break;
@@ -138,6 +144,7 @@ impl<'a> Proof<'a> {
                 None => self.find_at_depth(),
             }
         }
+        self.offer(undone, false)?;
         match &self.checkpoint {
             Some(it) if !self.deadline.reached() => it.file.remove(),
             Some(it) if it.file.is_on_disk() || it.file.is_due() => it.save(self.cursor),
@@ -157,6 +164,19 @@ impl<'a> Proof<'a> {
             lower_bound: (self.job.problem.optimal && !proven).then_some(self.depth),
             ..self.job.solution(best)?
         })
+    }
+
+    /// Keeps a solution if it is the best so far.
+    fn offer(&mut self, steps: Option<Vec<Step>>, report: bool) -> Result<()> {
+        let lengths = self.job.setup.lengths;
+        if let Some(steps) = steps.filter(|it| lengths.total(it) < self.best_length()) {
+            if report {
+                let Solution { alg, length, .. } = self.job.solution(&steps)?;
+                (self.job.context.control).report(Progress::Found { alg: &alg, length });
+            }
+            self.best = Some(steps);
+        }
+        Ok(())
     }
 
     /// Looks for one solution at the present depth, from where an earlier run left off.
@@ -186,6 +206,7 @@ impl<'a> Proof<'a> {
         let (found, outcome) = self.search(|params| self.openings.find(params, skip, &exhausted));
         let openings = reached.into_inner();
         self.cursor = Cursor { depth, openings };
+        self.count_work(&outcome);
         self.effort = if skip > 0 {
             expected
         } else {
@@ -232,6 +253,7 @@ impl<'a> Proof<'a> {
                 any = true;
                 visit(solution)
             })?;
+            self.count_work(&outcome);
             (self.effort, complete) = (outcome.look_ups as f64, outcome.complete);
             match (complete, any) {
                 (true, false) => self.deepen(),
@@ -304,7 +326,7 @@ impl<'a> Proof<'a> {
     /// Lets the short solver look for something better, for a part of what the next depth will take.
     /// That depth need not be searched at all if it finds a solution so short.
     fn look_for_shorter(&mut self, enough: u32, report: bool) -> Result<()> {
-        let Some(ProofTables { engine, .. }) = &self.tables else {
+        let Some(engine) = self.tables.as_ref().map(|it| it.engine.clone()) else {
             return Ok(());
         };
         let allowance = self.effort * self.growth() * SHORT_SOLVERS_SHARE;
@@ -322,13 +344,7 @@ impl<'a> Proof<'a> {
                 ..SearchParams::first(most.into(), self.deadline)
             };
             match engine.search_counting(&self.job.cube, &params) {
-                (Some(found), _) => {
-                    let Solution { alg, length, .. } = self.job.solution(&found.steps)?;
-                    if report {
-                        (self.job.context.control).report(Progress::Found { alg: &alg, length });
-                    }
-                    self.best = Some(found.steps);
-                }
+                (Some(found), _) => self.offer(Some(found.steps), report)?,
                 (None, look_ups) => {
                     (self.short.next_level, self.short.look_ups) = (level + 1, look_ups as f64);
                 }
@@ -352,8 +368,26 @@ impl<'a> Proof<'a> {
             context,
             ..
         } = *self.job;
-        let seconds = each * batch.min(LONGEST_BATCH) as f64;
-        (self.tables.as_ref()?).upgrade(seconds, batch, setup, context)
+        let (tables, seconds) = (
+            self.tables.as_ref()?,
+            each * batch.min(LONGEST_BATCH) as f64,
+        );
+        let best_for = |seconds| tables.upgrade(seconds, batch, setup, context);
+        // A pipe or a loop of calls does not say how much is to come, so as much again is expected.
+        // That only ever builds a table: which stored one is used must not depend on other threads.
+        let again = *lock(&setup.proof_work) / tables.power();
+        (batch == 1 && each >= SLOW_SECONDS)
+            .then(|| best_for(seconds + again))
+            .flatten()
+            .filter(|&size| !context.folder.has(&CosetTable::spec(size)))
+            .or_else(|| best_for(seconds))
+    }
+
+    fn count_work(&self, outcome: &DepthOutcome) {
+        if let Some(tables) = self.tables.as_ref().filter(|_| self.job.batch == 1) {
+            let seconds = outcome.look_ups as f64 * SECONDS_A_LOOK_UP;
+            *lock(&self.job.setup.proof_work) += seconds * tables.power();
+        }
     }
 
     fn change_tables(&mut self, size: Size) -> Result<()> {

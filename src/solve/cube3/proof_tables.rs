@@ -38,20 +38,29 @@ fn overhead(setup: &Setup) -> u64 {
 }
 
 /// The large tables that fit in memory, smallest first, but for those that would leave the short
-/// solver so little that a smaller one does better.
-fn fitting(setup: &Setup, context: Context) -> Vec<Size> {
-    let worth = |size: Size| match companion(setup, size, context).tier {
-        Tier::Large => GUIDES_GAIN * size.power(),
-        _ => size.power(),
-    };
-    let (mut sizes, mut best) = (Size::all(setup.metric), 0.0);
+/// solver so little that a smaller one does better. A stored one gives way only to another that is stored.
+pub(super) fn fitting(setup: &Setup, context: Context) -> Vec<Size> {
+    let (mut sizes, mut best, mut best_stored) = (Size::all(setup.metric), 0.0, 0.0);
     sizes.retain(|&size| size.bytes() + overhead(setup) <= context.memory);
     sizes.retain(|&size| {
-        let (worth, before) = (worth(size), best);
+        let worth = worth(setup, size, context);
+        let is_stored = context.folder.has(&CosetTable::spec(size));
+        let is_better = worth > if is_stored { best_stored } else { best };
         best = worth.max(best);
-        worth > before
+        if is_stored {
+            best_stored = worth.max(best_stored);
+        }
+        is_better
     });
     sizes
+}
+
+/// How quickly a table and its companion find and prove, on the scale of [`Size::power`].
+fn worth(setup: &Setup, size: Size, context: Context) -> f64 {
+    match companion(setup, size, context).tier {
+        Tier::Large => GUIDES_GAIN * size.power(),
+        _ => size.power(),
+    }
 }
 
 /// The short solver's tables to go beside a large one.
@@ -89,7 +98,9 @@ fn refuse_costs(setup: &Setup) -> Result<()> {
 
 pub(super) fn build_largest(setup: &Setup, context: Context) -> Result<()> {
     refuse_costs(setup)?;
-    let Some(size) = fitting(setup, context).pop() else {
+    let by_worth =
+        |a: &Size, b: &Size| worth(setup, *a, context).total_cmp(&worth(setup, *b, context));
+    let Some(size) = fitting(setup, context).into_iter().max_by(by_worth) else {
         // The first release had no table for `axial`, and so built these in any memory.
         if setup.metric == Metric::Axial {
             return setup.load(Sizes::SMALLEST, context).map(drop);

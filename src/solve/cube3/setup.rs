@@ -44,6 +44,8 @@ pub(super) struct Setup {
     pub(super) near: u8,
     /// What the shortest solution of a random cube usually weighs.
     pub(super) random_length: u8,
+    /// The seconds that proofs have taken which nobody forecast, each times the power of its tables.
+    pub(super) proof_work: Mutex<f64>,
     state: Mutex<TablesInUse>,
 }
 
@@ -165,6 +167,7 @@ impl Setup {
             metric,
             faces,
             lengths,
+            proof_work: Mutex::default(),
             state: Mutex::new(TablesInUse {
                 sizes: Sizes::SMALLEST,
                 distances: Weak::new(),

@@ -154,3 +154,34 @@ fn a_forecast_is_for_one_problem_and_is_used_up() {
     let batches = [&problem(), &optimal, &optimal, &optimal].map(|it| setup.take_from_forecast(it));
     assert_eq!(batches, [1, 2, 2, 1]);
 }
+
+#[test]
+fn a_proof_cut_short_is_no_longer_than_the_scramble_undone() {
+    let start = after("D' B' R' U' D' B' L U D' R' U L' B' U B U' D B'");
+    for metric in [Metric::Htm, Metric::Qtm, Metric::Axial] {
+        let most = (metric.length(start.puzzle(), start.scramble().unwrap())).unwrap() as u32;
+        for time in [Duration::ZERO, Duration::from_millis(100)] {
+            let timed = problem().metric(metric).optimal(true).time(time);
+            for problem in [timed.clone(), timed.max_length(most)] {
+                assert!(solved(&SOLVER, &problem, &start).length() <= most);
+            }
+        }
+    }
+}
+
+#[test]
+fn more_memory_never_passes_over_a_stored_table() {
+    let (directory, sizes) = (tempfile::tempdir().unwrap(), Size::all(Metric::Htm));
+    let solver = Solver::new().tables(TableFolder::at(directory.path()));
+    let setup = Setup::of(&problem(), solver.context()).unwrap().unwrap();
+    let is_offered = |size: Size, spare: u64| {
+        let solver = solver.clone().memory(size.bytes() + (spare << 20));
+        proof_tables::fitting(&setup, solver.context()).contains(&size)
+    };
+    // With so much to spare, a smaller table and the large guides are the better ones to build.
+    let size = *sizes.iter().find(|it| it.bytes() > 1400 << 20).unwrap();
+    assert!(is_offered(size, 20) && !is_offered(size, 450));
+    let empty = || crate::runtime::Buffer::zeroed(64);
+    (solver.context().stored(&CosetTable::spec(size), empty)).unwrap();
+    assert!((20..1000).step_by(50).all(|spare| is_offered(size, spare)));
+}

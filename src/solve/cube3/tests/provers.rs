@@ -163,7 +163,13 @@ pub(super) fn assert_sound(table: &CosetTable) {
         table.admits(&cube, (axes % 3) as u8, (axes / 3 % 3) as u8, size.depth)
     };
     let share = (0..20_000).filter(is_admitted).count() as f64 / 20_000.0;
-    assert!((share - size.false_positives()[1]).abs() < 0.05, "{share}");
+    // The forecast is fitted to `htm`, and is rougher in the other metrics.
+    let forecast = size.false_positives()[1];
+    let is_near = match size.metric {
+        Metric::Htm => (share - forecast).abs() < 0.05,
+        _ => (0.5..2.0).contains(&(share / forecast)),
+    };
+    assert!(is_near, "{share} for {forecast}");
 }
 
 /// Solutions that are so long that starts, prefixes and every filter have a part in finding them.

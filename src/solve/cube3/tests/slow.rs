@@ -148,3 +148,22 @@ fn optimal_axial() {
 fn huge_optimal() {
     check_optimal(Metric::Htm, 1900);
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_loop_of_proofs_builds_the_table_that_no_single_one_repays() {
+    let directory = tempfile::tempdir().unwrap();
+    let solver = (Solver::new().memory(100 << 20)).tables(TableFolder::at(directory.path()));
+    let has_built = || {
+        let is_stored = |&size: &Size| solver.context().folder.has(&CosetTable::spec(size));
+        Size::all(Metric::Htm)[1..].iter().any(is_stored)
+    };
+    let (problem, mut random) = (problem().optimal(true).max_length(16), Random::seeded(24));
+    let mut prove = || {
+        let error = solver.solve(&problem, &Cube::random(&mut random).into());
+        assert_eq!(error.unwrap_err().lower_bound(), Some(17));
+        has_built()
+    };
+    assert!(!prove());
+    assert!((0..3).any(|_| prove()));
+}
