@@ -8,7 +8,7 @@ use super::checkpoint::{Cursor, ProofCheckpoint};
 use super::domino::Step;
 use super::job::{CubeJob, none_within};
 use super::optimal::{CosetTable, DepthOutcome, DepthParams, Openings, Size};
-use super::proof_tables::ProofTables;
+use super::proof_tables::{self, ProofTables};
 use super::short::SearchParams;
 use super::undo;
 use crate::runtime::{Deadline, lock};
@@ -368,23 +368,23 @@ impl<'a> Proof<'a> {
             context,
             ..
         } = *self.job;
-        let (tables, seconds) = (
-            self.tables.as_ref()?,
-            each * batch.min(LONGEST_BATCH) as f64,
-        );
-        let best_for = |seconds| tables.upgrade(seconds, batch, setup, context);
+        let (power, batch) = (self.tables.as_ref()?.power(), batch.min(LONGEST_BATCH));
+        let best_for = |each| proof_tables::upgrade(power, each, batch, setup, context);
         // A pipe or a loop of calls does not say how much is to come, so as much again is expected.
-        // That only ever builds a table: which stored one is used must not depend on other threads.
-        let again = *lock(&setup.proof_work) / tables.power();
+        // That only builds a table or loads a huge one: the choice among the rest must not depend on
+        // other callers.
+        let again = *lock(&setup.proof_work) / power;
         (batch == 1 && each >= SLOW_SECONDS)
-            .then(|| best_for(seconds + again))
+            .then(|| best_for(each + again))
             .flatten()
-            .filter(|&size| !context.folder.has(&CosetTable::spec(size)))
-            .or_else(|| best_for(seconds))
+            .filter(|&size| size.is_huge() || !context.folder.has(&CosetTable::spec(size)))
+            .or_else(|| best_for(each))
     }
 
     fn count_work(&self, outcome: &DepthOutcome) {
-        if let Some(tables) = self.tables.as_ref().filter(|_| self.job.batch == 1) {
+        // The look-ups of an unfinished depth depend on the threads.
+        let counts = self.job.batch == 1 && outcome.complete;
+        if let Some(tables) = self.tables.as_ref().filter(|_| counts) {
             let seconds = outcome.look_ups as f64 * SECONDS_A_LOOK_UP;
             *lock(&self.job.setup.proof_work) += seconds * tables.power();
         }

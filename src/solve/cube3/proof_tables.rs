@@ -11,6 +11,10 @@ use crate::{Error, Metric, Result};
 
 /// The bytes left free beside the tables, for their coordinates and for the search.
 const HEADROOM: u64 = 8 << 20;
+/// The bytes left beside a huge table for a lesser one and the guides, so that neither pushes the other out.
+const ROOM_BESIDE_HUGE: u64 = 4 << 30;
+/// How many times slower a huge table loads, byte for byte, as it is seldom still in the disk's cache.
+const COLD_LOADING: f64 = 2.0;
 /// How well the short solver's smallest tables prune, on the scale of [`Size::power`].
 const SMALL_POWER: f64 = 6e4;
 /// A search with less than this left to do keeps the tables that it has.
@@ -41,7 +45,10 @@ fn overhead(setup: &Setup) -> u64 {
 /// solver so little that a smaller one does better. A stored one gives way only to another that is stored.
 pub(super) fn fitting(setup: &Setup, context: Context) -> Vec<Size> {
     let (mut sizes, mut best, mut best_stored) = (Size::all(setup.metric), 0.0, 0.0);
-    sizes.retain(|&size| size.bytes() + overhead(setup) <= context.memory);
+    sizes.retain(|&size| {
+        let beside = if size.is_huge() { ROOM_BESIDE_HUGE } else { 0 };
+        size.bytes() + beside + overhead(setup) <= context.memory
+    });
     sizes.retain(|&size| {
         let worth = worth(setup, size, context);
         let is_stored = context.folder.has(&CosetTable::spec(size));
@@ -96,20 +103,32 @@ fn refuse_costs(setup: &Setup) -> Result<()> {
     }
 }
 
+/// The best table that fits and is not huge, and then the best huge one.
+pub(super) fn largest(setup: &Setup, context: Context) -> Vec<Size> {
+    let sizes = fitting(setup, context);
+    let by_worth =
+        |a: &&Size, b: &&Size| worth(setup, **a, context).total_cmp(&worth(setup, **b, context));
+    let best = |huge| (sizes.iter().filter(|it| it.is_huge() == huge)).max_by(by_worth);
+    [false, true]
+        .into_iter()
+        .filter_map(best)
+        .copied()
+        .collect()
+}
+
 pub(super) fn build_largest(setup: &Setup, context: Context) -> Result<()> {
     refuse_costs(setup)?;
-    let by_worth =
-        |a: &Size, b: &Size| worth(setup, *a, context).total_cmp(&worth(setup, *b, context));
-    let Some(size) = fitting(setup, context).into_iter().max_by(by_worth) else {
+    let sizes = largest(setup, context);
+    if sizes.is_empty() {
         // The first release had no table for `axial`, and so built these in any memory.
         if setup.metric == Metric::Axial {
             return setup.load(Sizes::SMALLEST, context).map(drop);
         }
         let least = Size::shallow(setup.metric).bytes() + overhead(setup);
         return Err(too_little_memory("an optimal table", least, context));
-    };
+    }
     setup.load(Sizes::SMALLEST, context)?;
-    ProofTables::with(size, setup, context).map(drop)
+    (sizes.into_iter()).try_for_each(|size| ProofTables::with(size, setup, context).map(drop))
 }
 
 /// Gets the tables that `count` proofs repay, if each takes all its `time`.
@@ -120,9 +139,8 @@ pub(super) fn prepare(
     context: Context,
 ) -> Result<()> {
     let each = time.map_or(LONG_PROOF_SECONDS, |time| time.as_secs_f64());
-    let upgrade =
-        ProofTables::smallest(setup, context)?.upgrade(each * count as f64, 1, setup, context);
-    upgrade.map_or(Ok(()), |size| {
+    ProofTables::smallest(setup, context)?;
+    upgrade(SMALL_POWER, each * count as f64, 1, setup, context).map_or(Ok(()), |size| {
         ProofTables::with(size, setup, context).map(drop)
     })
 }
@@ -152,56 +170,65 @@ impl ProofTables {
     pub(super) fn power(&self) -> f64 {
         (self.deep.as_ref()).map_or(SMALL_POWER, |deep| deep.table.size.power())
     }
+}
 
-    /// The tables that will soonest finish what would take `seconds` on these, counting the time to
-    /// get them, unless these will. That work is for a `batch` of cubes in all.
-    pub(super) fn upgrade(
-        &self,
-        seconds: f64,
-        batch: u64,
-        setup: &Setup,
-        context: Context,
-    ) -> Option<Size> {
-        if seconds < LEAST_SECONDS {
-            return None;
-        }
-        let (weights, power) = (setup.model.table, self.power());
-        let to_load = |size: Size| {
-            let spec = CosetTable::spec(size);
-            let stored = context.folder.has(&spec);
-            // In a batch, what is loaded depends on the other threads, and the choice must not.
-            if (batch == 1 || !stored) && context.cache.get::<CosetTable>(&spec.name).is_some() {
-                return Some(0.0);
-            }
-            stored.then(|| size.bytes() as f64 * LOAD_SECONDS_A_BYTE)
-        };
-        let to_build = |size: Size| match size.is_shallow() {
-            true => size.building_seconds(),
-            false => size.building_seconds() + Tier::Compact.building_seconds(weights),
-        };
-        let total = |size: Size| {
-            to_load(size).unwrap_or_else(|| to_build(size)) + seconds * power / size.power()
-        };
-        let sizes = fitting(setup, context);
-        let fitting = || sizes.iter().copied();
-        // A lesser table than the best in memory would only push that one out.
-        let at_hand = fitting().rfind(|&size| to_load(size) == Some(0.0));
-        let least = at_hand.map_or(0.0, Size::power);
-        // Nor is one worth building where a better one is stored, unless it takes no time.
-        let stored = fitting().rfind(|&size| to_load(size).is_some());
-        // Each cube of a batch would have to load again what that pushed out.
-        let may_be_shallow =
-            batch == 1 || stored.is_none_or(|it| leaves_room_for_shallow(setup, it, context));
-        let stored = stored.map_or(0.0, Size::power);
-        let is_wanted = |size: Size| size.power() >= stored || size.is_shallow() && may_be_shallow;
-        fitting()
-            .filter(|&size| match context.may_pause {
-                true => size.power() >= least && is_wanted(size),
-                false => size.power() == least,
-            })
-            .map(|size| (total(size), size))
-            .filter(|(total, _)| *total < WORTH_CHANGING * seconds)
-            .min_by(|(a, _), (b, _)| a.total_cmp(b))
-            .map(|(_, size)| size)
+/// The tables that will soonest finish a `batch` of cubes, counting the time to get them, unless
+/// those of `power` will. On those, the present cube would take `each` seconds.
+pub(super) fn upgrade(
+    power: f64,
+    each: f64,
+    batch: u64,
+    setup: &Setup,
+    context: Context,
+) -> Option<Size> {
+    if each * (batch as f64) < LEAST_SECONDS {
+        return None;
     }
+    let to_load = |size: Size| {
+        let spec = CosetTable::spec(size);
+        let stored = context.folder.has(&spec);
+        // In a batch, what is loaded depends on the other threads, and the choice must not.
+        if (batch == 1 || !stored) && context.cache.get::<CosetTable>(&spec.name).is_some() {
+            return Some(0.0);
+        }
+        let slowness = if size.is_huge() { COLD_LOADING } else { 1.0 };
+        stored.then(|| size.bytes() as f64 * LOAD_SECONDS_A_BYTE * slowness)
+    };
+    let to_build = |size: Size| match size.is_shallow() {
+        true => size.building_seconds(),
+        false => size.building_seconds() + Tier::Compact.building_seconds(setup.model.table),
+    };
+    let sizes = fitting(setup, context);
+    let fitting = || sizes.iter().copied();
+    // A lesser table than the best in memory would only push that one out.
+    let at_hand = fitting().rfind(|&size| to_load(size) == Some(0.0));
+    let least = at_hand.map_or(0.0, Size::power);
+    // Nor is one worth getting where a better one is stored, unless it takes no time or that is huge.
+    let best_stored = |huge| fitting().rfind(|&it| it.is_huge() == huge && to_load(it).is_some());
+    let (stored, stored_huge) = (best_stored(false), best_stored(true));
+    // Each cube of a batch would have to load again what that pushed out.
+    let may_be_shallow =
+        batch == 1 || stored.is_none_or(|it| leaves_room_for_shallow(setup, it, context));
+    let is_wanted = |size: Size| {
+        let rival = if size.is_huge() { stored_huge } else { stored };
+        size.power() >= rival.map_or(0.0, Size::power) || size.is_shallow() && may_be_shallow
+    };
+    // One hard cube must not load a huge table for a few ordinary ones.
+    let others = match stored_huge {
+        Some(_) => each.min(LONG_PROOF_SECONDS * SMALL_POWER / power),
+        None => each,
+    };
+    let seconds = each + others * batch.saturating_sub(1) as f64;
+    let total = |size: Size| {
+        to_load(size).unwrap_or_else(|| to_build(size)) + seconds * power / size.power()
+    };
+    fitting()
+        .filter(|&size| match context.may_pause {
+            true => size.power() >= least && is_wanted(size),
+            false => size.power() == least,
+        })
+        .map(|size| (total(size), size))
+        .filter(|(total, _)| *total < WORTH_CHANGING * seconds)
+        .min_by(|(a, _), (b, _)| a.total_cmp(b))
+        .map(|(_, size)| size)
 }

@@ -20,6 +20,8 @@ const TWINS: f64 = 45.0;
 /// The most keys of the table that is built in a blink, and the bits for each.
 const SHALLOW_KEYS: f64 = 1.2e7;
 const SHALLOW_HALF_BITS: u8 = 20;
+/// A table of more bytes than this takes longer to load than a few proofs take on a lesser one.
+const HUGE_BYTES: u64 = 3 << 30;
 /// About how long one core takes to put a key in.
 const SECONDS_A_KEY: f64 = 35e-9;
 
@@ -94,6 +96,10 @@ impl Size {
 
     pub(crate) fn is_shallow(self) -> bool {
         self == Self::shallow(self.metric)
+    }
+
+    pub(crate) fn is_huge(self) -> bool {
+        self.bytes() > HUGE_BYTES
     }
 
     pub(super) fn name(self) -> String {

@@ -185,3 +185,29 @@ fn more_memory_never_passes_over_a_stored_table() {
     (solver.context().stored(&CosetTable::spec(size), empty)).unwrap();
     assert!((20..1000).step_by(50).all(|spare| is_offered(size, spare)));
 }
+
+#[test]
+fn a_huge_table_is_loaded_only_for_work_that_repays_it() {
+    let directory = tempfile::tempdir().unwrap();
+    for metric in [Metric::Htm, Metric::Qtm, Metric::Axial] {
+        let solver = (Solver::new().memory(20 << 30)).tables(TableFolder::at(directory.path()));
+        let context = solver.context();
+        let setup = (Setup::of(&problem().metric(metric), context).unwrap()).unwrap();
+        let [lesser, huge] = proof_tables::largest(&setup, context)[..] else {
+            panic!("{metric} should have two tables");
+        };
+        assert!(lesser.bytes() + huge.bytes() + (600 << 20) < context.memory);
+        for size in [lesser, huge] {
+            let empty = || crate::runtime::Buffer::zeroed(64);
+            context.stored(&CosetTable::spec(size), empty).unwrap();
+        }
+        let after = |size: Size, each, batch| {
+            proof_tables::upgrade(size.power(), each, batch, &setup, context)
+        };
+        assert_eq!(after(Size::shallow(metric), 30.0, 1), Some(lesser));
+        assert_eq!(after(Size::shallow(metric), 30.0, 6), Some(lesser));
+        assert_eq!(after(lesser, 8.0, 6), None);
+        assert_eq!(after(lesser, 100.0, 1), Some(huge));
+        assert_eq!(after(lesser, 0.6, 1000), Some(huge));
+    }
+}
