@@ -145,7 +145,7 @@ fn optimal_axial() {
 
 #[test]
 #[ignore = "slow, and takes 2 GB"]
-fn huge_optimal() {
+fn optimal_nine_moves() {
     check_optimal(Metric::Htm, 1900);
 }
 
