@@ -16,6 +16,7 @@ mod tests;
 
 pub(crate) use laws::{Laws, permutations};
 
+#[cfg(any(feature = "scan-pixels", test))]
 use crate::sort::CompactSort;
 use laws::LawTerm;
 use ranking::{Filling, Ranking};
