@@ -139,8 +139,8 @@ pub(super) fn prepare(
     context: Context,
 ) -> Result<()> {
     let each = time.map_or(LONG_PROOF_SECONDS, |time| time.as_secs_f64());
-    ProofTables::smallest(setup, context)?;
-    upgrade(SMALL_POWER, each * count as f64, 1, setup, context).map_or(Ok(()), |size| {
+    let power = ProofTables::smallest(setup, context)?.power();
+    upgrade(power, each * count as f64, 1, setup, context).map_or(Ok(()), |size| {
         ProofTables::with(size, setup, context).map(drop)
     })
 }
