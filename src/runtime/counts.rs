@@ -2,17 +2,20 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// A kind of work.
+/// A kind of work. A look-up reads a table; a node is a position that no table ruled out.
 #[derive(Clone, Copy)]
 pub(crate) enum Count {
+    ShortNodes,
     ShortLookUps,
+    OptimalNodes,
     OptimalLookUps,
+    GeneralNodes,
     GeneralLookUps,
     /// The children that a beam has scored.
     PhaseNodes,
 }
 
-static TOTALS: [AtomicU64; 4] = [const { AtomicU64::new(0) }; 4];
+static TOTALS: [AtomicU64; 7] = [const { AtomicU64::new(0) }; 7];
 
 impl Count {
     /// Call it once for a batch of work: all threads share the total.
@@ -24,8 +27,11 @@ impl Count {
     #[cfg(feature = "cli")]
     pub(crate) fn totals() -> impl Iterator<Item = (&'static str, u64)> {
         let names = [
+            "short nodes",
             "short look-ups",
+            "optimal nodes",
             "optimal look-ups",
+            "general nodes",
             "general look-ups",
             "phase nodes",
         ];

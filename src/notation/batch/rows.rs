@@ -40,7 +40,8 @@ pub(super) fn may_be_row(line: &str) -> bool {
     let has_amount = |pair: &[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit();
     let is_mark =
         |c: char| !c.is_ascii_alphabetic() && (c == '"' || c == '{' || PRIMES.contains(&c));
-    !line.contains(is_mark) && !line.as_bytes().windows(2).any(has_amount)
+    line.bytes().all(|byte| byte.is_ascii_alphabetic())
+        || !line.contains(is_mark) && !line.as_bytes().windows(2).any(has_amount)
 }
 
 /// Whether `line` is too short to be a position in stickers by itself.

@@ -117,7 +117,8 @@ fn starts_block(line: &str) -> bool {
         "RandomScramble",
         "MoveLimits",
     ];
-    heads.contains(&first_word(line))
+    let line = line.trim_start_matches(is_blank);
+    (heads.iter()).any(|&head| line.starts_with(head) && first_word(line) == head)
 }
 
 /// How many stickers `line` has, if it is nothing but single symbols.

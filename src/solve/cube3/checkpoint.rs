@@ -5,8 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::domino::Step;
 use super::job::CubeJob;
 use crate::runtime::{Checkpoint, Control, Saved};
+use crate::{Alg, Move};
 
 const FORMAT: u32 = 1;
 /// A search shorter than this is not worth a file, and a longer one loses at most this much.
@@ -39,7 +41,11 @@ impl<'a> ProofCheckpoint<'a> {
         let shard = job.problem.get_shard();
         let share = shard.map_or("0/1".into(), |it| format!("{}/{}", it.place(), it.count()));
         let (metric, faces) = (job.setup.metric, job.setup.faces);
-        let search = format!("{stickers} {metric} {faces} {share}");
+        let mut search = format!("{stickers} {metric} {faces} {share}");
+        if let Some(centres) = job.centres {
+            let turns = centres.steps().into_iter().flat_map(Step::turns);
+            search += &format!(" centres {}", turns.map(Move::from).collect::<Alg>());
+        }
         let name = format!("optimal-{:016x}.progress", xxh3_64(search.as_bytes()));
         let file = Checkpoint::new(job.context, name, INTERVAL);
         Self { search, file }

@@ -1,9 +1,10 @@
 //! One cube to solve, and the making of its answer.
 
-use super::domino::Step;
+use super::domino::{Centres, Step};
 use super::setup::Setup;
 use crate::cube::Turn;
 use crate::runtime::Context;
+use crate::simd::{Lanes, with_lanes};
 use crate::solve::{Problem, Solution};
 use crate::text::moves;
 use crate::{Cube, Error, ErrorKind, Move, Position, Result};
@@ -20,6 +21,8 @@ pub(super) struct CubeJob<'a> {
     pub(super) shorten: Option<Shorten>,
     /// What is left to undo: the goal's inverse, then the start.
     pub(super) cube: Cube,
+    /// What a solution must do to the centres, if they show.
+    pub(super) centres: Option<Centres>,
     /// How many cubes, this one among them, will share whatever tables it gets.
     pub(super) batch: u64,
     pub(super) context: Context<'a>,
@@ -41,7 +44,14 @@ impl CubeJob<'_> {
             turns
         });
         let alg = turns.iter().map(|&turn| Move::from(turn)).collect();
-        if self.cube.after(turns.iter().copied()) != Cube::SOLVED {
+        let end = with_lanes!(|lanes| {
+            let mut cube = self.cube;
+            for turn in &turns {
+                cube = lanes.mul(&cube, &turn.cube());
+            }
+            cube
+        });
+        if end != Cube::SOLVED || !Centres::allow(self.centres, steps) {
             let message = format!("the solution `{alg}` failed its check; please report this");
             return Err(Error::new(ErrorKind::Internal, message));
         }

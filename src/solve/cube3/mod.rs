@@ -20,17 +20,17 @@ mod tests;
 mod undo;
 
 pub use costs::Costs;
+use domino::Centres;
 pub(crate) use finisher::{Finisher, Remainder};
 use job::{CubeJob, Shorten};
-use picture::Picture;
 use proof::Proof;
 pub use robot::Robot;
 use setup::Setup;
 pub(crate) use undo::face_turns;
 
 use super::{Problem, Solution, TableKind, Visit};
-use crate::runtime::{Context, Deadline};
-use crate::{Error, Metric, Position, Progress, Result};
+use crate::runtime::Context;
+use crate::{Alg, Error, Position, Result};
 
 /// Whether the problem and the position are for these engines.
 pub(crate) fn fits(problem: &Problem, start: &Position, context: Context) -> bool {
@@ -55,6 +55,7 @@ fn attempt<T>(
             start,
             shorten: None,
             cube: goal.inverse() * cube,
+            centres: None,
             batch: match context.may_pause {
                 true => setup.take_from_forecast(problem),
                 false => 1,
@@ -104,40 +105,44 @@ pub(crate) fn solve_with(
     })
 }
 
-/// A picture cube's solution within the problem's limits, given any one in face turns.
-/// `None` if the length is for another engine to meet.
-pub(crate) fn shorten_picture(
+/// Does `work` for a picture cube in face turns, given any solution of it.
+fn attempt_picture<T>(
     problem: &Problem,
     start: &Position,
-    known: Solution,
+    known: &Alg,
+    context: Context,
+    work: impl FnOnce(&CubeJob) -> Result<T>,
+) -> Option<Result<T>> {
+    let centres = Some(Centres::of(undo::undone(start.puzzle(), &known.inverse())?));
+    attempt(problem, start, context, |job| {
+        work(&CubeJob { centres, ..*job })
+    })
+}
+
+/// A picture cube's solution within the problem's limits, given any one.
+/// `None` if they are for another engine to meet.
+pub(crate) fn solve_picture(
+    problem: &Problem,
+    start: &Position,
+    known: &Solution,
     context: Context,
 ) -> Option<Result<Solution>> {
-    let is_sliced = problem.metric == Metric::Stm;
     let in_faces = problem.clone().metric(problem.metric.without_slices());
-    let work = |job: &CubeJob| {
-        let Some(picture) = Picture::new(job, &known.alg) else {
-            return Ok(None);
-        };
-        if problem.time.is_some() && problem.max_length.is_none() {
-            let (alg, length) = (&known.alg, known.length);
-            context.control.report(Progress::Found { alg, length });
-        }
-        let mut deadline = Deadline::new(context.control, problem.time);
-        if let Some(Solution { alg, .. }) = picture.shorter(known.length, &mut deadline)? {
-            let length = problem.metric.length(&problem.puzzle, &alg)? as u32;
-            return Ok(Some(Solution::new(alg, length, problem.metric)));
-        }
-        if problem.max_length.is_none_or(|most| known.length <= most) {
-            Ok(Some(known))
-        } else if deadline.reached() {
-            Err(job.nothing_in_time())
-        } else {
-            (picture.is_deep() && !is_sliced)
-                .then(|| picture.shortest())
-                .transpose()
-        }
-    };
-    attempt(&in_faces, start, context, work)?.transpose()
+    let work = |job: &CubeJob| picture::solve(job, problem.metric, known);
+    attempt_picture(&in_faces, start, &known.alg, context, work)?.transpose()
+}
+
+/// [`solve_each`] for a picture cube, given any solution of it.
+pub(crate) fn solve_each_picture(
+    problem: &Problem,
+    start: &Position,
+    known: &Alg,
+    context: Context,
+    visit: Visit,
+) -> Option<Result<bool>> {
+    attempt_picture(problem, start, known, context, |job| {
+        Proof::new(job)?.each(visit)
+    })
 }
 
 /// Lists solutions, shortest first, and says whether the list is complete.

@@ -94,7 +94,7 @@ fn search(job: &CubeJob, known: Solution) -> Result<Solution> {
         Err(_) if context.control.is_cancelled() => return Ok(known),
         deep => deep?,
     };
-    let openings = Openings::new(job.cube, setup.lengths, None);
+    let openings = Openings::new(job.cube, job.centres, setup.lengths, None);
     let deadline = Deadline::new(context.control, None);
     let mut is_ordinary = false;
     for depth in 0..known.length {

@@ -1,17 +1,16 @@
-//! Short solutions of a picture cube: those of the plain cube that also straighten its centres.
+//! Solutions of a picture cube: those of the plain cube that also straighten its centres.
 //!
 //! One in 2,048 does, so they are about three moves longer.
 
-use std::ops::ControlFlow;
-
-use super::domino::{Centres, Step, Tier};
+use super::domino::{Step, Tier};
 use super::job::CubeJob;
 use super::proof::Proof;
 use super::setup::Sizes;
 use super::short::{Engine, Phase2Table, SearchParams};
 use super::undo;
 use crate::runtime::Deadline;
-use crate::{Alg, Position, Result, Solution};
+use crate::text::moves;
+use crate::{Metric, Progress, Result, Solution};
 
 /// A length is about as hard to meet as one this much less is on a plain cube.
 const EXTRA_MOVES: u32 = 4;
@@ -20,112 +19,110 @@ const LEAST_SIZES: Sizes = Sizes {
     tier: Tier::Small,
     phase2: Phase2Table::SIZES[2],
 };
-/// The look-ups for meeting a random plain cube's length, before the exact search takes over: about
-/// a quarter of what that needs. Each move more multiplies both.
-const PATIENCE: f64 = 1e8;
-const GROWTH: f64 = 13.0;
+/// A solution with less than this inside H is left to the exact search. Looking for the others takes
+/// a few hundredths of what that does.
+const LEAST_INSIDE: u32 = 4;
+/// The look-ups of a level after which the user is told that the search may be long.
+const LONG_LEVEL: u64 = 50_000_000;
 
-/// A picture cube, and what any solution of it does to the centres.
-pub(super) struct Picture<'a> {
-    job: &'a CubeJob<'a>,
-    centres: Centres,
+/// A solution within the problem's limits, or `None` if only an engine with slice turns can tell.
+/// The job is in face turns, and `known` and the answer in `metric`.
+pub(super) fn solve(job: &CubeJob, metric: Metric, known: &Solution) -> Result<Option<Solution>> {
+    let (problem, control) = (job.problem, job.context.control);
+    let is_sliced = metric != problem.metric;
+    if problem.optimal {
+        return (!is_sliced)
+            .then(|| Proof::new(job)?.shortest())
+            .transpose();
+    }
+    if problem.time.is_some() && problem.max_length.is_none() {
+        let (alg, length) = (&known.alg, known.length);
+        control.report(Progress::Found { alg, length });
+    }
+    let mut deadline = Deadline::new(control, problem.time);
+    if let Some(steps) = shorter(job, known.length, &mut deadline)? {
+        let alg = job.solution(&steps)?.alg;
+        let length = metric.length(&problem.puzzle, &alg)? as u32;
+        Ok(Some(Solution::new(alg, length, metric)))
+    } else if problem.max_length.is_none_or(|most| known.length <= most) {
+        Ok(Some(known.clone()))
+    } else if deadline.reached() {
+        Err(job.nothing_in_time())
+    } else {
+        let exact = || deadline.pause(|| Proof::new(job))?.any(deadline);
+        (!is_sliced).then(exact).transpose()
+    }
 }
 
-impl<'a> Picture<'a> {
-    /// `None` unless `solution` is made of face turns.
-    pub(super) fn new(job: &'a CubeJob<'a>, solution: &Alg) -> Option<Self> {
-        let centres = Centres::of(steps_of(job.start, solution)?);
-        Some(Self { job, centres })
+/// A solution shorter than `known` and within the problem's length: the scramble undone, or the
+/// best that the problem's limits call for. `None` says nothing of whether there is one.
+fn shorter(job: &CubeJob, known: u32, deadline: &mut Deadline) -> Result<Option<Vec<Step>>> {
+    let (problem, setup) = (job.problem, job.setup);
+    let most = (problem.max_length.unwrap_or(u32::MAX)).min(known.saturating_sub(1));
+    let undone = undo::steps(job, most);
+    let most = (undone.as_ref()).map_or(most, |it| setup.lengths.total(it).saturating_sub(1));
+    let is_wanted = match problem.max_length {
+        // Far below the usual length, the exact search is quick.
+        Some(limit) => {
+            undone.is_none() && known > limit && limit >= u32::from(setup.random_length) - 2
+        }
+        None => problem.time.is_some() && known > 0,
+    };
+    if !is_wanted {
+        return Ok(undone);
     }
+    let engine = deadline.pause(|| engine(job))?;
+    let params = SearchParams {
+        centres: job.centres,
+        first: problem.max_length.is_some(),
+        threads: job.context.threads,
+        ..SearchParams::first(most.into(), *deadline)
+    };
+    Ok(match params.first {
+        true => first_within(job, &engine, &params, most),
+        false => (engine.search(&job.cube, &params)).map_or(undone, |found| Some(found.steps)),
+    })
+}
 
-    /// A solution shorter than `known` and within the problem's length: the scramble undone, or the
-    /// best that the problem's limits call for. `None` says nothing of whether there is one.
-    pub(super) fn shorter(&self, known: u32, deadline: &mut Deadline) -> Result<Option<Solution>> {
-        let (problem, setup) = (self.job.problem, self.job.setup);
-        let limit = problem.max_length.unwrap_or(u32::MAX);
-        let most = limit.min(known.saturating_sub(1));
-        let undone = undo::steps(self.job, most);
-        let undone = undone.filter(|steps| Centres::of(steps.iter().copied()) == self.centres);
-        let most = (undone.as_ref()).map_or(most, |it| setup.lengths.total(it).saturating_sub(1));
-        let is_wanted = match problem.max_length {
-            Some(_) => undone.is_none() && known > limit && self.is_deep(),
-            None => problem.time.is_some() && known > 0,
+fn engine(job: &CubeJob) -> Result<Engine> {
+    let (setup, context) = (job.setup, job.context);
+    let plain =
+        |most: u32| (most.saturating_sub(EXTRA_MOVES)).max(most.min(setup.random_length.into()));
+    let mut as_hard = job.problem.clone();
+    as_hard.max_length = as_hard.max_length.map(plain);
+    let engine = setup.engine(&as_hard, job.batch, context)?;
+    let least = LEAST_SIZES.bytes(setup.model.table);
+    match setup.bytes_in_use() < least && 2 * least <= context.memory {
+        true => setup.load(LEAST_SIZES, context),
+        false => Ok(engine),
+    }
+}
+
+/// The first solution of at most `most` moves. It gives up after a whole level, which is the same
+/// place on any number of threads.
+fn first_within(
+    job: &CubeJob,
+    engine: &Engine,
+    params: &SearchParams,
+    most: u32,
+) -> Option<Vec<Step>> {
+    let mut may_warn = job.problem.time.is_none();
+    for level in 0..=(most - LEAST_INSIDE).min(u8::MAX.into()) as u8 {
+        let params = SearchParams {
+            levels: level..=level,
+            ..params.clone()
         };
-        let found = is_wanted.then(|| self.search(most, deadline)).transpose()?;
-        let steps = found.flatten().or(undone);
-        steps.map(|steps| self.job.solution(&steps)).transpose()
-    }
-
-    /// Whether the length allowed is more than the general engine searches quickly.
-    pub(super) fn is_deep(&self) -> bool {
-        let most = self.job.problem.max_length.unwrap_or(u32::MAX);
-        most >= u32::from(self.job.setup.random_length) - 2
-    }
-
-    fn engine(&self) -> Result<Engine> {
-        let CubeJob {
-            problem,
-            setup,
-            batch,
-            context,
-            ..
-        } = *self.job;
-        let mut as_hard = problem.clone();
-        let plain = |most: u32| {
-            most.saturating_sub(EXTRA_MOVES)
-                .max(setup.random_length.into())
-        };
-        as_hard.max_length = problem.max_length.map(plain);
-        let engine = setup.engine(&as_hard, batch, context)?;
-        let least = LEAST_SIZES.bytes(setup.model.table);
-        match setup.bytes_in_use() < least && 2 * least <= context.memory {
-            true => setup.load(LEAST_SIZES, context),
-            false => Ok(engine),
+        let (found, look_ups) = engine.search_counting(&job.cube, &params);
+        if found.is_some() || params.deadline.reached() {
+            return found.map(|found| found.steps);
+        }
+        if look_ups > LONG_LEVEL && std::mem::take(&mut may_warn) {
+            job.context.control.note(&format!(
+                "no solution of at most {} yet; this picture cube may have none, and ruling them all \
+                 out can take long, so a time limit or a greater length may serve better",
+                moves(most)
+            ));
         }
     }
-
-    fn search(&self, most: u32, deadline: &mut Deadline) -> Result<Option<Vec<Step>>> {
-        let CubeJob {
-            problem,
-            setup,
-            context,
-            ..
-        } = *self.job;
-        let engine = deadline.pause(|| self.engine())?;
-        let patience = PATIENCE * GROWTH.powf(f64::from(most) - f64::from(setup.random_length));
-        let params = SearchParams {
-            centres: Some(self.centres),
-            first: problem.max_length.is_some(),
-            effort: problem.time.map_or(patience as u64, |_| u64::MAX),
-            threads: context.threads,
-            ..SearchParams::first(most.into(), *deadline)
-        };
-        Ok(engine
-            .search(&self.job.cube, &params)
-            .map(|found| found.steps))
-    }
-
-    /// A shortest solution, if there is one within the problem's length. Every solution of the
-    /// plain cube is listed until one serves.
-    pub(super) fn shortest(&self) -> Result<Solution> {
-        let mut found = None;
-        let complete = Proof::new(self.job)?.each(&mut |solution| {
-            if steps_of(self.job.start, &solution.alg).map(Centres::of) != Some(self.centres) {
-                return ControlFlow::Continue(());
-            }
-            found = Some(Solution {
-                optimal: true,
-                ..solution
-            });
-            ControlFlow::Break(())
-        })?;
-        found.ok_or_else(|| match (complete, self.job.problem.max_length) {
-            (true, Some(most)) => super::job::none_within(most, ""),
-            _ => self.job.nothing_in_time(),
-        })
-    }
-}
-
-fn steps_of(start: &Position, solution: &Alg) -> Option<Vec<Step>> {
-    undo::undone(start.puzzle(), &solution.inverse())
+    None
 }

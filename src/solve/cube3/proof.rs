@@ -64,7 +64,7 @@ impl<'a> Proof<'a> {
             job,
             tables: Some(ProofTables::smallest(job.setup, job.context)?),
             deadline: Deadline::new(job.context.control, job.problem.time),
-            openings: Openings::new(job.cube, job.setup.lengths, shard),
+            openings: Openings::new(job.cube, job.centres, job.setup.lengths, shard),
             is_whole: shard.is_none(),
             // Each quarter turn changes the corners' parity.
             depth: u32::from(job.setup.metric == Metric::Qtm && job.cube.corners_are_odd()),
@@ -269,11 +269,12 @@ impl<'a> Proof<'a> {
 
     /// The length of a shortest solution in any share.
     fn distance(&self) -> Result<u32> {
+        let job = self.job;
         let whole = Self {
-            openings: Openings::new(self.job.cube, self.job.setup.lengths, None),
+            openings: Openings::new(job.cube, job.centres, job.setup.lengths, None),
             is_whole: true,
             deadline: self.deadline,
-            ..Self::new(self.job)?
+            ..Self::new(job)?
         };
         let shortest = whole.shortest()?;
         (shortest.optimal.then_some(shortest.length)).ok_or_else(|| self.job.nothing_in_time())
@@ -339,6 +340,7 @@ impl<'a> Proof<'a> {
                 break;
             }
             let params = SearchParams {
+                centres: self.job.centres,
                 levels: level..=level,
                 threads: self.threads_for(last),
                 ..SearchParams::first(most.into(), self.deadline)

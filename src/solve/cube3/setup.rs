@@ -1,6 +1,7 @@
 //! What a solver keeps for one set of moves and costs, and which of the short solver's tables a
 //! job repays.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
@@ -146,8 +147,11 @@ impl Setup {
         tariff: Option<Tariff>,
         context: Context,
     ) -> Result<Arc<Self>> {
-        let fingerprint = tariff.map_or(0, Tariff::fingerprint);
-        let key = format!("cube3 {metric} {faces} {fingerprint}");
+        let key: Cow<str> = match (metric, faces, tariff.map(Tariff::fingerprint)) {
+            // Each cube of a batch asks, and spelling the key would be a hundredth of its time.
+            (Metric::Htm, Weights::ALL_FACES, None) => "cube3".into(),
+            (_, _, fingerprint) => format!("cube3 {metric} {faces} {fingerprint:?}").into(),
+        };
         context.cached(&key, 0, || Ok(Self::new(metric, faces, tariff)))
     }
 

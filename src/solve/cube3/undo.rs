@@ -1,6 +1,6 @@
 //! The moves that a cube was given by, undone in face turns.
 
-use super::domino::{Step, merged};
+use super::domino::{Centres, Step, merged};
 use super::job::CubeJob;
 use crate::cube::Turn;
 use crate::{Alg, Cube, Puzzle};
@@ -20,6 +20,7 @@ pub(super) fn steps(job: &CubeJob, most: u32) -> Option<Vec<Step>> {
     // A scramble is only a hint, and knows nothing of the goal or of a missing face.
     let serves = job.cube.after(steps.iter().flat_map(|step| step.turns())) == Cube::SOLVED
         && (steps.iter().flat_map(|step| step.turns())).all(|turn| lengths.of(turn.into()) > 0)
+        && Centres::allow(job.centres, &steps)
         && lengths.total(&steps) <= most;
     serves.then_some(steps)
 }

@@ -8,7 +8,7 @@ use super::run::Run;
 use super::{Method, file};
 use crate::puzzle::Mask;
 use crate::runtime::{Context, Deadline};
-use crate::solve::{cube3, general};
+use crate::solve::{Visit, cube3, general};
 use crate::{Cube, Metric, Position, Problem, Puzzle, Result, Solution, Stage};
 
 /// The cube under the pictures, if `position` is a whole 3x3x3 with every centre's turn showing.
@@ -44,9 +44,36 @@ pub(super) fn solve(
     in_batch: bool,
     context: Context,
 ) -> Result<Solution> {
-    let known = in_two_stages(problem, start, in_batch, context)?;
-    cube3::shorten_picture(problem, start, known, context)
+    let known = in_two_stages(problem, start, in_batch || problem.optimal, context)?;
+    cube3::solve_picture(problem, start, &known, context)
         .unwrap_or_else(|| general::solve(&as_goal(problem), start, context))
+}
+
+/// Lists a picture cube's solutions, by the general engine if it is near solved.
+pub(super) fn solve_each(
+    problem: &Problem,
+    start: &Position,
+    context: Context,
+    visit: Visit,
+) -> Result<bool> {
+    let whole = &as_goal(problem);
+    let is_near = || general::lists_quickly(whole, start, context).unwrap_or(false);
+    if is_for_cube_engines(problem) && !is_near() {
+        let known = in_two_stages(problem, start, true, context)?.alg;
+        if let Some(outcome) = cube3::solve_each_picture(problem, start, &known, context, visit) {
+            return outcome;
+        }
+    }
+    general::solve_each(whole, start, context, visit)
+}
+
+/// Whether the 3x3x3's own engines can search all of a picture cube's solutions.
+pub(super) fn is_for_cube_engines(problem: &Problem) -> bool {
+    problem.moves.is_none()
+        && problem.free.is_none()
+        && problem.costs.is_none()
+        && problem.metric != Metric::Stm
+        && problem.get_shard().is_none()
 }
 
 /// Solves it as a plain cube, and then turns its centres, which takes nearly as many moves again.

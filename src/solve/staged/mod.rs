@@ -66,7 +66,9 @@ pub(crate) fn solve(
 ) -> Result<Solution> {
     match &problem.method {
         Some(method) => by_method(method, problem, start, context),
-        None if clash(problem).is_none() => centres::solve(problem, start, in_batch, context),
+        None if clash(problem).is_none() || centres::is_for_cube_engines(problem) => {
+            centres::solve(problem, start, in_batch, context)
+        }
         None if problem.costs.is_some() => {
             let message = "costs do not go with a picture cube's centres";
             Err(Error::usage(message))
@@ -86,7 +88,7 @@ pub(crate) fn solve_each(
         let message = "a method gives one solution, so it cannot list them all";
         return Err(Error::usage(message));
     }
-    general::solve_each(&centres::as_goal(problem), start, context, visit)
+    centres::solve_each(problem, start, context, visit)
 }
 
 /// The first solution that another engine finds for a part of the work, if it comes within `time`.

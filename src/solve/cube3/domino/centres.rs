@@ -1,6 +1,7 @@
 //! The turns of the six centres, which show on a picture cube.
 
 use super::Step;
+use crate::Symmetry;
 
 /// What some steps do to the centres: the sum of those about each axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,11 @@ impl Centres {
         Self::STRAIGHT.after(steps)
     }
 
+    /// Whether `steps` do what is `wanted` of the centres, if anything is.
+    pub(crate) fn allow(wanted: Option<Self>, steps: &[Step]) -> bool {
+        wanted.is_none_or(|it| it == Self::of(steps.iter().copied()))
+    }
+
     pub(crate) fn after(mut self, steps: impl IntoIterator<Item = Step>) -> Self {
         for step in steps {
             self.0[step.axis()] = self.0[step.axis()].plus(step);
@@ -28,8 +34,13 @@ impl Centres {
         self.0
     }
 
-    /// Whether the moves of H can straighten them.
-    pub(crate) fn in_domino(self) -> bool {
-        self.0.iter().all(|step| step.in_domino())
+    pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
+        Self::of(self.0.map(|step| step.transformed(symmetry)))
+    }
+
+    /// A bit each for R, L, F and B, if it is an odd number of quarters off. No move of H changes that.
+    pub(crate) fn odd_sides(self) -> u8 {
+        let odd = |step: Step| step.index() as u8 & 1 | step.index() as u8 >> 1 & 2;
+        odd(self.0[1]) | odd(self.0[2]) << 2
     }
 }

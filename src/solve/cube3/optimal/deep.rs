@@ -16,7 +16,7 @@ use super::prefixes::{Held, Prefix, PrefixList, ProverMoves};
 use super::probes::BloomProbes;
 use super::runs::{HEAVIEST, Outline};
 use crate::Result;
-use crate::runtime::{Context, prefetch};
+use crate::runtime::{Context, Count, prefetch};
 use crate::simd::{Lanes, with_lanes};
 use crate::solve::cube3::domino::{Step, Weights};
 
@@ -100,6 +100,7 @@ impl Prover for Deep {
                 search.start(number, &node, branch.last.axis() as u8);
             }
             search.flush();
+            Count::OptimalNodes.add(search.stages.descent.nodes);
             search.stages.descent.look_ups
         })
     }

@@ -68,6 +68,7 @@ pub(super) struct RunDescent<'a, 'b, L> {
     probes: Vec<[Probe; 2]>,
     hits: Hits,
     spare: Vec<Vec<DeepNode>>,
+    pub(super) nodes: u64,
     pub(super) look_ups: u64,
     pub(super) stopped: bool,
 }
@@ -88,6 +89,7 @@ impl<'a, 'b, L: Lanes> RunDescent<'a, 'b, L> {
             probes: Vec::new(),
             hits: Hits::default(),
             spare: Vec::new(),
+            nodes: 0,
             look_ups: 0,
             stopped: false,
         }
@@ -114,6 +116,7 @@ impl<'a, 'b, L: Lanes> RunDescent<'a, 'b, L> {
             #[inline(always)]
             || self.check_inverses(nodes),
         );
+        self.nodes += nodes.len() as u64;
         let (trail, mut children) = (&Trail { nodes, up }, self.spare.pop().unwrap_or_default());
         let mut next = 0;
         while next < nodes.len() && !self.stopped {

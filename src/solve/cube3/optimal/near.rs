@@ -43,6 +43,7 @@ struct NearSearch<'a, 'b, L> {
     /// The children of every node on the path.
     stack: Vec<NearNode>,
     path: Vec<Step>,
+    nodes: u64,
     look_ups: u64,
     stopped: bool,
 }
@@ -96,13 +97,16 @@ impl<'a> Near<'a> {
         Ok(None)
     }
 
-    /// The greatest of the cube's distances to H on each axis.
+    /// The greatest distance to H on any axis, of the cube or its inverse.
     pub(crate) fn lower_bound(&self, cube: &Cube) -> u8 {
         with_lanes!(|lanes| {
-            let NearNode { cubes, indices, .. } = self.root(lanes, cube);
-            let distance =
-                |axis: usize| self.distances.distance(lanes, &cubes[axis], indices[axis]);
-            (0..self.axes.len()).map(distance).max().unwrap_or(0)
+            let mut bound = 0;
+            for root in [self.root(lanes, cube), self.root(lanes, &cube.inverse())] {
+                for (cube, index) in root.cubes.iter().zip(root.indices).take(self.axes.len()) {
+                    bound = bound.max(self.distances.distance(lanes, cube, index));
+                }
+            }
+            bound
         })
     }
 
@@ -129,6 +133,7 @@ impl Prover for Near<'_> {
                 branch: 0,
                 stack: STACK.take(),
                 path: Vec::new(),
+                nodes: 0,
                 look_ups: 0,
                 stopped: false,
             };
@@ -142,6 +147,7 @@ impl Prover for Near<'_> {
                 search.branch += 1;
             }
             STACK.set(take(&mut search.stack));
+            Count::OptimalNodes.add(search.nodes);
             search.look_ups
         })
     }
@@ -167,6 +173,7 @@ impl<L: Lanes> NearSearch<'_, '_, L> {
 
     fn visit(&mut self, node: &NearNode, left: u8, allowed: u64) {
         let (lanes, Near { axes, distances }, cubes) = (self.lanes, self.near, Step::cubes());
+        self.nodes += 1;
         if node.cubes[0] == Cube::SOLVED {
             (self.sink.found)(
                 self.branch,

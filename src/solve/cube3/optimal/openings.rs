@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use crate::runtime::parallel::{self, FirstHit};
 use crate::runtime::{Count, Deadline, in_order, into_inner, lock};
 use crate::solve::Shard;
-use crate::solve::cube3::domino::{Step, Weights, merged};
+use crate::solve::cube3::domino::{Centres, Step, Weights, merged};
 use crate::{Cube, Symmetry};
 
 /// The most solutions that a thread holds, to sort them and to drop those that it meets twice.
@@ -69,6 +69,8 @@ pub(crate) struct DepthOutcome {
 /// The ways in which a solution of one position can start.
 pub(crate) struct Openings {
     cube: Cube,
+    /// What a solution must do to the centres, if they show.
+    centres: Option<Centres>,
     weights: Weights,
     /// Those that keep the position and the weights, the identity first.
     symmetries: Vec<Symmetry>,
@@ -114,9 +116,17 @@ fn extensions(weights: Weights, opening: &[Step]) -> impl Iterator<Item = Vec<St
 }
 
 impl Openings {
-    pub(crate) fn new(cube: Cube, weights: Weights, shard: Option<Shard>) -> Self {
-        let keeps =
-            |&s: &Symmetry| cube.transformed(s) == cube && weights.transformed(s) == weights;
+    pub(crate) fn new(
+        cube: Cube,
+        centres: Option<Centres>,
+        weights: Weights,
+        shard: Option<Shard>,
+    ) -> Self {
+        let keeps = |&s: &Symmetry| {
+            cube.transformed(s) == cube
+                && weights.transformed(s) == weights
+                && centres.is_none_or(|it| it.transformed(s) == it)
+        };
         let symmetries: Vec<Symmetry> = Symmetry::all().filter(keeps).collect();
         let singles: Vec<_> = extensions(weights, &[]).collect();
         let pairs = singles.iter().flat_map(|first| extensions(weights, first));
@@ -136,6 +146,7 @@ impl Openings {
         list.retain(|_| (numbers.next().zip(shard)).is_none_or(|(number, it)| it.has(number)));
         Self {
             cube,
+            centres,
             weights,
             symmetries,
             list,
@@ -259,6 +270,11 @@ impl<'a> DepthSearch<'a> {
         stop: &dyn Fn() -> bool,
     ) {
         let Openings { cube, weights, .. } = *self.openings;
+        let mut found = |steps: Vec<Step>| {
+            if Centres::allow(self.openings.centres, &steps) {
+                found(steps);
+            }
+        };
         let (mut branches, mut starts) = (Vec::new(), Vec::new());
         for opening in openings.iter().map(AsRef::as_ref) {
             let Some(left) = self.left_after(opening) else {

@@ -6,7 +6,7 @@ use std::array::from_fn;
 
 use super::frame::Frame;
 use crate::simd::{Lanes, ones};
-use crate::solve::cube3::domino::{Step, boxed, piece_conjugators};
+use crate::solve::cube3::domino::{Centres, Step, boxed, piece_conjugators};
 use crate::{Cube, Symmetry};
 
 /// The last byte first, and 0 for no step. Only as many count as the [`EndingCodes`] is wide.
@@ -29,6 +29,8 @@ pub(super) struct EndingCodes {
     /// By symmetry: each step with it undone, and what goes before and after pieces to undo it.
     unturned: [[Step; 64]; 16],
     conjugators: [[Cube; 2]; 16],
+    /// By symmetry and byte: the [`Centres::odd_sides`] of its steps with that undone.
+    odd_sides: [[u8; 256]; 16],
 }
 
 impl EndingCodes {
@@ -55,7 +57,12 @@ impl EndingCodes {
         }
         let symmetries = Vec::from_iter(Symmetry::all().take(16));
         let unturned = |step: usize, by: Symmetry| Step::from_index(step % 48).transformed(by);
+        let centres = Vec::from_iter(all.iter().map(|&steps| Centres::of(steps)));
         Self {
+            odd_sides: from_fn(|it| {
+                let back = symmetries[it].inverse();
+                from_fn(|byte| centres[byte % all.len()].transformed(back).odd_sides())
+            }),
             steps: from_fn(|byte| all[byte % all.len()]),
             masks: from_fn(|byte| {
                 all[byte % all.len()]
@@ -99,6 +106,16 @@ impl EndingCodes {
     pub(super) fn mask(&self, ending: Ending) -> u64 {
         let bytes = ending.into_iter().take(self.width);
         bytes.fold(0, |mask, byte| mask | self.masks[usize::from(byte)])
+    }
+
+    /// The [`Centres::odd_sides`] of its steps, with `symmetry` undone.
+    #[inline(always)]
+    pub(super) fn odd_sides(&self, ending: Ending, symmetry: u8) -> u8 {
+        let (bytes, sides) = (
+            ending.into_iter(),
+            &self.odd_sides[usize::from(symmetry % 16)],
+        );
+        (bytes.take(self.width)).fold(0, |odd, byte| odd ^ sides[usize::from(byte)])
     }
 
     /// Its last step, with `symmetry` undone.

@@ -3,7 +3,7 @@
 use super::Prices;
 use super::blind::BlindLists;
 use crate::simd::{Lanes, ones};
-use crate::solve::cube3::domino::{Frames, Rules, Step, Weights, merged};
+use crate::solve::cube3::domino::{Centres, Frames, Rules, Step, Weights, merged};
 use crate::{Cube, Symmetry};
 
 /// The cube, or its inverse, held with one of its axes upright.
@@ -95,6 +95,15 @@ impl Frame {
         match self.hold.is_mirror() {
             true => cube.transformed(self.hold),
             false => lanes.mul(&lanes.mul(before, cube), after),
+        }
+    }
+
+    /// The centres that a solution in this frame must straighten, if one of the cube itself turns them by `wanted`.
+    pub(super) fn held_centres(&self, wanted: Centres) -> Centres {
+        let held = wanted.transformed(self.hold);
+        match self.inverted {
+            true => held,
+            false => Centres::of(held.steps().map(Step::inverse)),
         }
     }
 

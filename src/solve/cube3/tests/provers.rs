@@ -103,7 +103,8 @@ pub(super) fn assert_complete(prover: &dyn Prover, weights: Weights) {
         .chain((3..9).map(|turns| scrambled(&mut random, turns)))
     {
         for weight in 0..=8 {
-            let solutions = every_solution(&Openings::new(cube, weights, None), prover, weight);
+            let solutions =
+                every_solution(&Openings::new(cube, None, weights, None), prover, weight);
             assert_eq!(
                 solutions,
                 reference.solutions(cube, weight.into()),
@@ -120,7 +121,7 @@ pub(super) fn assert_agrees(deep: &Deep, engine: &short::Engine, depth: u8, rand
     let weights = engine.model.weights;
     let steps = sequence(weights, depth, random);
     let cube = Cube::SOLVED.after(steps.iter().flat_map(|step| step.turns()));
-    let openings = Openings::new(cube.inverse(), weights, None);
+    let openings = Openings::new(cube.inverse(), None, weights, None);
     let found = every_solution(&openings, deep, depth);
     assert!(found.contains(&steps), "{steps:?}");
     assert_eq!(found, every_solution(&openings, &Near::new(engine), depth));
@@ -178,7 +179,7 @@ pub(super) fn assert_finds_planted(deep: &Deep, weights: Weights, depth: u8, cou
     for _ in 0..count {
         let steps = sequence(weights, depth, &mut random);
         let cube = Cube::SOLVED.after(steps.iter().flat_map(|step| step.turns()));
-        let openings = Openings::new(cube.inverse(), weights, None);
+        let openings = Openings::new(cube.inverse(), None, weights, None);
         assert!(
             every_solution(&openings, deep, depth).contains(&steps),
             "{steps:?}"
@@ -211,7 +212,7 @@ fn the_large_table_admits_every_middle_and_its_search_misses_nothing() {
     let (weights, mut random) = (engine.model.weights, Random::seeded(12));
     assert_complete(&deep, weights);
     for turns in [11, 12, 13, 14] {
-        let depth = Openings::new(scrambled(&mut random, turns), weights, None);
+        let depth = Openings::new(scrambled(&mut random, turns), None, weights, None);
         let all = |prover: &dyn Prover| every_solution(&depth, prover, 12);
         assert_eq!(all(&deep), all(&Near::new(&engine)));
     }

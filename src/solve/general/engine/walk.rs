@@ -87,6 +87,7 @@ struct Walker<'a> {
     pending: Vec<Siblings<'a>>,
     paths: Vec<u8>,
     waiting: usize,
+    nodes: u64,
     look_ups: u64,
     next_pause: u64,
     stopped: bool,
@@ -107,6 +108,7 @@ pub(super) fn walk(route: WalkParams, prefix: &WalkPrefix) -> u64 {
         pending: Vec::new(),
         paths: Vec::new(),
         waiting: 0,
+        nodes: 0,
         look_ups: 0,
         next_pause: POLL_INTERVAL,
         stopped: false,
@@ -121,6 +123,7 @@ pub(super) fn walk(route: WalkParams, prefix: &WalkPrefix) -> u64 {
         walker.near.follow(&route, &prefix.path);
         walker.guided(choices, prefix.left, 0);
     }
+    Count::GeneralNodes.add(walker.nodes);
     Count::GeneralLookUps.add(walker.look_ups);
     walker.look_ups
 }
@@ -128,6 +131,7 @@ pub(super) fn walk(route: WalkParams, prefix: &WalkPrefix) -> u64 {
 impl<'a> Walker<'a> {
     fn blind(&mut self, choices: &'a NextSteps, left: u32) {
         let WalkParams { space, order, .. } = self.route;
+        self.nodes += 1;
         let (mut first, end) = (choices.within(left - self.reach - 1), choices.within(left));
         for choice in 0..first {
             self.far.push(space, choices.steps[choice]);
@@ -206,6 +210,7 @@ impl<'a> Walker<'a> {
     /// The near trail's keys from `base` on are free for this call.
     fn guided(&mut self, choices: &NextSteps, left: u32, base: usize) {
         let WalkParams { space, order, .. } = self.route;
+        self.nodes += 1;
         if left == 0 {
             if let Some(goal) = space.goal_at(self.near.state(space)) {
                 self.stopped |= (self.route.on_hit)(&self.near.path, goal).is_break();

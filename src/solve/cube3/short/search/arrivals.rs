@@ -45,10 +45,17 @@ impl Leaf<'_> {
 
     /// Whether `frame` has all the steps of its ending.
     #[inline(always)]
-    fn is_allowed(&self, frame: &Frame) -> bool {
+    pub(super) fn is_allowed(&self, frame: &Frame) -> bool {
         self.ending.is_none_or(|(codes, ending, symmetry)| {
             codes.mask(ending) & frame.missing[usize::from(symmetry % 16)] == 0
         })
+    }
+
+    /// The side centres that A and B together turn by an odd number of quarters.
+    #[inline(always)]
+    pub(super) fn odd_sides(&self) -> u8 {
+        let ending = (self.ending).map_or(0, |(codes, it, symmetry)| codes.odd_sides(it, symmetry));
+        self.node.path.odd_sides() ^ ending
     }
 
     /// The step that enters H.
@@ -134,14 +141,14 @@ impl Arrivals {
         }
     }
 
-    /// Drops the leaves whose endings turn a face that their frames lack.
-    pub(super) fn drop_missing(&mut self, table: &Phase1Endings, frames: &[Frame]) {
+    /// Drops the leaves that do not pass a test.
+    #[inline(always)]
+    pub(super) fn filter(&mut self, table: Option<&Phase1Endings>, test: impl Fn(Leaf) -> bool) {
         let mut kept = 0;
         for number in 0..self.leaves {
-            let leaf = self.leaf(number, Some(table));
-            let is_allowed = leaf.is_allowed(&frames[usize::from(leaf.node.root.frame)]);
+            let passes = test(self.leaf(number, table));
             (self.owners[kept], self.offsets[kept]) = (self.owners[number], self.offsets[number]);
-            kept += usize::from(is_allowed);
+            kept += usize::from(passes);
         }
         self.leaves = kept;
     }

@@ -8,8 +8,11 @@ use super::{Phase1Root, TwoPhaseSearch};
 use crate::Cube;
 use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{Centres, Step, Tier, in_domino, merged};
-use crate::solve::cube3::short::phase2::Phase2Index;
+use crate::solve::cube3::short::phase2::{Corners, Phase2Index};
 use crate::solve::cube3::short::{Found, Frame};
+
+/// The steps inside H.
+const INSIDE: usize = 21;
 
 /// What follows phase 2 in a solution: B, and where the search for it began.
 #[derive(Clone, Copy)]
@@ -28,12 +31,20 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
         lanes.enter(
             #[inline(always)]
             || {
-                if let Some(endings) = &engine.phase2.endings {
-                    self.look_ups += self.scratch.arrivals.enter(lanes, endings);
-                    if engine.model.frames[0].missing[0] != 0 {
-                        (self.scratch.arrivals).drop_missing(endings, &engine.model.frames);
+                let (arrivals, frames) = (&mut self.scratch.arrivals, &engine.model.frames);
+                let endings = engine.phase2.endings.as_ref();
+                let frame = |leaf: &Leaf| usize::from(leaf.node.root.frame);
+                if let Some(table) = endings {
+                    self.look_ups += arrivals.enter(lanes, table);
+                    if frames[0].missing[0] != 0 {
+                        arrivals.filter(endings, |leaf| leaf.is_allowed(&frames[frame(&leaf)]));
                     }
                 }
+                if let Some(centres) = self.centres {
+                    let odd = centres.map(Centres::odd_sides);
+                    arrivals.filter(endings, |leaf| leaf.odd_sides() == odd[frame(&leaf)]);
+                }
+                self.nodes += arrivals.leaves() as u64;
                 let reach = self.bound - i32::from(self.level) + engine.model.variant_spread;
                 if reach <= engine.phase2.depth.into() {
                     self.screen(probes, reach.max(0) as u8);
@@ -98,9 +109,6 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             let Ok(budget) = u8::try_from((self.bound - i32::from(root.level)).min(255)) else {
                 continue;
             };
-            if self.shared.params.centres.is_some() && !self.may_straighten_centres(number) {
-                continue;
-            }
             let (frame, cube) = (self.frame(root), leaf.cube(lanes));
             let afters = frame.variants(leaf.last());
             for &before in frame.variants(root.gate) {
@@ -204,7 +212,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             root: node.root,
             steps: &after,
         };
-        let distance = match self.shared.params.centres {
+        let distance = match self.centres {
             None => distance,
             // A longer second phase may turn them as a shortest does not.
             Some(_) => {
@@ -215,22 +223,6 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             }
         };
         self.descend(cube, distance, Step::NONE, &mut steps, rest);
-    }
-
-    /// Whether a picture cube's centres are in H as well.
-    #[inline(never)]
-    fn may_straighten_centres(&self, leaf: u16) -> bool {
-        let leaf = self.leaf(leaf);
-        let steps = leaf.node.path.steps().chain(leaf.ending());
-        (self.centres_after(self.frame(leaf.node.root), steps)).is_none_or(Centres::in_domino)
-    }
-
-    /// If the centres show: how these steps of a solution in `frame` leave them.
-    fn centres_after(&self, frame: &Frame, steps: impl Iterator<Item = Step>) -> Option<Centres> {
-        let wanted = self.shared.params.centres?.steps();
-        let held = wanted.map(|step| frame.held[step.index()]);
-        let start = held.map(|step| if frame.inverted { step } else { step.inverse() });
-        Some(Centres::of(start).after(steps))
     }
 
     /// Walks down the phase 2 table from `cube`, and says whether to look no further.
@@ -244,8 +236,9 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
     ) -> bool {
         let (lanes, frame, phase2) = (self.lanes, self.frame(rest.root), &*self.engine.phase2);
         if *cube == Cube::SOLVED {
-            let centres = self.centres_after(frame, steps.iter().chain(rest.steps).copied());
-            if centres.is_some_and(|centres| centres != Centres::STRAIGHT) {
+            let all = steps.iter().chain(rest.steps).copied();
+            let start = self.centres.map(|it| it[usize::from(rest.root.frame)]);
+            if start.is_some_and(|start| start.after(all) != Centres::STRAIGHT) {
                 return self.stopped;
             }
             let to_beat = self.shared.to_beat.load(Relaxed);
@@ -258,25 +251,26 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
         lanes.enter(
             #[inline(always)]
             || {
-                let (mut slots, mut open) = ([Phase2Index::default(); 48], 0);
-                for step in ones(frame.inside & frame.rules.after(last) & frame.rules.within(left))
-                    .map(Step::from_index)
-                {
-                    let next = lanes.permute(cube, &self.cubes[step.index()]);
-                    let corners = phase2.corners(phase2.rank(&next));
-                    if corners.distance <= left - frame.rules.weights.of(step) {
-                        slots[step.index()] = phase2.slot(lanes, &next, corners);
-                        open |= step.bit();
-                    }
+                let (rules, cubes) = (&frame.rules, self.cubes);
+                let next = |step: Step| lanes.permute(cube, &cubes[step.index()]);
+                let (mut open, mut count) = ([(Step::NONE, Corners::default()); INSIDE], 0);
+                for step in ones(frame.inside & rules.after(last) & rules.within(left)) {
+                    let step = Step::from_index(step);
+                    let corners = phase2.corners(phase2.rank(&next(step)));
+                    open[count] = (step, corners);
+                    count += usize::from(corners.distance <= left - rules.weights.of(step));
                 }
-                ones(open).for_each(|step| phase2.fetch(slots[step]));
-                self.look_ups += u64::from(open.count_ones());
-                for step in ones(open).map(Step::from_index) {
-                    let left = left - frame.rules.weights.of(step);
-                    if phase2.within(slots[step.index()], left).is_some() {
+                let mut slots = [Phase2Index::default(); INSIDE];
+                for (slot, &(step, corners)) in slots.iter_mut().zip(&open[..count]) {
+                    *slot = phase2.slot(lanes, &next(step), corners);
+                    phase2.fetch(*slot);
+                }
+                self.look_ups += count as u64;
+                for (&slot, &(step, _)) in slots.iter().zip(&open[..count]) {
+                    let left = left - rules.weights.of(step);
+                    if phase2.within(slot, left).is_some() {
                         steps.push(step);
-                        let next = lanes.permute(cube, &self.cubes[step.index()]);
-                        if self.descend(&next, left, step, steps, rest) {
+                        if self.descend(&next(step), left, step, steps, rest) {
                             return true;
                         }
                         steps.pop();

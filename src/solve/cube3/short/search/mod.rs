@@ -20,9 +20,9 @@ use super::frame::Frame;
 use super::path::Path;
 use super::{Engine, Prices, SharedBest};
 use crate::Cube;
-use crate::runtime::BURST;
+use crate::runtime::{BURST, Count};
 use crate::simd::{Lanes, ones};
-use crate::solve::cube3::domino::{EntryIndex, Step, in_domino};
+use crate::solve::cube3::domino::{Centres, EntryIndex, Step, in_domino};
 
 /// The nodes in a batch: enough to hide the wait for memory, few enough to stop soon after a find.
 const BATCH: usize = 64;
@@ -87,6 +87,8 @@ impl Phase1Node {
 #[derive(Default)]
 pub(super) struct Scratch {
     batches: Vec<Vec<Phase1Node>>,
+    /// The guides' entries for one of them.
+    indices: Vec<EntryIndex>,
     arrivals: Box<Arrivals>,
     /// Those of the leaves, and the same after each blind start to phase 2.
     probes: Option<Box<[Phase2Probes; 2]>>,
@@ -112,6 +114,8 @@ pub(super) struct TwoPhaseSearch<'a, L> {
     cubes: &'static [Cube; 64],
     pieces: &'static [Cube; 64],
     views: [Cube; 6],
+    /// Those of each view, if they show.
+    centres: Option<[Centres; 6]>,
     /// For each view, the least that an A without a B weighs.
     least: [u8; 6],
     scratch: &'a mut Scratch,
@@ -122,12 +126,14 @@ pub(super) struct TwoPhaseSearch<'a, L> {
     bound: i32,
     /// The weight of the heaviest endings in their table, or 0 if there is no such table.
     ending_weight: u8,
+    nodes: u64,
     look_ups: u64,
     stopped: bool,
 }
 
 impl<L> Drop for TwoPhaseSearch<'_, L> {
     fn drop(&mut self) {
+        Count::ShortNodes.add(self.nodes);
         self.shared.look_ups.fetch_add(self.look_ups, Relaxed);
     }
 }
@@ -155,7 +161,11 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
         for ((least, view), index) in least.iter_mut().zip(&views).zip(indices) {
             *least = distances.distance(lanes, view, index);
         }
+        let frames = &engine.model.frames;
         Self {
+            centres: (shared.params.centres).map(|wanted| {
+                std::array::from_fn(|view| frames[view % frames.len()].held_centres(wanted))
+            }),
             least,
             lanes,
             engine,
@@ -172,6 +182,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                 .endings
                 .as_ref()
                 .map_or(0, |endings| endings.weight),
+            nodes: 0,
             look_ups: 0,
             stopped: false,
         }
@@ -357,7 +368,8 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     #[inline(always)]
     fn expand(&mut self, nodes: &[Phase1Node], children: &mut Vec<Phase1Node>) {
         let (lanes, distances, cubes) = (self.lanes, &*self.engine.distances, self.cubes);
-        let (mut indices, mut open) = ([EntryIndex::default(); 2 * BATCH], [(0, 0); 2 * BATCH]);
+        let indices = &mut self.scratch.indices;
+        indices.resize(2 * BATCH, EntryIndex::default());
         for (indices, nodes) in (indices[..nodes.len()].chunks_mut(BURST)).zip(nodes.chunks(BURST))
         {
             for (index, node) in indices.iter_mut().zip(nodes) {
@@ -365,15 +377,17 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
             }
             indices.iter().for_each(|&index| distances.fetch(index));
         }
-        let mut count = 0;
-        for (place, (node, &index)) in nodes.iter().zip(&indices).enumerate() {
+        // The steps that a node may take, and its place above them.
+        let (mut open, mut count) = ([0; 2 * BATCH], 0);
+        for (place, (node, &index)) in (0..).zip(nodes.iter().zip(&self.scratch.indices)) {
             let steps = distances.steps(lanes, &node.cube, index, node.left)
                 & self.frame(node.root).next(node.last, node.left);
-            open[count % (2 * BATCH)] = (place, steps);
+            open[count % (2 * BATCH)] = place << 48 | steps;
             count += usize::from(steps != 0);
         }
-        for &(place, steps) in &open[..count] {
-            let node = &nodes[place];
+        self.nodes += count as u64;
+        for &both in &open[..count] {
+            let (node, steps) = (&nodes[(both >> 48) as usize], both % (1 << 48));
             let weights = &self.frame(node.root).rules.weights;
             for step in ones(steps).map(Step::from_index) {
                 let child = Phase1Node {
