@@ -37,6 +37,13 @@ def random(count: int) -> list[str]:
     return cubes
 
 
+def scrambles(count: int) -> list[str]:
+    """Face turns, so many that the centres too end up at random."""
+    source = Random(2026)
+    turns = [face + amount for face in FACES for amount in ("", "2", "'")]
+    return [" ".join(source.choices(turns, k=200)) for _ in range(count)]
+
+
 def write(folder: Path, cubes: Sequence[str]) -> Path:
     """A batch file of these cubes."""
     path = folder / "cubes.txt"

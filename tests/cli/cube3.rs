@@ -147,3 +147,35 @@ fn the_table_folder_keeps_to_its_limit_and_can_be_pruned() {
     assert!((1..3).contains(&run("1G", &["tables", "prune", "--keep", "3M"]).len()));
     assert!(run("1G", &["tables", "prune", "--keep", "0"]).is_empty());
 }
+
+#[test]
+fn each_engine_counts_its_nodes_and_look_ups_alike_on_every_run() {
+    for (engine, arguments) in [
+        ("short", &["--max-length", "22", "(R U2 F' L D B)12"][..]),
+        ("optimal", &["--optimal", "R U2 F' L D B2 R' U"]),
+        (
+            "general",
+            &["--moves", "R,U", "--optimal", "R U R' U R U2 R'"],
+        ),
+    ] {
+        let counts = || {
+            let mut command = turnwise();
+            command.env("TURNWISE_COUNTS", "1");
+            let output = command.args(["solve", "--threads", "1"]).args(arguments);
+            let notes = String::from_utf8(output.output().unwrap().stderr).unwrap();
+            ["nodes", "look-ups"].map(|kind| {
+                let name = format!(" {engine} {kind}");
+                let total = notes.lines().find_map(|line| line.strip_suffix(&name));
+                total
+                    .unwrap()
+                    .strip_prefix("note: ")
+                    .unwrap()
+                    .parse::<u64>()
+                    .unwrap()
+            })
+        };
+        let [nodes, look_ups] = counts();
+        assert!(0 < nodes && nodes < look_ups, "{engine}");
+        assert_eq!(counts(), [nodes, look_ups], "{engine}");
+    }
+}

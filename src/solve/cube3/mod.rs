@@ -23,6 +23,7 @@ pub use costs::Costs;
 use domino::Centres;
 pub(crate) use finisher::{Finisher, Remainder};
 use job::{CubeJob, Shorten};
+pub(crate) use picture::is_nearly_solved;
 use proof::Proof;
 pub use robot::Robot;
 use setup::Setup;

@@ -10,7 +10,7 @@ use super::short::{Engine, Phase2Table, SearchParams};
 use super::undo;
 use crate::runtime::Deadline;
 use crate::text::moves;
-use crate::{Metric, Progress, Result, Solution};
+use crate::{Cube, Metric, Progress, Result, Solution};
 
 /// A length is about as hard to meet as one this much less is on a plain cube.
 const EXTRA_MOVES: u32 = 4;
@@ -25,7 +25,20 @@ const LEAST_INSIDE: u32 = 4;
 /// The look-ups of a level after which the user is told that the search may be long.
 const LONG_LEVEL: u64 = 50_000_000;
 
-/// A solution within the problem's limits, or `None` if only an engine with slice turns can tell.
+/// Whether half its pieces are home, as when only centres are turned. The optimal solver's tables
+/// say so little of such a cube that the general engine is quicker, as far as it reaches.
+pub(crate) fn is_nearly_solved(cube: &Cube) -> bool {
+    let edges = (0..12).filter(|&slot| cube.edge(slot) == (slot, 0));
+    let corners = (0..8).filter(|&slot| cube.corner(slot) == (slot, 0));
+    edges.count() + corners.count() >= 10
+}
+
+/// Whether the length allowed is more than the general engine searches quickly.
+fn is_deep(job: &CubeJob) -> bool {
+    (job.problem.max_length).is_none_or(|most| most >= u32::from(job.setup.random_length) - 2)
+}
+
+/// A solution within the problem's limits, or `None` if they are for the general engine to meet.
 /// The job is in face turns, and `known` and the answer in `metric`.
 pub(super) fn solve(job: &CubeJob, metric: Metric, known: &Solution) -> Result<Option<Solution>> {
     let (problem, control) = (job.problem, job.context.control);
@@ -50,7 +63,8 @@ pub(super) fn solve(job: &CubeJob, metric: Metric, known: &Solution) -> Result<O
         Err(job.nothing_in_time())
     } else {
         let exact = || deadline.pause(|| Proof::new(job))?.any(deadline);
-        (!is_sliced).then(exact).transpose()
+        let is_ours = !is_sliced && (is_deep(job) || !is_nearly_solved(&job.cube));
+        is_ours.then(exact).transpose()
     }
 }
 
@@ -62,10 +76,7 @@ fn shorter(job: &CubeJob, known: u32, deadline: &mut Deadline) -> Result<Option<
     let undone = undo::steps(job, most);
     let most = (undone.as_ref()).map_or(most, |it| setup.lengths.total(it).saturating_sub(1));
     let is_wanted = match problem.max_length {
-        // Far below the usual length, the exact search is quick.
-        Some(limit) => {
-            undone.is_none() && known > limit && limit >= u32::from(setup.random_length) - 2
-        }
+        Some(limit) => undone.is_none() && known > limit && is_deep(job),
         None => problem.time.is_some() && known > 0,
     };
     if !is_wanted {

@@ -58,7 +58,7 @@ pub(super) fn solve_each(
 ) -> Result<bool> {
     let whole = &as_goal(problem);
     let is_near = || general::lists_quickly(whole, start, context).unwrap_or(false);
-    if is_for_cube_engines(problem) && !is_near() {
+    if is_for_cube_engines(problem, start) && !is_near() {
         let known = in_two_stages(problem, start, true, context)?.alg;
         if let Some(outcome) = cube3::solve_each_picture(problem, start, &known, context, visit) {
             return outcome;
@@ -67,13 +67,14 @@ pub(super) fn solve_each(
     general::solve_each(whole, start, context, visit)
 }
 
-/// Whether the 3x3x3's own engines can search all of a picture cube's solutions.
-pub(super) fn is_for_cube_engines(problem: &Problem) -> bool {
+/// Whether the 3x3x3's own engines are the ones to search all of a picture cube's solutions.
+pub(super) fn is_for_cube_engines(problem: &Problem, start: &Position) -> bool {
     problem.moves.is_none()
         && problem.free.is_none()
         && problem.costs.is_none()
         && problem.metric != Metric::Stm
         && problem.get_shard().is_none()
+        && picture_cube(start).is_some_and(|cube| !cube3::is_nearly_solved(&cube))
 }
 
 /// Solves it as a plain cube, and then turns its centres, which takes nearly as many moves again.

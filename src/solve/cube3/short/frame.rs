@@ -108,7 +108,7 @@ impl Frame {
     }
 
     /// A solution in this frame as one of the cube itself.
-    pub(super) fn restore(&self, steps: &mut [Step]) {
+    pub(crate) fn restore(&self, steps: &mut [Step]) {
         for step in steps.iter_mut() {
             let unheld = self.unheld[step.index()];
             *step = if self.inverted {

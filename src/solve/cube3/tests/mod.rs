@@ -14,6 +14,7 @@ use crate::runtime::Deadline;
 use crate::{Alg, Control, Cube, ErrorKind, Metric, MoveSet, Puzzle, Random, Solver, TableFolder};
 
 mod light;
+mod pictures;
 mod prices;
 mod proofs;
 mod provers;

@@ -88,7 +88,7 @@ fn check_short(tier: Tier, phase2: Phase2Size) {
 
 /// Checks the largest table of so many `megabytes`, and compares its search with one that does not use it.
 fn check_optimal(metric: Metric, megabytes: u64) {
-    let solver = solver();
+    let solver = solver().memory((megabytes + 3200) << 20);
     let fits = |size: &Size| size.bytes() <= megabytes << 20;
     let size = Size::all(metric).into_iter().rfind(fits).unwrap();
     let table = CosetTable::load(size, solver.context()).unwrap();
@@ -147,6 +147,12 @@ fn optimal_axial() {
 #[ignore = "slow, and takes 2 GB"]
 fn optimal_nine_moves() {
     check_optimal(Metric::Htm, 1900);
+}
+
+#[test]
+#[ignore = "very slow, and takes 7 GB"]
+fn optimal_ten_moves() {
+    check_optimal(Metric::Htm, 7000);
 }
 
 #[test]
