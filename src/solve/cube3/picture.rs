@@ -10,7 +10,7 @@ use super::short::{Engine, Phase2Table, SearchParams};
 use super::undo;
 use crate::runtime::Deadline;
 use crate::text::moves;
-use crate::{Cube, Metric, Progress, Result, Solution};
+use crate::{Cube, Metric, Problem, Progress, Result, Solution};
 
 /// A length is about as hard to meet as one this much less is on a plain cube.
 const EXTRA_MOVES: u32 = 4;
@@ -39,14 +39,14 @@ fn is_deep(job: &CubeJob) -> bool {
 }
 
 /// A solution within the problem's limits, or `None` if they are for the general engine to meet.
-/// The job is in face turns, and `known` and the answer in `metric`.
+/// The job is in face turns, and `known` and the answer in `metric`, which for a proof has no slice turns.
 pub(super) fn solve(job: &CubeJob, metric: Metric, known: &Solution) -> Result<Option<Solution>> {
     let (problem, control) = (job.problem, job.context.control);
     let is_sliced = metric != problem.metric;
-    if problem.optimal {
-        return (!is_sliced)
-            .then(|| Proof::new(job)?.shortest())
-            .transpose();
+    if known.optimal && problem.max_length.is_none_or(|most| known.length <= most) {
+        return Ok(Some(known.clone()));
+    } else if problem.optimal {
+        return shortest(job, known).map(Some);
     }
     if problem.time.is_some() && problem.max_length.is_none() {
         let (alg, length) = (&known.alg, known.length);
@@ -68,6 +68,26 @@ pub(super) fn solve(job: &CubeJob, metric: Metric, known: &Solution) -> Result<O
     }
 }
 
+/// A proof, which starts with a solution in hand in case it is cut short.
+fn shortest(job: &CubeJob, known: &Solution) -> Result<Solution> {
+    let mut best = undo::undone(job.start.puzzle(), &known.alg.inverse());
+    let mut deadline = Deadline::new(job.context.control, job.problem.time);
+    // One in two stages is far too long, and on a proof's first tables the short solver seldom betters it.
+    let is_long = known.length > u32::from(job.setup.random_length) + EXTRA_MOVES;
+    if let Some(time) = job.problem.time.filter(|_| is_long) {
+        let untimed = Problem::new(&job.problem.puzzle).metric(job.problem.metric);
+        let engine = deadline.pause(|| engine(job, untimed))?;
+        let params = SearchParams {
+            centres: job.centres,
+            ..SearchParams::first(u64::from(known.length) - 1, deadline.within(time / 2))
+        };
+        best = (engine.search(&job.cube, &params)).map_or(best, |found| Some(found.steps));
+    }
+    deadline
+        .pause(|| Proof::new(job))?
+        .shortest_from(best, deadline)
+}
+
 /// A solution shorter than `known` and within the problem's length: the scramble undone, or the
 /// best that the problem's limits call for. `None` says nothing of whether there is one.
 fn shorter(job: &CubeJob, known: u32, deadline: &mut Deadline) -> Result<Option<Vec<Step>>> {
@@ -82,7 +102,7 @@ fn shorter(job: &CubeJob, known: u32, deadline: &mut Deadline) -> Result<Option<
     if !is_wanted {
         return Ok(undone);
     }
-    let engine = deadline.pause(|| engine(job))?;
+    let engine = deadline.pause(|| engine(job, problem.clone()))?;
     let params = SearchParams {
         centres: job.centres,
         first: problem.max_length.is_some(),
@@ -95,11 +115,11 @@ fn shorter(job: &CubeJob, known: u32, deadline: &mut Deadline) -> Result<Option<
     })
 }
 
-fn engine(job: &CubeJob) -> Result<Engine> {
+/// The tables that these limits repay on a picture cube.
+fn engine(job: &CubeJob, mut as_hard: Problem) -> Result<Engine> {
     let (setup, context) = (job.setup, job.context);
     let plain =
         |most: u32| (most.saturating_sub(EXTRA_MOVES)).max(most.min(setup.random_length.into()));
-    let mut as_hard = job.problem.clone();
     as_hard.max_length = as_hard.max_length.map(plain);
     let engine = setup.engine(&as_hard, job.batch, context)?;
     let least = LEAST_SIZES.bytes(setup.model.table);

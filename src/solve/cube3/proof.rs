@@ -81,6 +81,17 @@ impl<'a> Proof<'a> {
         self.find(0)
     }
 
+    /// [`shortest`](Self::shortest), with the `best` that is known.
+    pub(super) fn shortest_from(
+        self,
+        best: Option<Vec<Step>>,
+        deadline: Deadline<'a>,
+    ) -> Result<Solution> {
+        let mut proof = Self { deadline, ..self };
+        proof.offer(best, true)?;
+        proof.find(0)
+    }
+
     /// Any solution within the problem's length, or the proof that there is none.
     pub(super) fn any(self, deadline: Deadline<'a>) -> Result<Solution> {
         let enough = self.most();
@@ -216,6 +227,7 @@ impl<'a> Proof<'a> {
             self.best = found;
         } else if outcome.complete {
             self.deepen();
+            (self.cursor.depth, self.cursor.openings) = (self.depth, 0);
         }
     }
 

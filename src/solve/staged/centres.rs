@@ -9,7 +9,7 @@ use super::{Method, file};
 use crate::puzzle::Mask;
 use crate::runtime::{Context, Deadline};
 use crate::solve::{Visit, cube3, general};
-use crate::{Cube, Metric, Position, Problem, Puzzle, Result, Solution, Stage};
+use crate::{Cube, ErrorKind, Metric, Position, Problem, Puzzle, Result, Solution, Stage};
 
 /// The cube under the pictures, if `position` is a whole 3x3x3 with every centre's turn showing.
 pub(super) fn picture_cube(position: &Position) -> Option<Cube> {
@@ -44,9 +44,30 @@ pub(super) fn solve(
     in_batch: bool,
     context: Context,
 ) -> Result<Solution> {
-    let known = in_two_stages(problem, start, in_batch || problem.optimal, context)?;
-    cube3::solve_picture(problem, start, &known, context)
+    let known = match problem.optimal {
+        _ if problem.metric == Metric::Stm => {
+            return general::solve_with(&as_goal(problem), start, context, without_slices);
+        }
+        true => for_cube_engines(problem, start, context),
+        false => Some(in_two_stages(problem, start, in_batch, context)?),
+    };
+    (known.and_then(|known| cube3::solve_picture(problem, start, &known, context)))
         .unwrap_or_else(|| general::solve(&as_goal(problem), start, context))
+}
+
+/// For a start that is too deep for a search with slice turns: the best that face turns give within
+/// the problem's limits or, failing that, beyond them.
+fn without_slices(whole: &Problem, start: &Position, context: Context) -> Result<Solution> {
+    let problem = &Problem {
+        goals: Vec::new(),
+        optimal: false,
+        ..whole.clone()
+    };
+    let known = in_two_stages(problem, start, true, context)?;
+    match cube3::solve_picture(problem, start, &known, context) {
+        Some(Err(error)) if error.kind() == ErrorKind::NoSolution => Ok(known),
+        outcome => outcome.unwrap_or(Ok(known)),
+    }
 }
 
 /// Lists a picture cube's solutions, by the general engine if it is near solved.
@@ -58,23 +79,25 @@ pub(super) fn solve_each(
 ) -> Result<bool> {
     let whole = &as_goal(problem);
     let is_near = || general::lists_quickly(whole, start, context).unwrap_or(false);
-    if is_for_cube_engines(problem, start) && !is_near() {
-        let known = in_two_stages(problem, start, true, context)?.alg;
-        if let Some(outcome) = cube3::solve_each_picture(problem, start, &known, context, visit) {
-            return outcome;
-        }
-    }
-    general::solve_each(whole, start, context, visit)
+    (has_usual_moves(problem) && !is_near())
+        .then(|| for_cube_engines(problem, start, context))
+        .flatten()
+        .and_then(|known| cube3::solve_each_picture(problem, start, &known.alg, context, visit))
+        .unwrap_or_else(|| general::solve_each(whole, start, context, visit))
 }
 
-/// Whether the 3x3x3's own engines are the ones to search all of a picture cube's solutions.
-pub(super) fn is_for_cube_engines(problem: &Problem, start: &Position) -> bool {
-    problem.moves.is_none()
-        && problem.free.is_none()
-        && problem.costs.is_none()
-        && problem.metric != Metric::Stm
+/// Whether the moves are the metric's own, with none free and no costs.
+pub(super) fn has_usual_moves(problem: &Problem) -> bool {
+    problem.moves.is_none() && problem.free.is_none() && problem.costs.is_none()
+}
+
+/// The solution that the 3x3x3's own engines start from, if they are the ones to search all of this
+/// picture cube's and have the memory.
+fn for_cube_engines(problem: &Problem, start: &Position, context: Context) -> Option<Solution> {
+    let is_theirs = problem.metric != Metric::Stm
         && problem.get_shard().is_none()
-        && picture_cube(start).is_some_and(|cube| !cube3::is_nearly_solved(&cube))
+        && !cube3::is_nearly_solved(&picture_cube(start)?);
+    (is_theirs.then(|| in_two_stages(problem, start, true, context).ok()))?
 }
 
 /// Solves it as a plain cube, and then turns its centres, which takes nearly as many moves again.

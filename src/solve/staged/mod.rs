@@ -66,7 +66,7 @@ pub(crate) fn solve(
 ) -> Result<Solution> {
     match &problem.method {
         Some(method) => by_method(method, problem, start, context),
-        None if clash(problem).is_none() || centres::is_for_cube_engines(problem, start) => {
+        None if centres::has_usual_moves(problem) => {
             centres::solve(problem, start, in_batch, context)
         }
         None if problem.costs.is_some() => {

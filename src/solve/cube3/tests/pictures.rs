@@ -52,6 +52,57 @@ fn a_solution_of_the_plain_cube_does_not_count() {
 }
 
 #[test]
+fn a_proof_that_runs_out_of_time_gives_the_solution_in_hand() {
+    let mut random = Random::seeded(34);
+    for metric in [Metric::Htm, Metric::Qtm, Metric::Axial, Metric::Stm] {
+        let weights = Weights::of_metric(Metric::Htm, Weights::ALL_FACES);
+        let start = picture(&sequence(weights, 40, &mut random));
+        let problem = (problem().metric(metric).optimal(true)).time(Duration::from_millis(1));
+        let solution = SOLVER.solve(&problem, &start).unwrap();
+        let end = start.apply(solution.alg()).unwrap();
+        assert_eq!(end.as_held(), reader().read("").ok(), "{metric}");
+        assert!(solution.lower_bound().unwrap() < solution.length());
+    }
+}
+
+#[test]
+fn a_light_scramble_gets_a_shortest_solution_whatever_the_limits() {
+    let limits = [
+        problem(),
+        problem().max_length(30),
+        problem().time(Duration::from_secs(60)),
+    ];
+    for (scramble, metric, length) in [
+        ("x", Metric::Htm, 0),
+        ("R U F'", Metric::Htm, 3),
+        ("B", Metric::Stm, 1),
+        ("M E", Metric::Stm, 2),
+        ("M2 E2 S2 (U)64", Metric::Stm, 3),
+    ] {
+        for problem in limits.clone() {
+            let start = reader().read(scramble).unwrap();
+            let solution = SOLVER.solve(&problem.metric(metric), &start).unwrap();
+            assert_eq!(
+                (solution.length(), solution.is_optimal()),
+                (length, true),
+                "{scramble}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_proof_needs_no_memory_for_the_short_solver() {
+    let solver = Solver::new().tables(TableFolder::none()).memory(3 << 20);
+    let start = reader().read("R U F' L2 D B R2 (U)64").unwrap();
+    assert_eq!(
+        solved(&solver, &problem().optimal(true), &start).length(),
+        7
+    );
+    assert_eq!(solver.solve_all(&problem(), &start).unwrap().count(), 1);
+}
+
+#[test]
 fn a_symmetry_of_the_pieces_that_the_centres_lack_adds_no_solutions() {
     // The pieces of these have many symmetries, and their centres fewer.
     for (scramble, most) in [
