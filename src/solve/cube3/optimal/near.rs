@@ -97,16 +97,13 @@ impl<'a> Near<'a> {
         Ok(None)
     }
 
-    /// The greatest distance to H on any axis, of the cube or its inverse.
+    /// The greatest of the cube's distances to H on each axis.
     pub(crate) fn lower_bound(&self, cube: &Cube) -> u8 {
         with_lanes!(|lanes| {
-            let mut bound = 0;
-            for root in [self.root(lanes, cube), self.root(lanes, &cube.inverse())] {
-                for (cube, index) in root.cubes.iter().zip(root.indices).take(self.axes.len()) {
-                    bound = bound.max(self.distances.distance(lanes, cube, index));
-                }
-            }
-            bound
+            let NearNode { cubes, indices, .. } = self.root(lanes, cube);
+            let distance =
+                |axis: usize| self.distances.distance(lanes, &cubes[axis], indices[axis]);
+            (0..self.axes.len()).map(distance).max().unwrap_or(0)
         })
     }
 
