@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -66,6 +67,7 @@ def main() -> None:
     parser.add_argument(
         "--peer-share", type=int, default=1, metavar="N", help="give rob-twophase every Nth cube"
     )
+    parser.add_argument("--rounds", type=int, default=1, help="repeat `speed`, each time with other such cubes")
     parser.add_argument("--timed-cubes", type=int, default=1000)
     options = parser.parse_args()
     scratch = Path(tempfile.mkdtemp())
@@ -95,22 +97,27 @@ def main() -> None:
     if "speed" in options.jobs:
         ours("tables", "build", "short")
         for most, count in [(20, 200_000), (19, 4000)]:
-            one, two = (
-                ours("solve", "--max-length", most, "--threads", threads, count=count) for threads in (1, 2)
-            )
-            assert one.stdout == two.stdout, "the answers depend on the threads"
-            sample = positions[: count : options.peer_share]
-            theirs = rob(options.rob, ["-l", str(most), "-m", "100000"], sample)[0] if options.rob else None
-            remark = f"two threads {one.seconds / two.seconds:.2f} times one; peak {one.peak_bytes >> 20} MiB"
-            harness.report(
-                f"at most {most} moves, a cube", one.seconds / count, theirs, "rob-twophase", remark
-            )
-            words = ["solve", "--max-length", most, "--threads", 1]
-            avx2 = ours(*words, count=count, simd="avx2")
-            harness.report("  the same with AVX2", avx2.seconds / count, theirs, "rob-twophase")
-            if options.release:
-                before = released(*words, count=count).seconds
-                harness.report("  beside the release", one.seconds / count, before / count, "the release")
+            words = ["solve", "--max-length", most, "--threads"]
+            rounds: dict[str, list[float]] = defaultdict(list)
+            for number in range(options.rounds):
+                one, two = (ours(*words, threads, count=count) for threads in (1, 2))
+                assert one.stdout == two.stdout, "the answers depend on the threads"
+                rounds["ours"].append(one.seconds / count)
+                rounds["two threads"].append(two.seconds / count)
+                rounds["AVX2"].append(ours(*words, 1, count=count, simd="avx2").seconds / count)
+                if options.rob:
+                    sample = positions[number % options.peer_share : count : options.peer_share]
+                    limits = ["-l", str(most), "-m", "100000"]
+                    rounds["rob-twophase"].append(rob(options.rob, limits, sample)[0])
+                if options.release:
+                    rounds["the release"].append(released(*words, 1, count=count).seconds / count)
+            own = rounds.pop("ours")
+            remark = f"worst round {max(own):.4g} s; peak {one.peak_bytes >> 20} MiB"
+            harness.report(f"at most {most} moves, a cube", statistics.mean(own), remark=remark)
+            for name, other in rounds.items():
+                ratios = [theirs / mine for theirs, mine in zip(other, own, strict=True)]
+                remark = f"by round {min(ratios):.3g} to {max(ratios):.3g}"
+                harness.report("  beside", statistics.mean(own), statistics.mean(other), name, remark)
 
     if "cold" in options.jobs:
         runs = [ours("solve", cube, folder=scratch / f"cold-{cube}").seconds for cube in positions[:10]]
