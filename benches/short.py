@@ -67,7 +67,9 @@ def main() -> None:
     parser.add_argument(
         "--peer-share", type=int, default=1, metavar="N", help="give rob-twophase every Nth cube"
     )
-    parser.add_argument("--rounds", type=int, default=1, help="repeat `speed`, each time with other such cubes")
+    parser.add_argument(
+        "--rounds", type=int, default=1, help="repeat `speed`, each time with other such cubes"
+    )
     parser.add_argument("--timed-cubes", type=int, default=1000)
     options = parser.parse_args()
     scratch = Path(tempfile.mkdtemp())
