@@ -89,7 +89,7 @@ impl Finisher {
         };
         let near = || Near::new(&self.engine).shortest(cube, NEAR.min(*most) as u8, deadline);
         let near = (round == 0).then(near).and_then(Result::unwrap_or_default);
-        let near = near.filter(|steps| centres.is_none_or(|it| it == Centres::of(steps.clone())));
+        let near = near.filter(|steps| Centres::allow(centres, steps));
         let (steps, look_ups) = match near {
             Some(steps) => (Some(steps), 0),
             None => {

@@ -48,7 +48,8 @@ pub(super) fn solve(
         _ if problem.metric == Metric::Stm => {
             return general::solve_with(&as_goal(problem), start, context, without_slices);
         }
-        true => for_cube_engines(problem, start, context),
+        true if is_for_cube_engines(problem, start) => first_solution(problem, start, context),
+        true => None,
         false => Some(in_two_stages(problem, start, in_batch, context)?),
     };
     (known.and_then(|known| cube3::solve_picture(problem, start, &known, context)))
@@ -79,8 +80,8 @@ pub(super) fn solve_each(
 ) -> Result<bool> {
     let whole = &as_goal(problem);
     let is_near = || general::lists_quickly(whole, start, context).unwrap_or(false);
-    (has_usual_moves(problem) && !is_near())
-        .then(|| for_cube_engines(problem, start, context))
+    (is_for_cube_engines(problem, start) && !is_near())
+        .then(|| first_solution(problem, start, context))
         .flatten()
         .and_then(|known| cube3::solve_each_picture(problem, start, &known.alg, context, visit))
         .unwrap_or_else(|| general::solve_each(whole, start, context, visit))
@@ -91,13 +92,17 @@ pub(super) fn has_usual_moves(problem: &Problem) -> bool {
     problem.moves.is_none() && problem.free.is_none() && problem.costs.is_none()
 }
 
-/// The solution that the 3x3x3's own engines start from, if they are the ones to search all of this
-/// picture cube's and have the memory.
-fn for_cube_engines(problem: &Problem, start: &Position, context: Context) -> Option<Solution> {
-    let is_theirs = problem.metric != Metric::Stm
+/// Whether the 3x3x3's own engines are the ones to search all of this picture cube's solutions.
+fn is_for_cube_engines(problem: &Problem, start: &Position) -> bool {
+    has_usual_moves(problem)
+        && problem.metric != Metric::Stm
         && problem.get_shard().is_none()
-        && !cube3::is_nearly_solved(&picture_cube(start)?);
-    (is_theirs.then(|| in_two_stages(problem, start, true, context).ok()))?
+        && picture_cube(start).is_some_and(|cube| !cube3::is_nearly_solved(&cube))
+}
+
+/// The solution that those engines start from, or `None` if they lack the memory.
+fn first_solution(problem: &Problem, start: &Position, context: Context) -> Option<Solution> {
+    in_two_stages(problem, start, true, context).ok()
 }
 
 /// Solves it as a plain cube, and then turns its centres, which takes nearly as many moves again.
