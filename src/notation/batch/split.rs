@@ -123,9 +123,8 @@ fn starts_block(line: &str) -> bool {
 
 /// How many stickers `line` has, if it is nothing but single symbols.
 fn net_row(line: &str) -> Option<usize> {
-    let words = || line.split_whitespace();
-    let is_row = words().all(|word| word.chars().count() == 1);
-    Some(words().count()).filter(|&count| is_row && count > 0)
+    let counted = |count: usize, word: &str| word.chars().nth(1).is_none().then_some(count + 1);
+    (line.split_whitespace().try_fold(0, counted)).filter(|&count| count > 0)
 }
 
 fn is_numbered(line: &str) -> bool {

@@ -33,6 +33,12 @@ pub(super) struct EndingCodes {
     odd_sides: [[u8; 256]; 16],
 }
 
+/// By symmetry: each step with it undone.
+pub(super) fn unturned_steps() -> [[Step; 64]; 16] {
+    let backs = Vec::from_iter(Symmetry::all().take(16).map(Symmetry::inverse));
+    from_fn(|it| from_fn(|step| Step::from_index(step % 48).transformed(backs[it])))
+}
+
 impl EndingCodes {
     /// For endings of at most `most` steps, in the order of `frame`'s rules read backwards.
     pub(super) fn new(frame: &Frame, most: u8) -> Self {
@@ -56,7 +62,6 @@ impl EndingCodes {
             pieces[byte] = Step::pieces()[first.index()] * Step::pieces()[last.index()];
         }
         let symmetries = Vec::from_iter(Symmetry::all().take(16));
-        let unturned = |step: usize, by: Symmetry| Step::from_index(step % 48).transformed(by);
         let centres = Vec::from_iter(all.iter().map(|&steps| Centres::of(steps)));
         Self {
             odd_sides: from_fn(|it| {
@@ -73,7 +78,7 @@ impl EndingCodes {
             bytes,
             steps_a_byte,
             width: usize::from(most).div_ceil(steps_a_byte).max(LEAST_WIDTH),
-            unturned: from_fn(|it| from_fn(|step| unturned(step, symmetries[it].inverse()))),
+            unturned: unturned_steps(),
             conjugators: from_fn(|it| piece_conjugators(symmetries[it].inverse())),
         }
     }

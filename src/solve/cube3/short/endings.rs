@@ -80,7 +80,7 @@ impl EndingsLayout {
 
 impl Phase1Endings {
     /// Whether a table that is asked to be `deep` is. It is then a step deeper, and eight times as large.
-    fn is_deep(weights: Weights, deep: bool) -> bool {
+    pub(super) fn is_deep(weights: Weights, deep: bool) -> bool {
         deep && weights.heaviest() == 1
     }
 

@@ -9,8 +9,10 @@ mod frame;
 mod pace;
 mod path;
 mod phase2;
+mod phase2_endings;
 mod prices;
 mod search;
+mod sorter;
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -1,7 +1,6 @@
 //! Phase 2 as one look-up: a hash table of the elements of H that are nearest to solved.
 //!
-//! An element is first turned by the symmetry that makes its corners their class's first member.
-//! Its hash then picks a bucket of sixteen entries, each an 11-bit fingerprint and a 5-bit distance.
+//! The hash of a sorted element picks a bucket of sixteen entries, each an 11-bit fingerprint and a 5-bit distance.
 //! A false match only sends the search on a walk that fails, and an element that found its bucket
 //! full is only a solution missed, so this table must never be used to prove anything.
 
@@ -9,9 +8,11 @@ use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::endings::Phase1Endings;
+use super::phase2_endings::Phase2Endings;
+use super::sorter::{Corners, Sorter, pack, unpack};
 use crate::runtime::{Buffer, Context, Spec, prefetch};
 use crate::simd::{Lanes, ones, with_lanes};
-use crate::solve::cube3::domino::{Step, Weights, boxed, piece_conjugators};
+use crate::solve::cube3::domino::{Step, Weights};
 use crate::{Control, Cube, Result};
 
 type Phase2Bucket = [u16; 16];
@@ -26,27 +27,8 @@ const BUILD_SECONDS_A_BYTE: f64 = 30e-9;
 /// Where an element's entry would be.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Phase2Index {
-    bucket: u32,
-    fingerprint: u16,
-}
-
-/// What the corners alone say of an element.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Corners {
-    symmetry: u8,
-    /// A lower bound for the whole element.
-    pub(super) distance: u8,
-}
-
-/// Sorts elements of H into classes under symmetry.
-struct Sorter {
-    /// What the first four corners, and the last four, add to the rank of their permutation.
-    ranks: Box<[[u16; 4096]; 2]>,
-    corners: Box<[Corners; 65_536]>,
-    /// Each symmetry as a permutation of pieces, and its inverse.
-    symmetries: [[Cube; 2]; 16],
-    /// By rank: the symmetries, other than the identity, that keep its class's first member.
-    keeping: Vec<u16>,
+    pub(super) bucket: u32,
+    pub(super) fingerprint: u16,
 }
 
 /// The size of a phase 2 table, and of the endings that come with it.
@@ -66,8 +48,15 @@ impl Phase2Size {
         }
     }
 
+    /// Only beside the deep endings of phase 1 is the walk down the table much of a search.
+    fn has_own_endings(self, weights: Weights) -> bool {
+        Phase1Endings::is_deep(weights, self.deep_endings == Some(true))
+    }
+
     pub(crate) fn bytes(self, weights: Weights) -> u64 {
-        self.table + (self.deep_endings).map_or(0, |deep| Phase1Endings::bytes(weights, deep))
+        self.table
+            + (self.deep_endings).map_or(0, |deep| Phase1Endings::bytes(weights, deep))
+            + u64::from(self.has_own_endings(weights)) * Phase2Endings::BYTES
     }
 
     fn spec(self, weights: Weights) -> Spec {
@@ -77,10 +66,13 @@ impl Phase2Size {
         }
     }
 
-    /// The files of both.
+    /// The files of them all.
     pub(crate) fn specs(self, weights: Weights) -> impl Iterator<Item = Spec> {
         let endings = (self.deep_endings).map(|deep| Phase1Endings::spec(weights, deep));
-        endings.into_iter().chain([self.spec(weights)])
+        let own = (self.has_own_endings(weights)).then(|| Phase2Endings::spec(weights));
+        [endings, own, Some(self.spec(weights))]
+            .into_iter()
+            .flatten()
     }
 
     /// What the solver's cache knows them by.
@@ -91,7 +83,7 @@ impl Phase2Size {
 }
 
 pub(crate) struct Phase2Table {
-    sorter: Sorter,
+    pub(super) sorter: Sorter,
     /// The buckets, then one more that starts with `depth`.
     table: Buffer,
     buckets: usize,
@@ -99,31 +91,11 @@ pub(crate) struct Phase2Table {
     pub(super) depth: u8,
     /// They come with every size but the smallest, which must be quick to build.
     pub(super) endings: Option<Phase1Endings>,
-}
-
-const LOW_BITS: u64 = 0x0707_0707_0707_0707;
-
-#[inline(always)]
-fn pack(cube: &Cube) -> u64 {
-    cube.word(0) | cube.word(2) << 3 | (cube.word(1) & 0x0303_0303) << 6
+    pub(super) own_endings: Option<Phase2Endings>,
 }
 
 #[inline(always)]
-fn unpack(packed: u64) -> Cube {
-    let slice = packed >> 6 & 0x0303_0303 | 0x0f0e_0d0c_0808_0808;
-    let words = [
-        packed & LOW_BITS,
-        slice,
-        packed >> 3 & LOW_BITS,
-        Cube::SOLVED.word(3),
-    ];
-    Cube {
-        bytes: bytemuck::cast(words.map(u64::to_le)),
-    }
-}
-
-#[inline(always)]
-fn slot(packed: u64, buckets: usize) -> Phase2Index {
+pub(super) fn slot(packed: u64, buckets: usize) -> Phase2Index {
     let product = u128::from(packed) * 0x9e37_79b9_7f4a_7c15;
     let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
     Phase2Index {
@@ -139,90 +111,6 @@ fn find(bucket: &Phase2Bucket, fingerprint: u16) -> u8 {
         .iter()
         .fold(u16::MAX, |least, entry| least.min(entry ^ fingerprint));
     least.min(ABSENT.into()) as u8
-}
-
-impl Sorter {
-    fn new(weights: Weights) -> Self {
-        let mut this = Self {
-            ranks: boxed([0; 4096]),
-            corners: boxed(Corners {
-                symmetry: 0,
-                distance: u8::MAX,
-            }),
-            symmetries: [[Cube::SOLVED; 2]; 16],
-            keeping: vec![0; 40_320],
-        };
-        for bits in 0..4096 {
-            let pieces = [0, 3, 6, 9].map(|shift| bits >> shift & 7);
-            let below = |k: usize, others: &[usize]| {
-                others.iter().filter(|&&other| other < pieces[k]).count()
-            };
-            this.ranks[0][bits] = (0..4)
-                .map(|k| pieces[k].saturating_sub(below(k, &pieces[..k])) * [5040, 720, 120, 24][k])
-                .sum::<usize>() as u16;
-            this.ranks[1][bits] = (0..3)
-                .map(|k| below(k, &pieces[k..]) * [6, 2, 1][k])
-                .sum::<usize>() as u16;
-        }
-        let group = weights.symmetries();
-        for symmetry in &group {
-            this.symmetries[symmetry.index()] = piece_conjugators(*symmetry);
-        }
-        let group: Vec<_> = group
-            .iter()
-            .map(|s| (s.index(), s.inverse().index()))
-            .collect();
-        let mut levels = vec![vec![Cube::SOLVED]];
-        for distance in 0..u8::MAX {
-            for cube in levels
-                .get_mut(usize::from(distance))
-                .map(std::mem::take)
-                .unwrap_or_default()
-            {
-                let first = this.rank(&cube);
-                if this.corners[first].distance != u8::MAX {
-                    continue;
-                }
-                let images: Vec<usize> = (group.iter())
-                    .map(|&(symmetry, _)| {
-                        this.rank(&this.turned(crate::simd::Plain, &cube, symmetry))
-                    })
-                    .collect();
-                let keeping = (group.iter().zip(&images))
-                    .map(|(&(symmetry, _), &image)| {
-                        u16::from(image == first && symmetry != 0) << symmetry
-                    })
-                    .sum();
-                for (&(_, back), &image) in group.iter().zip(&images).rev() {
-                    this.corners[image] = Corners {
-                        symmetry: back as u8,
-                        distance,
-                    };
-                    this.keeping[image] = keeping;
-                }
-                for step in weights.steps().filter(|step| step.in_domino()) {
-                    let level = usize::from(distance + weights.of(step));
-                    levels.resize(levels.len().max(level + 1), Vec::new());
-                    levels[level].push(cube * Step::cubes()[step.index()]);
-                }
-            }
-        }
-        this
-    }
-
-    #[inline(always)]
-    fn rank(&self, cube: &Cube) -> usize {
-        let pairs = (cube.word(2) | cube.word(2) >> 5) & 0x003f_003f_003f_003f;
-        let fours = (pairs | pairs >> 10) as usize;
-        let last = ((pairs | pairs >> 10) >> 32) as usize;
-        usize::from(self.ranks[0][fours % 4096].wrapping_add(self.ranks[1][last % 4096]))
-    }
-
-    #[inline(always)]
-    fn turned<L: Lanes>(&self, lanes: L, cube: &Cube, symmetry: usize) -> Cube {
-        let [pieces, back] = &self.symmetries[symmetry % 16];
-        lanes.permute(&lanes.permute(pieces, cube), back)
-    }
 }
 
 impl Phase2Table {
@@ -241,6 +129,9 @@ impl Phase2Table {
             let endings = |deep| Phase1Endings::load(weights, deep, context);
             let endings = size.deep_endings.map(endings).transpose()?;
             let sorter = Sorter::new(weights);
+            let own_endings = (size.has_own_endings(weights))
+                .then(|| Phase2Endings::load(weights, &sorter, context))
+                .transpose()?;
             let table = context.stored(&spec, || {
                 // It is filled by one thread.
                 if size > Self::SIZES[1] {
@@ -264,6 +155,7 @@ impl Phase2Table {
                 buckets,
                 depth,
                 endings,
+                own_endings,
             })
         })
     }

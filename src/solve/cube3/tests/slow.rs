@@ -125,6 +125,33 @@ fn short_large() {
     check_short(Tier::Large, Phase2Table::SIZES[4]);
 }
 
+/// The endings of phase 2 are stored for six faces, and with five must be passed over now and then.
+#[test]
+#[ignore = "slow"]
+fn short_deep_endings_in_axial_and_on_five_faces() {
+    let (solver, control, mut random) = (solver(), Control::new(), Random::seeded(25));
+    let sizes = Sizes {
+        tier: Tier::Small,
+        phase2: Phase2Table::SIZES[4],
+    };
+    for (metric, most) in [(Metric::Htm, 23), (Metric::Axial, 19)] {
+        for faces in [Weights::ALL_FACES, Weights::ALL_FACES - 1] {
+            let setup = Setup::shared(metric, faces, None, solver.context()).unwrap();
+            let engine = setup.load(sizes, solver.context()).unwrap();
+            for cube in (0..100).map(|_| Cube::random(&mut random)) {
+                let params = SearchParams::first(most, Deadline::new(&control, None));
+                let steps = engine.search(&cube, &params).unwrap().steps;
+                assert!(steps.iter().all(|&step| setup.lengths.of(step) > 0));
+                assert!(u64::from(setup.lengths.total(&steps)) <= most);
+                assert_eq!(
+                    cube.after(steps.into_iter().flat_map(Step::turns)),
+                    Cube::SOLVED
+                );
+            }
+        }
+    }
+}
+
 #[test]
 #[ignore = "slow"]
 fn optimal_htm() {

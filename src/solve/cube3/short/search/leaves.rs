@@ -8,7 +8,8 @@ use super::{Phase1Root, TwoPhaseSearch};
 use crate::Cube;
 use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{Centres, Step, Tier, in_domino, merged};
-use crate::solve::cube3::short::phase2::{Corners, Phase2Index};
+use crate::solve::cube3::short::phase2::Phase2Index;
+use crate::solve::cube3::short::sorter::Corners;
 use crate::solve::cube3::short::{Found, Frame};
 
 /// The steps inside H.
@@ -252,6 +253,18 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             #[inline(always)]
             || {
                 let (rules, cubes) = (&frame.rules, self.cubes);
+                // Under prices, or if the centres show, one second phase is not as good as another.
+                if let Some(table) = phase2.own_endings.as_ref().filter(|it| left <= it.length)
+                    && self.centres.is_none()
+                    && self.engine.model.prices.is_none()
+                {
+                    self.look_ups += 1;
+                    let ending = table.get(lanes, &phase2.sorter, cube, left);
+                    if let Some(ending) = ending.filter(|it| it.mask & !frame.inside == 0) {
+                        steps.extend(ending.steps);
+                        return self.descend(&Cube::SOLVED, 0, last, steps, rest);
+                    }
+                }
                 let next = |step: Step| lanes.permute(cube, &cubes[step.index()]);
                 let (mut open, mut count) = ([(Step::NONE, Corners::default()); INSIDE], 0);
                 for step in ones(frame.inside & rules.after(last) & rules.within(left)) {

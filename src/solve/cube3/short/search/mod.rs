@@ -89,6 +89,8 @@ pub(super) struct Scratch {
     batches: Vec<Vec<Phase1Node>>,
     /// The guides' entries for one of them.
     indices: Vec<EntryIndex>,
+    /// The endings' buckets for some cosets of a [`BlindList`].
+    places: Vec<EndingsIndex>,
     arrivals: Box<Arrivals>,
     /// Those of the leaves, and the same after each blind start to phase 2.
     probes: Option<Box<[Phase2Probes; 2]>>,
@@ -284,12 +286,13 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     fn premove_listed(&mut self, node: &Phase1Node, list: &BlindList, endings: &Phase1Endings) {
         let lanes = self.lanes;
         let allowed = self.frame(node.root).rules.after(node.path.last());
-        let (mut places, mut hits) = ([EndingsIndex::default(); LISTED], [0; LISTED]);
+        let mut hits = [0; LISTED];
+        self.scratch.places.resize(LISTED, EndingsIndex::default());
         for (first, cubes) in (0..).step_by(LISTED).zip(list.cubes.chunks(LISTED)) {
             if self.stopped {
                 return;
             }
-            let (places, mut count) = (&mut places[..cubes.len()], 0);
+            let (places, mut count) = (&mut self.scratch.places[..cubes.len()], 0);
             for (places, cubes) in places.chunks_mut(BURST).zip(cubes.chunks(BURST)) {
                 for (place, cube) in places.iter_mut().zip(cubes) {
                     *place = endings.place(lanes, &lanes.mul(cube, &node.cube), node.left, 0);

@@ -6,7 +6,8 @@ use crate::Cube;
 use crate::runtime::BURST;
 use crate::simd::Lanes;
 use crate::solve::cube3::domino::Step;
-use crate::solve::cube3::short::phase2::{Corners, Phase2Index, Phase2Table};
+use crate::solve::cube3::short::phase2::{Phase2Index, Phase2Table};
+use crate::solve::cube3::short::sorter::Corners;
 
 /// A byte numbers them, which spares the bounds checks.
 const ROOM: usize = 256;
