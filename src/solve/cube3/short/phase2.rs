@@ -38,6 +38,8 @@ pub(crate) struct Phase2Size {
     pub(crate) table: u64,
     /// `None` if there are no endings.
     deep_endings: Option<bool>,
+    /// Only beside deep endings of phase 1 is the walk down the table much of a search.
+    own_endings: bool,
 }
 
 impl Phase2Size {
@@ -45,12 +47,12 @@ impl Phase2Size {
         Self {
             table: megabytes << 20,
             deep_endings,
+            own_endings: false,
         }
     }
 
-    /// Only beside the deep endings of phase 1 is the walk down the table much of a search.
     fn has_own_endings(self, weights: Weights) -> bool {
-        Phase1Endings::is_deep(weights, self.deep_endings == Some(true))
+        Phase1Endings::is_deep(weights, self.own_endings)
     }
 
     pub(crate) fn bytes(self, weights: Weights) -> u64 {
@@ -114,13 +116,17 @@ fn find(bucket: &Phase2Bucket, fingerprint: u16) -> u8 {
 }
 
 impl Phase2Table {
-    /// The sizes that a table comes in. In `htm` they hold 8, 9, 10, 11 and 11 moves.
-    pub(crate) const SIZES: [Phase2Size; 5] = [
+    /// The sizes that a table comes in. In `htm` they hold 8, 9, 10 and then 11 moves.
+    pub(crate) const SIZES: [Phase2Size; 6] = [
         Phase2Size::new(1, None),
         Phase2Size::new(5, Some(false)),
         Phase2Size::new(26, Some(false)),
         Phase2Size::new(120, Some(false)),
         Phase2Size::new(120, Some(true)),
+        Phase2Size {
+            own_endings: true,
+            ..Phase2Size::new(120, Some(true))
+        },
     ];
 
     pub(crate) fn load(weights: Weights, size: Phase2Size, context: Context) -> Result<Arc<Self>> {

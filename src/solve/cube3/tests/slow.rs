@@ -122,7 +122,7 @@ fn short_compact() {
 #[test]
 #[ignore = "slow"]
 fn short_large() {
-    check_short(Tier::Large, Phase2Table::SIZES[4]);
+    check_short(Tier::Large, Phase2Table::SIZES[5]);
 }
 
 /// The endings of phase 2 are stored for six faces, and with five must be passed over now and then.
@@ -132,7 +132,7 @@ fn short_deep_endings_in_axial_and_on_five_faces() {
     let (solver, control, mut random) = (solver(), Control::new(), Random::seeded(25));
     let sizes = Sizes {
         tier: Tier::Small,
-        phase2: Phase2Table::SIZES[4],
+        phase2: Phase2Table::SIZES[5],
     };
     for (metric, most) in [(Metric::Htm, 23), (Metric::Axial, 19)] {
         for faces in [Weights::ALL_FACES, Weights::ALL_FACES - 1] {
