@@ -36,7 +36,7 @@ impl Finisher {
             setup.is_stored(sizes, context) || seconds >= setup.seconds_to_get(sizes, context)
         };
         let sizes = match context.may_pause {
-            true => (setup.larger(room, context).find(is_near)).unwrap_or(Sizes::SMALLEST),
+            true => (setup.choices(room, context).find(is_near)).unwrap_or(Sizes::SMALLEST),
             false => setup.best_loaded(room, context),
         };
         Ok(Self {

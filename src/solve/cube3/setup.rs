@@ -9,6 +9,7 @@ use super::domino::{Distances, Tier, Weights};
 use super::short::{Engine, Model, Phase2Size, Phase2Table, Prices, Tariff};
 use crate::runtime::{Context, describe_bytes, lock};
 use crate::solve::Problem;
+use crate::sort::CompactSort;
 use crate::{Cube, Error, ErrorKind, Face, Metric, MoveSet, Result};
 
 /// How long reading and checking a table takes.
@@ -32,6 +33,19 @@ impl Sizes {
 
     pub(super) fn bytes(self, weights: Weights) -> u64 {
         self.tier.bytes(weights) + self.phase2.bytes(weights)
+    }
+
+    /// Greater for those that solve a random cube sooner. Large guides that leave room for next to no
+    /// phase 2 table take up to sixteen times as long as compact distances in the same memory.
+    fn rank(self) -> (u8, Phase2Size, Tier) {
+        let class = match self.tier {
+            Tier::Small => 0,
+            Tier::Large if self.phase2 == Phase2Table::SIZES[0] => 0,
+            Tier::Large if self.phase2 == Phase2Table::SIZES[1] => 1,
+            Tier::Compact => 2,
+            Tier::Large => 3,
+        };
+        (class, self.phase2, self.tier)
     }
 }
 
@@ -249,8 +263,8 @@ impl Setup {
                 || problem.time.is_some() && self.is_stored(*sizes, context)
         };
         match context.may_pause {
-            true => (self.larger(context.memory, context).find(is_repaid))
-                .filter(|sizes| sizes.tier >= held.tier)
+            true => (self.choices(context.memory, context).find(is_repaid))
+                .filter(|sizes| sizes.rank() >= held.rank())
                 .unwrap_or(held),
             false => self.best_loaded(context.memory, context),
         }
@@ -303,7 +317,7 @@ impl Setup {
         }
     }
 
-    /// The largest tables of each tier that fit in `room`, best first.
+    /// The largest tables of each tier that fit in `room`, the largest tier first.
     pub(super) fn larger(&self, room: u64, context: Context) -> impl Iterator<Item = Sizes> {
         let weights = self.model.table;
         let buildable = move |tier: Tier| {
@@ -333,6 +347,22 @@ impl Setup {
         })
     }
 
+    /// Those, and of each tier the largest that are stored, which may have been built in less memory. The quickest come first.
+    pub(super) fn choices(&self, room: u64, context: Context) -> impl Iterator<Item = Sizes> {
+        let mut choices = Vec::new();
+        for largest in self.larger(room, context) {
+            let lesser = Phase2Table::SIZES
+                .iter()
+                .rev()
+                .filter(|&&it| it <= largest.phase2);
+            let mut lesser = lesser.map(|&phase2| Sizes { phase2, ..largest });
+            choices.push(largest);
+            choices.extend(lesser.find(|&it| self.is_stored(it, context)));
+        }
+        choices.compact_sort_by_key(|it| it.rank());
+        choices.into_iter().rev()
+    }
+
     pub(super) fn is_loaded(&self, sizes: Sizes, context: Context) -> bool {
         let (weights, cache) = (self.model.table, context.cache);
         (cache.get::<Distances>(&sizes.tier.spec(weights).name)).is_some()
@@ -346,7 +376,8 @@ impl Setup {
         let of_tier = |tier| Phase2Table::SIZES.map(|phase2| Sizes { tier, phase2 });
         let all = [Tier::Small, Tier::Compact, Tier::Large].map(of_tier);
         (all.into_iter().flatten())
-            .rfind(|&it| it.bytes(self.model.table) <= room && self.is_loaded(it, context))
+            .filter(|&it| it.bytes(self.model.table) <= room && self.is_loaded(it, context))
+            .max_by_key(|it| it.rank())
             .unwrap_or(Sizes::SMALLEST)
     }
 
@@ -406,7 +437,7 @@ impl Setup {
 
     pub(super) fn build_largest(&self, context: Context) -> Result<()> {
         self.load(Sizes::SMALLEST, context)?;
-        let largest = self.larger(context.memory, context).next();
+        let largest = self.choices(context.memory, context).next();
         (self.load(largest.unwrap_or(Sizes::SMALLEST), context)).map(drop)
     }
 }

@@ -18,6 +18,7 @@ mod pictures;
 mod prices;
 mod proofs;
 mod provers;
+mod sizes;
 mod slow;
 mod solutions;
 
