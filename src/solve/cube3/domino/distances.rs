@@ -225,14 +225,31 @@ impl Distances {
     /// The steps that may start a way into H of at most `budget`.
     #[inline(always)]
     pub(crate) fn steps<L: Lanes>(&self, lanes: L, cube: &Cube, at: EntryIndex, budget: u8) -> u64 {
-        let steps = self.decode(self.main.entry(at), at, budget);
-        match &self.second {
-            Some(second) if steps != 0 => {
-                let at = second.index(lanes, cube);
-                steps & self.decode(second.entry(at), at, budget)
-            }
-            _ => steps,
+        self.steps_within(lanes, cube, at, [budget])[0]
+    }
+
+    /// [`steps`](Self::steps) for each of some budgets, the greatest first.
+    #[inline(always)]
+    pub(crate) fn steps_within<L: Lanes, const N: usize>(
+        &self,
+        lanes: L,
+        cube: &Cube,
+        at: EntryIndex,
+        budgets: [u8; N],
+    ) -> [u64; N] {
+        let (mut steps, entry) = ([0; N], self.main.entry(at));
+        for (steps, budget) in steps.iter_mut().zip(budgets) {
+            *steps = self.decode(entry, at, budget);
         }
+        if let Some(second) = &self.second
+            && steps[0] != 0
+        {
+            let at = second.index(lanes, cube);
+            for (steps, budget) in steps.iter_mut().zip(budgets) {
+                *steps &= self.decode(second.entry(at), at, budget);
+            }
+        }
+        steps
     }
 
     #[inline(always)]

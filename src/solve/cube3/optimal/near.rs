@@ -8,7 +8,7 @@ use super::openings::{Branch, Prover, Sink};
 use crate::Cube;
 use crate::runtime::{Count, Deadline};
 use crate::simd::{Lanes, ones, with_lanes};
-use crate::solve::cube3::domino::{Distances, EntryIndex, Step, merged};
+use crate::solve::cube3::domino::{Distances, EntryIndex, Step, in_domino, merged};
 use crate::solve::cube3::short::{Engine, Frame};
 
 /// The look-ups between two asks whether to stop.
@@ -185,14 +185,22 @@ impl<L: Lanes> NearSearch<'_, '_, L> {
             #[inline(always)]
             || {
                 let (rules, start) = (&axes[0].rules, self.stack.len());
-                let mut guides = [0; 3];
-                for (axis, steps) in guides.iter_mut().enumerate().take(axes.len()) {
-                    *steps = distances.steps(lanes, &node.cubes[axis], node.indices[axis], left);
+                // On the axis of its last step a solution gets into H sooner, or is there already.
+                let (mut guides, mut sooner) = ([u64::MAX; 3], [u64::MAX; 3]);
+                for (axis, cube) in node.cubes.iter().enumerate().take(axes.len()) {
+                    let budgets = [left, left.saturating_sub(1)];
+                    [guides[axis], sooner[axis]] =
+                        distances.steps_within(lanes, cube, node.indices[axis], budgets);
+                    if in_domino(lanes, cube) {
+                        sooner[axis] = u64::MAX;
+                    }
                 }
                 for step in ones(allowed & rules.within(left) & guides[0]).map(Step::from_index) {
                     let held = |frame: &Frame| frame.held[axes[0].unheld[step.index()].index()];
                     let forbids = |(frame, steps): (&Frame, u64)| steps & held(frame).bit() == 0;
-                    if axes.iter().zip(guides).any(forbids) {
+                    if axes.iter().zip(guides).any(forbids)
+                        || axes.len() == 3 && axes.iter().zip(sooner).all(forbids)
+                    {
                         continue;
                     }
                     let mut child = NearNode { step, ..*node };
