@@ -79,6 +79,18 @@ struct Slice {
     block: u8,
 }
 
+/// A coset that is partly located. It has no padding, so that an array is cleared at a stroke.
+#[derive(Clone, Copy, Default)]
+struct Locating {
+    /// At first, its block's first.
+    class: u32,
+    /// Its place in `classes`.
+    flips: u16,
+    symmetry: u16,
+    /// The corners that are twisted once, and twice.
+    twisted: [u16; 2],
+}
+
 pub(crate) fn with_twist(twist: usize) -> Cube {
     let mut cube = Cube::SOLVED;
     (0..7).for_each(|slot| cube.set_corner(slot, slot, twist / 3usize.pow(slot as u32) % 3));
@@ -124,6 +136,9 @@ pub(crate) fn in_domino<L: Lanes>(lanes: L, cube: &Cube) -> bool {
 }
 
 impl Classes {
+    /// How many cosets to locate before their entries are sent for. With a third as many the short solver takes 3% longer.
+    pub(crate) const AT_ONCE: usize = 24;
+
     /// The classes under `symmetries`, a group of at least eight that keeps the U–D axis.
     pub(crate) fn shared(
         edges: Edges,
@@ -243,14 +258,61 @@ impl Classes {
 
     #[inline(always)]
     pub(crate) fn locate<L: Lanes>(&self, lanes: L, cube: &Cube) -> Coset {
+        self.with_twists(self.by_flips(self.by_slice(lanes, cube)))
+    }
+
+    /// Tells `found` the coset of each of up to [`AT_ONCE`](Self::AT_ONCE) items, by its place among them.
+    ///
+    /// Locating is one long chain of dependent reads. Cut in three short loops, the chains overlap.
+    #[inline(always)]
+    pub(crate) fn locate_each<L: Lanes, T>(
+        &self,
+        lanes: L,
+        items: &[T],
+        cube: impl Fn(&T) -> Cube,
+        mut found: impl FnMut(usize, Coset),
+    ) {
+        let mut stages = [Locating::default(); Self::AT_ONCE];
+        let stages = &mut stages[..items.len()];
+        for (stage, item) in stages.iter_mut().zip(items) {
+            *stage = self.by_slice(lanes, &cube(item));
+        }
+        for stage in &mut *stages {
+            *stage = self.by_flips(*stage);
+        }
+        for (place, &stage) in stages.iter().enumerate() {
+            found(place, self.with_twists(stage));
+        }
+    }
+
+    #[inline(always)]
+    fn by_slice<L: Lanes>(&self, lanes: L, cube: &Cube) -> Locating {
         let slice = self.slices[lanes.plane::<3>(cube) as usize % 2048];
-        let first = usize::from(slice.symmetry) % 16;
-        let flips = self.flips_after(lanes.plane::<4>(cube) as usize, first);
-        let second = usize::from(self.classes[usize::from(slice.start ^ flips as u16)]);
-        let symmetry = usize::from(self.products[first * 16 + second % 16]) % 16;
+        let (once, twice) = (lanes.plane::<4>(cube), lanes.plane::<5>(cube));
+        Locating {
+            class: self.firsts[usize::from(slice.block) % 128],
+            flips: slice.start ^ self.flips_after(once as usize, slice.symmetry.into()) as u16,
+            symmetry: slice.symmetry.into(),
+            twisted: [(once >> 16) as u16, (twice >> 16) as u16],
+        }
+    }
+
+    #[inline(always)]
+    fn by_flips(&self, it: Locating) -> Locating {
+        let second = self.classes[usize::from(it.flips)];
+        Locating {
+            class: it.class + u32::from(second >> 4),
+            symmetry: self.products[usize::from(it.symmetry % 16 * 16 + second % 16)].into(),
+            ..it
+        }
+    }
+
+    #[inline(always)]
+    fn with_twists(&self, it: Locating) -> Coset {
+        let symmetry = usize::from(it.symmetry) % 16;
         Coset {
-            class: self.firsts[usize::from(slice.block) % 128] as usize + (second >> 4),
-            twist: self.twist_after(lanes, cube, symmetry),
+            class: it.class as usize,
+            twist: self.twist_number(it.twisted, symmetry),
             symmetry,
         }
     }
@@ -264,9 +326,19 @@ impl Classes {
     /// The number of the cube's twists after a symmetry: those of seven corners, as digits in base 3.
     #[inline(always)]
     pub(super) fn twist_after<L: Lanes>(&self, lanes: L, cube: &Cube, symmetry: usize) -> usize {
-        let (digits, [once, twice]) = (&self.twists[symmetry % 16], self.amounts[symmetry % 16]);
-        let number = |plane: u32| digits[plane as usize >> 16 & 0xff];
-        usize::from(once * number(lanes.plane::<4>(cube)) + twice * number(lanes.plane::<5>(cube)))
+        let planes = [lanes.plane::<4>(cube), lanes.plane::<5>(cube)];
+        self.twist_number(
+            [(planes[0] >> 16) as u16, (planes[1] >> 16) as u16],
+            symmetry,
+        )
+    }
+
+    #[inline(always)]
+    fn twist_number(&self, twisted: [u16; 2], symmetry: usize) -> usize {
+        let (digits, amounts) = (&self.twists[symmetry % 16], self.amounts[symmetry % 16]);
+        let term =
+            |k: usize| usize::from(amounts[k]) * usize::from(digits[usize::from(twisted[k] % 256)]);
+        term(0) + term(1)
     }
 }
 
@@ -284,6 +356,10 @@ mod tests {
         for _ in 0..2000 {
             let cube = Cube::random(&mut random);
             let coset = classes.locate(Plain, &cube);
+            let mut staged = Vec::new();
+            let found = |_, it: Coset| staged.push((it.number(), it.symmetry));
+            classes.locate_each(Plain, &[Cube::SOLVED, cube], |it| *it, found);
+            assert_eq!(staged[1], (coset.number(), coset.symmetry));
             let seen = cube.transformed(group[coset.symmetry]);
             assert_eq!(edges_of(&seen), edges_of(&classes.members[coset.class]));
             assert!(

@@ -8,7 +8,7 @@
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
-use super::{Classes, Edges, Step, TWISTS, Weights, boxed, build};
+use super::{Classes, Coset, Edges, Step, TWISTS, Weights, boxed, build};
 use crate::runtime::{Buffer, Context, Spec, prefetch};
 use crate::simd::Lanes;
 use crate::{Cube, Result, Symmetry};
@@ -75,6 +75,16 @@ pub(crate) struct EntryIndex {
     symmetry: u8,
 }
 
+impl EntryIndex {
+    #[inline(always)]
+    fn of(coset: Coset) -> Self {
+        Self {
+            index: coset.number() as u32,
+            symmetry: coset.symmetry as u8,
+        }
+    }
+}
+
 struct DistanceTable {
     classes: Arc<Classes>,
     entries: Buffer,
@@ -137,11 +147,7 @@ impl DistanceTable {
 
     #[inline(always)]
     fn index<L: Lanes>(&self, lanes: L, cube: &Cube) -> EntryIndex {
-        let coset = self.classes.locate(lanes, cube);
-        EntryIndex {
-            index: coset.number() as u32,
-            symmetry: coset.symmetry as u8,
-        }
+        EntryIndex::of(self.classes.locate(lanes, cube))
     }
 
     #[inline(always)]
@@ -197,6 +203,30 @@ impl Distances {
     #[inline(always)]
     pub(crate) fn index<L: Lanes>(&self, lanes: L, cube: &Cube) -> EntryIndex {
         self.main.index(lanes, cube)
+    }
+
+    /// Finds the entry of each item's `cube`, and sends for it.
+    #[inline(always)]
+    pub(crate) fn fetch_each<L: Lanes, T>(
+        &self,
+        lanes: L,
+        items: &[T],
+        cube: impl Fn(&T) -> Cube,
+        indices: &mut [EntryIndex],
+    ) {
+        for (items, indices) in items
+            .chunks(Classes::AT_ONCE)
+            .zip(indices[..items.len()].chunks_mut(Classes::AT_ONCE))
+        {
+            self.main.classes.locate_each(
+                lanes,
+                items,
+                &cube,
+                #[inline(always)]
+                |at, coset| indices[at] = EntryIndex::of(coset),
+            );
+            indices.iter().for_each(|&index| self.fetch(index));
+        }
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ mod weights;
 
 pub(crate) use centres::Centres;
 pub(crate) use classes::{
-    Classes, Edges, TWISTS, coset, in_domino, piece_conjugators, with_edges, with_twist,
+    Classes, Coset, Edges, TWISTS, coset, in_domino, piece_conjugators, with_edges, with_twist,
 };
 pub(crate) use distances::{Distances, EntryIndex, Tier};
 pub(crate) use rules::Rules;

@@ -4,15 +4,15 @@
 //! the phase 2 table, it turns away the odd entry, and must not be used to prove anything.
 //!
 //! Endings crowd into few cosets, so a quarter would not fit in their own bucket. Those go on to
-//! other buckets, and a bucket says which of its cosets have more.
+//! other buckets of the same page, which is then in the TLB, and a bucket says which of its cosets have more.
 
 use std::sync::Arc;
 
 use super::codes::{Ending, EndingCodes};
 use super::frame::{Frame, weight_reaching};
 use crate::runtime::{Buffer, Context, Spec, prefetch};
-use crate::simd::{Lanes, Plain, ones, with_lanes};
-use crate::solve::cube3::domino::{Classes, Edges, Step, Weights};
+use crate::simd::{Lanes, ones, with_lanes};
+use crate::solve::cube3::domino::{Classes, Coset, Edges, Step, Weights};
 use crate::{Cube, Result, Symmetry};
 
 /// A fingerprint for each entry, in descending order with 0 for a free one. Then their endings.
@@ -23,6 +23,8 @@ const OVERFLOW: usize = 60;
 pub(super) const MATCHES: usize = 12;
 /// The most buckets that one coset's endings take. A search goes no further either, whatever they say.
 pub(super) const BUCKETS_A_COSET: u8 = 8;
+/// The buckets in a page of 4 KiB.
+const PAGE: u32 = 64;
 const STEPS: u8 = 8;
 /// About how long filling the deep table takes.
 const DEEP_SECONDS: f64 = 4.0;
@@ -35,6 +37,18 @@ pub(super) struct EndingsIndex {
     fingerprint: u8,
     /// The one that leads to the first member of the coset's class.
     pub(super) symmetry: u8,
+}
+
+impl EndingsIndex {
+    /// The same coset's place after so many more buckets that overflowed. An odd stride visits none twice.
+    #[inline(always)]
+    pub(super) fn after(self, overflows: u8) -> Self {
+        let within = self.bucket + u32::from(overflows) * u32::from(self.fingerprint | 1);
+        Self {
+            bucket: self.bucket / PAGE * PAGE + within % PAGE,
+            ..self
+        }
+    }
 }
 
 /// The entries of a bucket that seem to be for the cube that was placed. A few in a thousand are not.
@@ -63,12 +77,11 @@ struct EndingsLayout {
 }
 
 impl EndingsLayout {
-    /// The place of a coset's `overflow`th further bucket. Multiples of the golden ratio spread so
-    /// evenly that the cosets of one bucket all differ in the next eight bits.
+    /// A coset's first bucket. Multiples of the golden ratio spread so evenly that the cosets of one
+    /// bucket all differ in the next eight bits.
     #[inline(always)]
-    fn place<L: Lanes>(&self, lanes: L, cube: &Cube, weight: u8, overflow: u8) -> EndingsIndex {
-        let coset = self.classes.locate(lanes, cube);
-        let key = coset.number() as u64 | u64::from(weight) << 32 | u64::from(overflow) << 40;
+    fn place(&self, coset: Coset, weight: u8) -> EndingsIndex {
+        let key = coset.number() as u64 | u64::from(weight) << 32;
         let scaled = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) * u64::from(self.buckets);
         EndingsIndex {
             bucket: (scaled >> 32) as u32,
@@ -101,7 +114,7 @@ impl Phase1Endings {
         };
         Spec {
             name: format!("short-{}-{kind}", weights.name()),
-            version: 3,
+            version: 4,
         }
     }
 
@@ -163,16 +176,31 @@ impl Phase1Endings {
         &self.layout.codes
     }
 
-    /// Where the endings of `weight` from `cube` are, after so many buckets that `overflow`ed.
+    /// Finds where the endings of each item's `cube` and `weight` are, and sends for them.
     #[inline(always)]
-    pub(super) fn place<L: Lanes>(
+    pub(super) fn fetch_each<L: Lanes, T>(
         &self,
         lanes: L,
-        cube: &Cube,
-        weight: u8,
-        overflow: u8,
-    ) -> EndingsIndex {
-        self.layout.place(lanes, cube, weight, overflow)
+        items: &[T],
+        cube: impl Fn(&T) -> Cube,
+        weight: impl Fn(&T) -> u8,
+        places: &mut [EndingsIndex],
+    ) {
+        for (items, places) in items
+            .chunks(Classes::AT_ONCE)
+            .zip(places[..items.len()].chunks_mut(Classes::AT_ONCE))
+        {
+            self.layout.classes.locate_each(
+                lanes,
+                items,
+                &cube,
+                #[inline(always)]
+                |at, coset| {
+                    places[at] = self.layout.place(coset, weight(&items[at]));
+                },
+            );
+            places.iter().for_each(|&place| self.fetch(place));
+        }
     }
 
     #[inline(always)]
@@ -216,10 +244,8 @@ struct EndingsBuilder<'a> {
 }
 
 struct WaitingEnding {
-    cube: Cube,
     /// At six bits each, the first lowest.
     steps: u64,
-    weight: u8,
     overflow: u8,
     place: EndingsIndex,
 }
@@ -256,13 +282,11 @@ impl EndingsBuilder<'_> {
     /// The endings of other cosets are those of their class's first member, turned.
     #[inline(always)]
     fn add<L: Lanes>(&mut self, lanes: L, cube: &Cube, steps: u64, weight: u8) {
-        let place = self.layout.place(lanes, cube, weight, 0);
+        let place = (self.layout).place(self.layout.classes.locate(lanes, cube), weight);
         if place.symmetry == 0 {
             prefetch(self.buckets, place.bucket as usize);
             self.waiting.push(WaitingEnding {
-                cube: *cube,
                 steps,
-                weight,
                 overflow: 0,
                 place,
             });
@@ -290,7 +314,7 @@ impl EndingsBuilder<'_> {
                 entry.overflow += 1;
                 if entry.overflow < BUCKETS_A_COSET {
                     bucket[OVERFLOW + usize::from(fingerprint % 32 / 8)] |= 1 << (fingerprint % 8);
-                    entry.place = layout.place(Plain, &entry.cube, entry.weight, entry.overflow);
+                    entry.place = place.after(1);
                     prefetch(buckets, entry.place.bucket as usize);
                 }
                 entry.overflow < BUCKETS_A_COSET
@@ -308,6 +332,7 @@ fn insert(bytes: &mut [u8], new: &[u8]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::simd::Plain;
     use crate::solve::cube3::domino::in_domino;
     use crate::{Metric, Random, Solver, TableFolder};
 
@@ -336,8 +361,9 @@ mod tests {
                     );
                 }
                 let mut is_found = false;
-                for overflow in 0..BUCKETS_A_COSET {
-                    let place = table.place(Plain, &cube, table.weight, overflow);
+                let mut first = [EndingsIndex::default()];
+                table.fetch_each(Plain, &[cube], |it| *it, |_| table.weight, &mut first);
+                for place in (0..BUCKETS_A_COSET).map(|overflows| first[0].after(overflows)) {
                     let (codes, here) = (table.codes(), table.matches(Plain, place));
                     for number in 0..here.count {
                         let ending = table.at(here.offset + (number * codes.width()) as u32);

@@ -88,7 +88,7 @@ pub(crate) struct Phase2Table {
     pub(super) sorter: Sorter,
     /// The buckets, then one more that starts with `depth`.
     table: Buffer,
-    buckets: usize,
+    pub(super) buckets: usize,
     /// Nearly every element this near is in the table.
     pub(super) depth: u8,
     /// They come with every size but the smallest, which must be quick to build.

@@ -5,9 +5,9 @@
 
 use super::codes::unturned_steps;
 use super::frame::weight_reaching;
-use super::phase2::slot;
+use super::phase2::{Phase2Index, slot};
 use super::sorter::{Sorter, pack};
-use crate::runtime::{Buffer, Context, Spec};
+use crate::runtime::{Buffer, Context, Spec, prefetch};
 use crate::simd::{Lanes, ones, with_lanes};
 use crate::solve::cube3::domino::{Rules, Step, Weights};
 use crate::{Control, Cube, Result};
@@ -75,6 +75,14 @@ impl Phase2Endings {
             length,
             unturned: unturned_steps(),
         })
+    }
+
+    /// Sends for the bucket of an element that has this `slot` among so many `buckets`. A slot's hash is
+    /// not kept, so once in a while it is the bucket before.
+    #[inline(always)]
+    pub(super) fn fetch(&self, slot: Phase2Index, buckets: usize) {
+        let bucket = u64::from(slot.bucket) * BUCKETS as u64 / buckets as u64;
+        prefetch(self.table.as_slice::<Bucket>(), bucket as usize);
     }
 
     /// A solution of at most `most` steps, itself at most `length`. It has been tried on the cube.

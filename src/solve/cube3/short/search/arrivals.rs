@@ -6,7 +6,6 @@
 
 use super::Phase1Node;
 use crate::Cube;
-use crate::runtime::BURST;
 use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::Step;
 use crate::solve::cube3::short::Frame;
@@ -15,15 +14,13 @@ use crate::solve::cube3::short::endings::{BUCKETS_A_COSET, EndingsIndex, MATCHES
 
 /// The nodes in a batch. Here and for the leaves, a remainder by the power of two spares a bounds check.
 const ARRIVALS: usize = 64;
-const LEAVES: usize = 16 * ARRIVALS;
+const LEAVES: usize = (ARRIVALS * MATCHES * BUCKETS_A_COSET as usize).next_power_of_two();
 
 /// Nodes whose A is complete, or lacks no more than an ending.
 pub(super) struct Arrivals {
     nodes: [Phase1Node; ARRIVALS],
     places: [EndingsIndex; ARRIVALS],
     count: usize,
-    /// A bit for each node that has more endings in its next bucket.
-    overflowing: u64,
     /// For each leaf: its node, and where its ending is in the table, or 0 if it needs none.
     owners: [u8; LEAVES + 16],
     offsets: [u32; LEAVES + 16],
@@ -84,7 +81,6 @@ impl Default for Arrivals {
             nodes: [Phase1Node::default(); ARRIVALS],
             places: [EndingsIndex::default(); ARRIVALS],
             count: 0,
-            overflowing: 0,
             owners: [0; LEAVES + 16],
             offsets: [0; LEAVES + 16],
             leaves: 0,
@@ -113,15 +109,9 @@ impl Arrivals {
         self.count == 0
     }
 
-    /// Starts the next batch, with the nodes that have more endings if the search `goes_on`.
     #[inline(always)]
-    pub(super) fn renew(&mut self, goes_on: bool) {
+    pub(super) fn clear(&mut self) {
         (self.count, self.leaves) = (0, 0);
-        for node in ones(std::mem::take(&mut self.overflowing) * u64::from(goes_on)) {
-            self.nodes[self.count] = self.nodes[node];
-            self.nodes[self.count].overflow += 1;
-            self.count += usize::from(self.nodes[self.count].overflow < BUCKETS_A_COSET);
-        }
     }
 
     pub(super) fn leaves(&self) -> usize {
@@ -165,17 +155,35 @@ impl Arrivals {
     /// Makes the leaves of the nodes that lack an ending, and says how many look-ups that took.
     #[inline(always)]
     pub(super) fn enter<L: Lanes>(&mut self, lanes: L, table: &Phase1Endings) -> u64 {
-        let (nodes, places) = (&self.nodes[..self.count], &mut self.places[..self.count]);
-        for (nodes, places) in nodes.chunks(BURST).zip(places.chunks_mut(BURST)) {
-            for (node, place) in nodes.iter().zip(&mut *places) {
-                *place = table.place(lanes, &node.cube, node.left, node.overflow);
+        let nodes = &self.nodes[..self.count];
+        table.fetch_each(lanes, nodes, |it| it.cube, |it| it.left, &mut self.places);
+        let mut look_ups = self.count as u32;
+        let mut overflowing = self.read(lanes, table, 0..self.count);
+        for _ in 1..BUCKETS_A_COSET {
+            if overflowing == 0 {
+                break;
             }
-            places.iter().for_each(|&place| table.fetch(place));
+            look_ups += overflowing.count_ones();
+            overflowing = self.read(lanes, table, ones(overflowing));
         }
+        look_ups.into()
+    }
+
+    /// Makes leaves of the endings in the buckets of these nodes. Those that have more move on to
+    /// their next bucket, and have a bit in the result.
+    #[inline(always)]
+    fn read<L: Lanes>(
+        &mut self,
+        lanes: L,
+        table: &Phase1Endings,
+        nodes: impl Iterator<Item = usize>,
+    ) -> u64 {
         let width = table.codes().width() as u32;
         let (mut leaves, mut overflowing) = (self.leaves, 0);
-        for (node, &place) in places.iter().enumerate() {
-            let matches = table.matches(lanes, place);
+        for node in nodes.map(|node| node % ARRIVALS) {
+            let matches = table.matches(lanes, self.places[node]);
+            self.places[node] = self.places[node].after(matches.overflows.into());
+            table.fetch(self.places[node]);
             self.owners[leaves % LEAVES..][..16].fill(node as u8);
             let offsets: [u32; MATCHES] = std::array::from_fn(|it| it as u32 * width);
             let offsets = offsets.map(|it| it.wrapping_add(matches.offset));
@@ -183,7 +191,7 @@ impl Arrivals {
             leaves += matches.count;
             overflowing |= u64::from(matches.overflows) << node;
         }
-        (self.leaves, self.overflowing) = (leaves, overflowing);
-        nodes.len() as u64
+        self.leaves = leaves;
+        overflowing
     }
 }

@@ -62,7 +62,7 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
         );
         self.scratch.probes = Some(both);
         self.synchronise();
-        self.scratch.arrivals.renew(!self.stopped);
+        self.scratch.arrivals.clear();
     }
 
     /// Drops the leaves that are farther than `reach` from solved. A leaf's variants are so near it
@@ -254,10 +254,9 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
             || {
                 let (rules, cubes) = (&frame.rules, self.cubes);
                 // Under prices, or if the centres show, one second phase is not as good as another.
-                if let Some(table) = phase2.own_endings.as_ref().filter(|it| left <= it.length)
-                    && self.centres.is_none()
-                    && self.engine.model.prices.is_none()
-                {
+                let endings = (phase2.own_endings.as_ref())
+                    .filter(|_| self.centres.is_none() && self.engine.model.prices.is_none());
+                if let Some(table) = endings.filter(|it| left <= it.length) {
                     self.look_ups += 1;
                     let ending = table.get(lanes, &phase2.sorter, cube, left);
                     if let Some(ending) = ending.filter(|it| it.mask & !frame.inside == 0) {
@@ -277,6 +276,11 @@ impl<L: Lanes> TwoPhaseSearch<'_, L> {
                 for (slot, &(step, corners)) in slots.iter_mut().zip(&open[..count]) {
                     *slot = phase2.slot(lanes, &next(step), corners);
                     phase2.fetch(*slot);
+                }
+                if let Some(table) = endings.filter(|it| left <= it.length + 1) {
+                    slots[..count]
+                        .iter()
+                        .for_each(|&slot| table.fetch(slot, phase2.buckets));
                 }
                 self.look_ups += count as u64;
                 for (&slot, &(step, _)) in slots.iter().zip(&open[..count]) {

@@ -20,7 +20,7 @@ use super::frame::Frame;
 use super::path::Path;
 use super::{Engine, Prices, SharedBest};
 use crate::Cube;
-use crate::runtime::{BURST, Count};
+use crate::runtime::Count;
 use crate::simd::{Lanes, ones};
 use crate::solve::cube3::domino::{Centres, EntryIndex, Step, in_domino};
 
@@ -59,8 +59,6 @@ struct Phase1Node {
     left: u8,
     /// What A has truly cost beyond its weight.
     excess: i16,
-    /// How many buckets of its endings it has been through.
-    overflow: u8,
 }
 
 impl Phase1Node {
@@ -78,7 +76,6 @@ impl Phase1Node {
             last: Step::NONE,
             left: self.left,
             excess: 0,
-            overflow: 0,
         }
     }
 }
@@ -155,10 +152,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
         }
         let distances = &*engine.distances;
         let mut indices = [EntryIndex::default(); 6];
-        for (index, view) in indices.iter_mut().zip(&views) {
-            *index = distances.index(lanes, view);
-        }
-        indices.iter().for_each(|&index| distances.fetch(index));
+        distances.fetch_each(lanes, &views, |view| *view, &mut indices);
         let mut least = [0; 6];
         for ((least, view), index) in least.iter_mut().zip(&views).zip(indices) {
             *least = distances.distance(lanes, view, index);
@@ -220,14 +214,13 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                     last: Step::NONE,
                     left: level - task.blind,
                     excess: 0,
-                    overflow: 0,
                 };
                 self.premove(&node, task.blind, &mut roots);
             }
         }
         self.walk(&mut roots);
         self.scratch.batches.push(roots);
-        while !self.scratch.arrivals.is_empty() {
+        if !self.scratch.arrivals.is_empty() {
             self.arrive();
         }
         !self.stopped
@@ -293,12 +286,14 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                 return;
             }
             let (places, mut count) = (&mut self.scratch.places[..cubes.len()], 0);
-            for (places, cubes) in places.chunks_mut(BURST).zip(cubes.chunks(BURST)) {
-                for (place, cube) in places.iter_mut().zip(cubes) {
-                    *place = endings.place(lanes, &lanes.mul(cube, &node.cube), node.left, 0);
-                }
-                places.iter().for_each(|&place| endings.fetch(place));
-            }
+            endings.fetch_each(
+                lanes,
+                cubes,
+                #[inline(always)]
+                |cube| lanes.mul(cube, &node.cube),
+                |_| node.left,
+                places,
+            );
             for (number, &place) in places.iter().enumerate() {
                 let matches = endings.matches(lanes, place);
                 hits[count % LISTED] = number as u8;
@@ -330,7 +325,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
     #[inline(always)]
     fn add_arrival(&mut self, node: Phase1Node) {
         self.scratch.arrivals.add(node);
-        while self.scratch.arrivals.is_full() {
+        if self.scratch.arrivals.is_full() {
             self.arrive();
         }
     }
@@ -373,13 +368,7 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
         let (lanes, distances, cubes) = (self.lanes, &*self.engine.distances, self.cubes);
         let indices = &mut self.scratch.indices;
         indices.resize(2 * BATCH, EntryIndex::default());
-        for (indices, nodes) in (indices[..nodes.len()].chunks_mut(BURST)).zip(nodes.chunks(BURST))
-        {
-            for (index, node) in indices.iter_mut().zip(nodes) {
-                *index = distances.index(lanes, &node.cube);
-            }
-            indices.iter().for_each(|&index| distances.fetch(index));
-        }
+        distances.fetch_each(lanes, nodes, |node| node.cube, indices);
         // The steps that a node may take, and its place above them.
         let (mut open, mut count) = ([0; 2 * BATCH], 0);
         for (place, (node, &index)) in (0..).zip(nodes.iter().zip(&self.scratch.indices)) {
@@ -400,7 +389,6 @@ impl<'a, L: Lanes> TwoPhaseSearch<'a, L> {
                     last: step,
                     left: node.left - weights.of(step),
                     excess: node.excess,
-                    overflow: 0,
                 };
                 self.admit(child, children);
             }
