@@ -135,9 +135,6 @@ impl Phase2Table {
             let endings = |deep| Phase1Endings::load(weights, deep, context);
             let endings = size.deep_endings.map(endings).transpose()?;
             let sorter = Sorter::new(weights);
-            let own_endings = (size.has_own_endings(weights))
-                .then(|| Phase2Endings::load(weights, &sorter, context))
-                .transpose()?;
             let table = context.stored(&spec, || {
                 // It is filled by one thread.
                 if size > Self::SIZES[1] {
@@ -153,6 +150,9 @@ impl Phase2Table {
                         .into();
                 Ok(table)
             })?;
+            let own_endings = (size.has_own_endings(weights))
+                .then(|| Phase2Endings::load(weights, &sorter, context))
+                .transpose()?;
             let buckets = table.as_slice::<Phase2Bucket>().len() - 1;
             let depth = table.as_slice::<Phase2Bucket>()[buckets][0] as u8;
             Ok(Self {
