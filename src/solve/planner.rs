@@ -182,7 +182,9 @@ fn list(problem: &Problem, start: &Position, context: Context, visit: Visit) -> 
     } else if staged::fits(problem, start) {
         return staged::solve_each(problem, start, context, visit);
     }
-    if is_near_cube(problem, start, context) {
+    let suits_tables = cube3::is_far_from_domino(problem, start, context)
+        && general::is_long_list(problem, start, context).unwrap_or(false);
+    if !suits_tables && is_near_cube(problem, start, context) {
         return general::solve_each(problem, start, context, visit);
     }
     let whole = cube3::solve_each(problem, start, context, visit);

@@ -20,7 +20,7 @@ mod tests;
 mod undo;
 
 pub use costs::Costs;
-use domino::Centres;
+use domino::{Centres, coset};
 pub(crate) use finisher::{Finisher, Remainder};
 use job::{CubeJob, Shorten};
 pub(crate) use picture::is_nearly_solved;
@@ -31,11 +31,29 @@ pub(crate) use undo::face_turns;
 
 use super::{Problem, Solution, TableKind, Visit};
 use crate::runtime::Context;
-use crate::{Alg, Error, Position, Result};
+use crate::simd::Plain;
+use crate::{Alg, Cube, Error, Position, Result};
 
 /// Whether the problem and the position are for these engines.
 pub(crate) fn fits(problem: &Problem, start: &Position, context: Context) -> bool {
     matches!(Setup::of(problem, context), Ok(Some(_))) && start.to_cube().is_some()
+}
+
+/// Whether they are for these engines, and on every axis at least six pieces are turned or out of
+/// their slice. The optimal solver's tables then prune well, however few moves the scramble had.
+pub(crate) fn is_far_from_domino(problem: &Problem, start: &Position, context: Context) -> bool {
+    let (Ok(Some(setup)), Some(cube), Some(goal)) = (
+        Setup::of(problem, context),
+        start.to_cube(),
+        setup::goal(problem),
+    ) else {
+        return false;
+    };
+    let (cube, home) = (goal.inverse() * cube, coset(&Cube::SOLVED));
+    setup.model.axes().iter().all(|frame| {
+        let held = coset(&frame.held_cube(Plain, &cube));
+        held.iter().zip(&home).filter(|(a, b)| a != b).count() >= 6
+    })
 }
 
 /// Does `work` if the problem and the position are for these engines.

@@ -330,13 +330,12 @@ impl Setup {
             .filter(move |&tier| tier != Tier::Compact || self.model.least_guided < 12);
         tiers.filter_map(move |tier| {
             let fits = |sizes: &Sizes| {
-                let transient = if context.folder.has(&tier.spec(weights)) {
-                    0
-                } else {
-                    tier.building_bytes(weights) + sizes.phase2.bytes(weights)
+                let loaded_first = match context.folder.has(&tier.spec(weights)) {
+                    true => 0,
+                    false => tier.bytes(weights),
                 };
                 sizes.bytes(weights) <= room
-                    && transient.max(2 * sizes.phase2.table) <= context.memory
+                    && loaded_first + 2 * sizes.phase2.table <= context.memory
             };
             Phase2Table::SIZES
                 .iter()
@@ -428,10 +427,14 @@ impl Setup {
         if context.memory < least {
             return Err(too_little_memory("any table", least, context));
         }
+        // Building takes more room than the result, so guides that are to be built come first.
+        let distances = || Distances::load(sizes.tier, weights, context);
+        let is_new = sizes.tier != Tier::Small && !context.folder.has(&sizes.tier.spec(weights));
+        let _held = is_new.then(distances).transpose()?;
         Ok(Engine {
             model: Arc::clone(&self.model),
             phase2: Phase2Table::load(weights, sizes.phase2, context)?,
-            distances: Distances::load(sizes.tier, weights, context)?,
+            distances: distances()?,
         })
     }
 

@@ -11,6 +11,8 @@ use crate::{Position, Problem, Result};
 
 /// Look-ups to spend on finding out whether a start is near: 12 moves on the whole 3x3x3.
 const FOR_NEAR: f64 = 5e6;
+/// The same for about 7 moves there.
+const FOR_FEW_MOVES: f64 = 1e4;
 /// The look-ups that the longest solutions of a near start may take: 15 moves there.
 const FOR_LONGEST: f64 = 2e8;
 
@@ -52,6 +54,15 @@ pub(crate) fn lists_quickly(problem: &Problem, start: &Position, context: Contex
     let longest = search.affordable_length(&start.arrangement, FOR_LONGEST)?;
     Ok(problem.max_length.is_none_or(|most| most <= longest)
         && is_within(search, start, FOR_NEAR, problem, context)?)
+}
+
+/// Whether the list goes deeper than the test for a near start does, from a start that is more than a few moves away.
+pub(crate) fn is_long_list(problem: &Problem, start: &Position, context: Context) -> Result<bool> {
+    let (plan, start) = &Plan::of(problem, start, context)?;
+    let search = plan.search()?;
+    let quick = search.affordable_length(&start.arrangement, FOR_NEAR)?;
+    Ok(problem.max_length.is_some_and(|most| most > quick)
+        && !is_within(search, start, FOR_FEW_MOVES, problem, context)?)
 }
 
 /// Shows `visit` the problem's list of solutions, and says whether that was complete.

@@ -24,5 +24,5 @@ pub(crate) use engine::free_combinations;
 pub(crate) use engine::{SearchSetup, Wanted};
 pub(crate) use fallback::{WORD_EFFORT, long_solution};
 pub(crate) use find_algs::few_piece_algs;
-pub(crate) use list::{affordable_length, lists_quickly, solve_each};
+pub(crate) use list::{affordable_length, is_long_list, lists_quickly, solve_each};
 pub(crate) use plan::{Plan, allowed_moves};

@@ -132,8 +132,6 @@ impl Phase2Table {
     pub(crate) fn load(weights: Weights, size: Phase2Size, context: Context) -> Result<Arc<Self>> {
         let (spec, bytes) = (size.spec(weights), size.table);
         context.cached(&size.key(weights), size.bytes(weights), || {
-            let endings = |deep| Phase1Endings::load(weights, deep, context);
-            let endings = size.deep_endings.map(endings).transpose()?;
             let sorter = Sorter::new(weights);
             let table = context.stored(&spec, || {
                 // It is filled by one thread.
@@ -150,6 +148,9 @@ impl Phase2Table {
                         .into();
                 Ok(table)
             })?;
+            // These come second, as building the table takes twice its size.
+            let endings = |deep| Phase1Endings::load(weights, deep, context);
+            let endings = size.deep_endings.map(endings).transpose()?;
             let own_endings = (size.has_own_endings(weights))
                 .then(|| Phase2Endings::load(weights, &sorter, context))
                 .transpose()?;

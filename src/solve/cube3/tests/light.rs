@@ -97,3 +97,22 @@ fn within_ten_moves_the_answer_is_a_proven_shortest() {
         );
     }
 }
+
+#[test]
+fn only_a_long_list_of_a_cube_far_from_h_is_taken_from_the_general_engine() {
+    let is_taken = |scramble: &str, most: u32| {
+        let (problem, start) = (problem().max_length(most), after(scramble));
+        is_far_from_domino(&problem, &start, SOLVER.context())
+            && crate::solve::general::is_long_list(&problem, &start, SOLVER.context()).unwrap()
+    };
+    let mixed = "R U2 F' L D B2 R' U F2 D' L2 B";
+    assert!(is_taken(mixed, 15));
+    assert!(!is_taken(mixed, 12));
+    for near in [
+        "L U L' F' R",
+        "R2 U F B' R2 B F' U R2",
+        "U R2 D' F2 U2 L2 D B2 U' R2 D",
+    ] {
+        assert!(!is_taken(near, 15), "{near}");
+    }
+}

@@ -52,3 +52,19 @@ fn a_batch_too_short_to_build_for_uses_the_tables_that_less_memory_stored() {
         assert_eq!(setup.bytes_in_use(), stored.bytes(setup.model.table));
     }
 }
+
+#[test]
+fn the_first_build_gets_the_tables_that_later_runs_choose() {
+    let solver = Solver::new().tables(TableFolder::none());
+    for (megabytes, tier) in [(500, Tier::Compact), (1000, Tier::Large)] {
+        let context = Context {
+            memory: megabytes << 20,
+            ..solver.context()
+        };
+        let phase2 = Phase2Table::SIZES[5];
+        assert_eq!(
+            setup(&solver).choices(context.memory, context).next(),
+            Some(Sizes { tier, phase2 })
+        );
+    }
+}
