@@ -12,6 +12,7 @@ use etcetera::BaseStrategy;
 use super::file_lock::FileLock;
 use super::table_file::{self as file, Fault};
 use super::{Buffer, Context, Storage, describe_bytes, lock, memory, read_bytes, system};
+use crate::sort::CompactSort;
 use crate::{Error, ErrorKind, Result};
 
 const LIMIT_VARIABLE: &str = "TURNWISE_TABLES_LIMIT";
@@ -164,7 +165,7 @@ impl TableFolder {
             .filter(|path| path.extension().is_some_and(|it| it == extension))
             .filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path)))
             .collect();
-        files.sort();
+        files.compact_sort();
         Ok(files)
     }
 
@@ -183,7 +184,7 @@ impl TableFolder {
         self.remove_leftovers()?;
         let mut tables = self.list()?;
         let mut total: u64 = tables.iter().map(TableFile::bytes).sum();
-        tables.sort_by_key(|table| std::cmp::Reverse(table.last_use));
+        tables.compact_sort_by_key(|table| std::cmp::Reverse(table.last_use));
         let used = lock(&self.used).clone();
         tables.retain(|table| {
             let is_spared = spare > 0 && used.contains(&table.name);

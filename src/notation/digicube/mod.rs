@@ -18,6 +18,7 @@ pub(crate) use step::next_word;
 pub(crate) use step::{DigicubeMove, number, words};
 
 use crate::puzzle::{MoveDef, Net};
+use crate::sort::CompactSort;
 use crate::text::{error_at, is_blank};
 use crate::{Alg, Error, ErrorKind, Face, Move, Position, PositionReader, Puzzle, Result};
 use model::ROTATIONS;
@@ -141,7 +142,7 @@ impl<'a> Bridge<'a> {
         let mut digits = vec![0; net.stickers.len()];
         for stickers in &net.slots {
             let mut stickers = stickers.clone();
-            stickers.sort_by_key(|&sticker| side(sticker));
+            stickers.compact_sort_by_key(|&sticker| side(sticker));
             let name: String = stickers.iter().map(|&at| side(at).to_string()).collect();
             let place = model.place(&name).map(Place::stickers_by_side);
             for (sticker, digit) in stickers.into_iter().zip(place.unwrap_or_default()) {

@@ -12,6 +12,7 @@ use super::digits::{Shuffle, identify};
 use super::{DigicubeMove, Digits};
 use crate::cube::layout::{CORNER_STICKERS, EDGE_STICKERS};
 use crate::puzzle::{Definition, Layers, Mask, MoveDef, Orbit, Transform};
+use crate::sort::CompactSort;
 use crate::{Face, Move, Puzzle};
 
 /// The faces at sides 1 to 6 of a cube.
@@ -206,7 +207,7 @@ impl Geometry {
             DigicubeModel::Pyramid => pyramid(),
             _ => (Puzzle::cube(), cube_places(model)),
         };
-        places.sort_by_key(|place| (3 - place.faces(), place.name.clone()));
+        places.compact_sort_by_key(|place| (3 - place.faces(), place.name.clone()));
         let effect = |side, whole, back| {
             let turn = model.to_move(DigicubeMove { side, back, whole });
             puzzle.move_transform(&turn).expect("the puzzle's own move")

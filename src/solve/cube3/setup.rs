@@ -35,6 +35,11 @@ impl Sizes {
         self.tier.bytes(weights) + self.phase2.bytes(weights)
     }
 
+    /// The bytes in use while the phase 2 table is built with the guides in memory, as measured.
+    fn peak_beside_guides(self, weights: Weights) -> u64 {
+        self.tier.bytes(weights) + self.phase2.table * 13 / 4
+    }
+
     /// Greater for those that solve a random cube sooner. Large guides that leave room for next to no
     /// phase 2 table take up to sixteen times as long as compact distances in the same memory.
     fn rank(self) -> (u8, Phase2Size, Tier) {
@@ -330,12 +335,12 @@ impl Setup {
             .filter(move |&tier| tier != Tier::Compact || self.model.least_guided < 12);
         tiers.filter_map(move |tier| {
             let fits = |sizes: &Sizes| {
-                let loaded_first = match context.folder.has(&tier.spec(weights)) {
-                    true => 0,
-                    false => tier.bytes(weights),
-                };
+                let can_reload = tier == Tier::Small
+                    || context.folder.path().is_some()
+                    || context.folder.has(&tier.spec(weights));
                 sizes.bytes(weights) <= room
-                    && loaded_first + 2 * sizes.phase2.table <= context.memory
+                    && sizes.phase2.building_bytes() <= context.memory
+                    && (can_reload || sizes.peak_beside_guides(weights) <= context.memory)
             };
             Phase2Table::SIZES
                 .iter()
@@ -428,9 +433,17 @@ impl Setup {
             return Err(too_little_memory("any table", least, context));
         }
         // Building takes more room than the result, so guides that are to be built come first.
+        // If need be they then wait on the disk.
         let distances = || Distances::load(sizes.tier, weights, context);
         let is_new = sizes.tier != Tier::Small && !context.folder.has(&sizes.tier.spec(weights));
-        let _held = is_new.then(distances).transpose()?;
+        let built = is_new.then(distances).transpose()?;
+        if is_new
+            && sizes.peak_beside_guides(weights) > context.memory
+            && context.folder.has(&sizes.tier.spec(weights))
+        {
+            drop(built);
+            context.cache.shrink_to(0);
+        }
         Ok(Engine {
             model: Arc::clone(&self.model),
             phase2: Phase2Table::load(weights, sizes.phase2, context)?,

@@ -14,6 +14,7 @@ use crate::runtime::parallel::{self, FirstHit};
 use crate::runtime::{Count, Deadline, in_order, into_inner, lock};
 use crate::solve::Shard;
 use crate::solve::cube3::domino::{Centres, Step, Weights, merged};
+use crate::sort::CompactSort;
 use crate::{Cube, Symmetry};
 
 /// The most solutions that a thread holds, to sort them and to drop those that it meets twice.
@@ -141,7 +142,7 @@ impl Openings {
         });
         // The largest branches go first, so that no thread is left with one at the end. Saved
         // progress counts openings, so another order needs another format.
-        list.sort_by_key(|opening| weights.total(opening));
+        list.compact_sort_by_key(|opening| weights.total(opening));
         let mut numbers = 0..;
         list.retain(|_| (numbers.next().zip(shard)).is_none_or(|(number, it)| it.has(number)));
         Self {
@@ -203,7 +204,7 @@ impl Openings {
             .iter()
             .filter(|it| search.left_after(it).is_some());
         let mut sorted: Vec<_> = fitting.collect();
-        sorted.sort();
+        sorted.compact_sort();
         let flow = in_order(
             params.threads,
             sorted.len(),

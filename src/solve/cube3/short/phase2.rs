@@ -61,6 +61,14 @@ impl Phase2Size {
             + u64::from(self.has_own_endings(weights)) * Phase2Endings::BYTES
     }
 
+    /// The bytes that building the table alone takes, as measured.
+    pub(crate) fn building_bytes(self) -> u64 {
+        match self < Phase2Table::SIZES[3] {
+            true => self.table * 2,
+            false => self.table * 14 / 5,
+        }
+    }
+
     fn spec(self, weights: Weights) -> Spec {
         Spec {
             name: format!("short-{}-finish-{}m", weights.name(), self.table >> 20),
@@ -148,7 +156,7 @@ impl Phase2Table {
                         .into();
                 Ok(table)
             })?;
-            // These come second, as building the table takes twice its size.
+            // These come second, as building the table takes over twice its size.
             let endings = |deep| Phase1Endings::load(weights, deep, context);
             let endings = size.deep_endings.map(endings).transpose()?;
             let own_endings = (size.has_own_endings(weights))
